@@ -1,0 +1,66 @@
+//! Reading within a limit, and writing whole or not at all.
+
+use std::fs::{self, File, Permissions};
+use std::io::{BufWriter, Read, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::model::Bytes;
+
+pub fn read_at_most(path: &Path, most: Bytes) -> Result<Vec<u8>> {
+    let cannot_read = || format!("cannot read {}", path.display());
+    let file = File::open(path).with_context(cannot_read)?;
+    let stated = file.metadata().with_context(cannot_read)?.len();
+    let too_large = || format!("{} is larger than {most}, the limit", path.display());
+    ensure!(stated <= most.0, too_large());
+    let mut bytes = Vec::with_capacity(stated as usize + 1);
+    let mut bounded = file.take(most.0 + 1);
+    bounded.read_to_end(&mut bytes).with_context(cannot_read)?;
+    ensure!(bytes.len() as u64 <= most.0, too_large());
+    Ok(bytes)
+}
+
+/// Replaces `path` with what `fill` writes, making its folder if need be. On any failure, an
+/// earlier file stays as it was.
+pub fn write_whole(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let write = || -> Result<()> {
+        // Renaming over a device or a pipe, such as /dev/stdout, would destroy it.
+        if fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir()) {
+            return fill_file(&File::options().write(true).open(path)?, fill);
+        }
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let folder = folder_of(&target);
+        fs::create_dir_all(folder)?;
+        let draft = tempfile::Builder::new()
+            .prefix(".draft-")
+            .permissions(Permissions::from_mode(0o666))
+            .tempfile_in(folder)
+            .map_err(|error| std::io::Error::from(error.kind()))?;
+        fill_file(draft.as_file(), fill)?;
+        draft.persist(&target).map_err(|refused| refused.error)?;
+        Ok(())
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn fill_file(file: &File, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let mut buffered = BufWriter::new(file);
+    fill(&mut buffered)?;
+    Ok(buffered.flush()?)
+}
+
+/// The folder that holds `path`, which is `.` for a bare name.
+pub fn folder_of(path: &Path) -> &Path {
+    let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty());
+    parent.unwrap_or(Path::new("."))
+}
+
+/// Whether a file is one that editors and file managers leave behind.
+pub fn is_clutter(name: &str) -> bool {
+    name.starts_with('.')
+        || name.ends_with('~')
+        || (name.starts_with('#') && name.ends_with('#'))
+        || ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"].contains(&name)
+}

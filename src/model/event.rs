@@ -1,0 +1,29 @@
+use super::{CaseInfo, CaseResult, Limits, SandboxLevel, Submission};
+
+/// What a session tells whoever draws it, as it happens.
+#[derive(Clone, Copy, Debug)]
+pub enum Event<'a> {
+    Warning(&'a str),
+    /// A step that may take a while, as in "building a.cpp".
+    Status(&'a str),
+    /// A submission is built, and its first case is about to run.
+    Started {
+        submission: &'a str,
+        sandbox: SandboxLevel,
+        limits: &'a Limits,
+    },
+    /// So many of all the runs are over.
+    Progress {
+        done: u64,
+        total: u64,
+    },
+    /// A final result. Those of one submission come in the order of the cases.
+    Case {
+        result: &'a CaseResult,
+        info: &'a CaseInfo,
+    },
+    Finished(&'a Submission),
+}
+
+/// Called from any worker thread.
+pub type Observer<'a> = &'a (dyn Fn(Event<'_>) + Sync);

@@ -1,0 +1,30 @@
+use serde::{Deserialize, Serialize};
+
+use super::report::is_false;
+use super::{Beam, CaseResult};
+
+/// How far a stress test went.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Search {
+    pub seed: u64,
+    pub runs: u64,
+}
+
+/// An input that a stress test found, after shrinking.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Counterexample {
+    pub input: String,
+    pub expected: String,
+    pub actual: String,
+    pub seed: u64,
+    /// How the candidate failed on it.
+    pub result: CaseResult,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub beams: Vec<Beam>,
+    /// Whether `input`, `expected` or `actual` is only the start of a text too long for a report.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub truncated: bool,
+    /// The folder of the case that it was saved as.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub saved: Option<String>,
+}

@@ -1,0 +1,44 @@
+use std::path::PathBuf;
+
+/// Where a program comes from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Source {
+    /// An executable, a source file or a folder of sources.
+    Path(PathBuf),
+    /// Files that are not on disk, such as a student's from a zip.
+    Files(Vec<SourceFile>),
+    /// Words to run as they are. One that names a path under `base` is made absolute and readable.
+    Command { words: Vec<String>, base: PathBuf },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SourceFile {
+    /// Relative, with `/` between its parts and no `..`.
+    pub path: String,
+    pub bytes: Vec<u8>,
+}
+
+/// A program before it is built.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ProgramSpec {
+    /// What reports call it.
+    pub name: String,
+    pub source: Source,
+    /// A key of `[languages]`, where the extensions must not decide.
+    pub language: Option<String>,
+    /// The file or the class to start, where the usual rules must not decide.
+    pub entry: Option<String>,
+}
+
+impl ProgramSpec {
+    pub fn new(name: impl Into<String>, source: Source) -> Self {
+        Self { name: name.into(), source, language: None, entry: None }
+    }
+
+    /// Named as its file or folder is.
+    pub fn at(path: impl Into<PathBuf>) -> Self {
+        let path: PathBuf = path.into();
+        let name = path.file_name().unwrap_or(path.as_os_str());
+        Self::new(name.to_string_lossy().into_owned(), Source::Path(path))
+    }
+}

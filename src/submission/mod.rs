@@ -1,0 +1,1 @@
+//! A folder or a platform's zip, as students and their files.

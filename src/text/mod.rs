@@ -1,0 +1,7 @@
+//! Text as people save it, and text from strangers made safe to show.
+
+mod decode;
+mod show;
+
+pub use decode::{clean, decode_name, is_clean};
+pub use show::{count, excerpt, nearest, shorten, visible, visible_lines};

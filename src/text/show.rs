@@ -1,0 +1,98 @@
+use std::fmt::Write;
+
+/// One line that is only text wherever it lands: no control character, no invalid UTF-8, and
+/// nothing that a CI log takes for a command. Applying it twice changes nothing more.
+pub fn visible(raw: impl AsRef<[u8]>) -> String {
+    let mut shown = String::new();
+    for chunk in raw.as_ref().utf8_chunks() {
+        for character in chunk.valid().chars() {
+            match character {
+                '\t' => shown.push_str("\\t"),
+                '\n' => shown.push_str("\\n"),
+                '\r' => shown.push_str("\\r"),
+                // GitHub Actions and Azure Pipelines obey these anywhere in a line.
+                '[' if shown.ends_with("##") || shown.ends_with("##vso") => shown.push_str("\\["),
+                ':' if shown.trim_start() == ":" => shown.push_str("\\:"),
+                _ if character.is_ascii_control() => {
+                    let _ = write!(shown, "\\x{:02x}", character as u32);
+                }
+                _ if is_unseen(character) => shown.extend(character.escape_unicode()),
+                _ => shown.push(character),
+            }
+        }
+        for byte in chunk.invalid() {
+            let _ = write!(shown, "\\x{byte:02x}");
+        }
+    }
+    shown
+}
+
+/// Characters that hide, reorder the line around them, or spoil XML.
+fn is_unseen(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}')
+        || matches!(character, '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// [`visible`] for prose such as a compiler's message, which keeps its lines and its indents.
+pub fn visible_lines(raw: impl AsRef<[u8]>) -> String {
+    let lines = raw.as_ref().split(|&byte| byte == b'\n').map(|line| {
+        let line = line.strip_suffix(b"\r").unwrap_or(line);
+        let columns: Vec<String> = line.split(|&byte| byte == b'\t').map(visible).collect();
+        columns.join("    ")
+    });
+    lines.collect::<Vec<String>>().join("\n")
+}
+
+/// At most `most` characters, with an ellipsis where some were cut.
+pub fn shorten(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((cut, _)) => format!("{}…", &text[..cut]),
+        None => text.to_owned(),
+    }
+}
+
+/// The first lines of a long text, made visible.
+pub fn excerpt(raw: &[u8], most_lines: usize, most_width: usize) -> String {
+    let mut lines = raw.trim_ascii_end().split(|&byte| byte == b'\n');
+    let shorten_line = |line: &[u8]| {
+        let start = &line[..line.len().min(most_width * 4 + 4)];
+        shorten(&visible_lines(start), most_width)
+    };
+    let mut kept: Vec<String> = lines.by_ref().take(most_lines).map(shorten_line).collect();
+    if lines.next().is_some() {
+        kept.push("…".to_owned());
+    }
+    kept.join("\n")
+}
+
+/// "1 case", "2 cases".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The known word that a misspelt one most likely meant.
+pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let scored = known.into_iter().map(|one| (strsim::jaro_winkler(word, one), one));
+    let best = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
+    (best.0 > 0.6).then_some(best.1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hostile_text_stays_text() {
+        for (raw, shown) in [
+            (&b"\x1b[2J\0\xff"[..], "\\x1b[2J\\x00\\xff"),
+            (b"a ##[error]b", "a ##\\[error]b"),
+            (b"  ::error::x", "  :\\:error::x"),
+            (b"std::map", "std::map"),
+            ("김 [1] \u{202e}".as_bytes(), "김 [1] \\u{202e}"),
+        ] {
+            assert_eq!(visible(raw), shown);
+            assert_eq!(visible(shown), shown);
+        }
+    }
+}
