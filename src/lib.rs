@@ -1,7 +1,10 @@
 //! The library behind the `gradelight` command.
 
+mod compare;
+mod config;
 mod files;
 mod model;
+mod problem;
 mod program;
 mod reference;
 mod report;

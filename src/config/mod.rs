@@ -1,0 +1,7 @@
+//! `config.toml`.
+
+mod limits;
+mod problem;
+
+pub use limits::*;
+pub use problem::*;

@@ -1,0 +1,61 @@
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use crate::compare::Comparison;
+use crate::program::SourceFile;
+
+/// Small, since there may be a hundred thousand: the texts are read when the case runs.
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub name: String,
+    pub input: Input,
+    /// Without one, the reference solution answers.
+    pub answer: Option<Text>,
+    pub settings: Arc<CaseSettings>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Input {
+    Text(Text),
+    Recipe(Recipe),
+}
+
+#[derive(Clone, Debug)]
+pub enum Text {
+    File(PathBuf),
+    Memory(Arc<[u8]>),
+}
+
+/// A `case.toml`: what to ask of the problem's generator.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Recipe {
+    pub shape: Option<String>,
+    pub size: u32,
+    pub seed: u64,
+}
+
+/// What the cases of a group usually share.
+#[derive(Clone, Debug, Default)]
+pub struct CaseSettings {
+    pub group: Option<String>,
+    pub hidden: bool,
+    /// In place of the problem's.
+    pub comparison: Option<Comparison>,
+    /// For the candidate.
+    pub args: Vec<String>,
+    /// For the checkers and the interactor.
+    pub checker_args: Vec<String>,
+    /// Put in the candidate's working folder.
+    pub files: Vec<SourceFile>,
+}
+
+impl Case {
+    pub fn new(name: String, input: Input, answer: Option<Text>) -> Self {
+        static PLAIN: std::sync::LazyLock<Arc<CaseSettings>> =
+            std::sync::LazyLock::new(Arc::default);
+        Self { name, input, answer, settings: Arc::clone(&PLAIN) }
+    }
+}

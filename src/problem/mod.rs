@@ -1,0 +1,59 @@
+//! Built-in problems, folders of cases, `config.toml` tables and packages all become a [`Problem`].
+
+mod builtin;
+mod case;
+mod discover;
+pub mod expectation;
+mod load;
+mod own;
+mod package;
+pub mod scoring;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+pub use case::*;
+pub use load::*;
+
+use crate::compare::Comparison;
+use crate::config::LimitSettings;
+use crate::program::{ProgramSpec, SourceFile};
+use crate::reference::Builtin;
+use scoring::Scoring;
+
+#[derive(Default)]
+pub struct Problem {
+    pub name: String,
+    pub statement: Option<String>,
+    /// Solves, validates and generates in this process.
+    pub builtin: Option<&'static dyn Builtin>,
+    /// In the order that they run and print.
+    pub cases: Vec<Case>,
+    /// What the problem sets. The rest comes from `[defaults]`.
+    pub limits: LimitSettings,
+    /// Whether slow languages go without their allowance.
+    pub same_limits_for_all: bool,
+    pub comparison: Comparison,
+    /// All must accept. With none, `comparison` decides.
+    pub checkers: Vec<ProgramSpec>,
+    pub interactor: Option<ProgramSpec>,
+    pub convention: Convention,
+    pub reference: Option<ProgramSpec>,
+    pub generator: Option<ProgramSpec>,
+    pub validators: Vec<ProgramSpec>,
+    pub scoring: Scoring,
+    /// Files laid over a submission before it is built, by language or under `default`.
+    pub include: BTreeMap<String, Vec<SourceFile>>,
+    /// Files and folders that a candidate must not read, even inside a folder that it may.
+    pub secrets: Vec<PathBuf>,
+    pub warnings: Vec<String>,
+}
+
+/// How checkers, interactors and validators are called, and what their exit codes mean.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Convention {
+    #[default]
+    Testlib,
+    Icpc,
+}
