@@ -16,6 +16,7 @@ pub use case::*;
 pub use load::*;
 
 use crate::compare::Comparison;
+pub use crate::config::Convention;
 use crate::config::LimitSettings;
 use crate::program::{ProgramSpec, SourceFile};
 use crate::reference::Builtin;
@@ -38,6 +39,8 @@ pub struct Problem {
     pub checkers: Vec<ProgramSpec>,
     pub interactor: Option<ProgramSpec>,
     pub convention: Convention,
+    /// The score with which a checker gives a case full marks.
+    pub checker_scale: Option<f64>,
     pub reference: Option<ProgramSpec>,
     pub generator: Option<ProgramSpec>,
     pub validators: Vec<ProgramSpec>,
@@ -47,13 +50,14 @@ pub struct Problem {
     /// Files and folders that a candidate must not read, even inside a folder that it may.
     pub secrets: Vec<PathBuf>,
     pub warnings: Vec<String>,
+    /// Where the verdict folders are, if not in `reference/NAME` under the current folder.
+    pub solutions_folder: Option<PathBuf>,
 }
 
-/// How checkers, interactors and validators are called, and what their exit codes mean.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Convention {
-    #[default]
-    Testlib,
-    Icpc,
+impl Problem {
+    /// The programs that belong to the problem, not to a candidate.
+    pub fn own_programs(&self) -> impl Iterator<Item = &ProgramSpec> {
+        let single = [&self.reference, &self.generator, &self.interactor];
+        single.into_iter().flatten().chain(&self.checkers).chain(&self.validators)
+    }
 }

@@ -1,0 +1,64 @@
+//! How the results of cases add up to a verdict and a score.
+//!
+//! The groups of `config.toml` and of both package formats all become one [`Plan`]: a tree of
+//! groups, to which a case belongs by the name in its settings.
+
+mod plan;
+mod skip;
+mod tally;
+#[cfg(test)]
+mod tests;
+
+pub use plan::{Combine, Goal, Group, Plan, VerdictRule, Worth};
+
+use super::Case;
+use crate::model::{CaseResult, Submission, Verdict};
+
+#[derive(Clone, Debug, Default)]
+pub enum Scoring {
+    /// Every case weighs the same.
+    #[default]
+    Even,
+    Groups(Plan),
+}
+
+impl Scoring {
+    /// Whether case `index` need not run, given the final verdicts so far of the cases before it.
+    /// Once all of those are known, this is exactly what [`Self::tally`] marks as skipped.
+    pub fn skips(
+        &self,
+        cases: &[Case],
+        index: usize,
+        verdict_of: &dyn Fn(usize) -> Option<Verdict>,
+    ) -> bool {
+        match self {
+            Self::Even => false,
+            Self::Groups(plan) => skip::is_needless(plan, cases, index, verdict_of),
+        }
+    }
+
+    /// Sets the verdict, the score and the groups from `submission.cases`, a result for each case.
+    pub fn tally(&self, cases: &[Case], submission: &mut Submission) {
+        match self {
+            Self::Even => {
+                let earned: f64 = submission.cases.iter().map(credit).sum();
+                submission.score = Some(100.0 * earned / submission.cases.len().max(1) as f64);
+                submission.verdict = first_failure(&submission.cases);
+            }
+            Self::Groups(plan) => tally::by_groups(plan, cases, submission),
+        }
+        if submission.cases.iter().any(|case| case.verdict == Verdict::JudgeError) {
+            submission.verdict = Verdict::JudgeError;
+            (submission.score, submission.points) = (None, None);
+        }
+    }
+}
+
+/// The part of its worth that a case earned.
+fn credit(result: &CaseResult) -> f64 {
+    result.credit.unwrap_or(f64::from(result.verdict == Verdict::Accepted))
+}
+
+fn first_failure(results: &[CaseResult]) -> Verdict {
+    VerdictRule::First.over(results.iter().map(|result| result.verdict))
+}

@@ -1,0 +1,152 @@
+//! Adding up a tree of groups.
+
+use super::plan::{Combine, Goal, Group, Member, Members, Plan, Worth};
+use super::{credit, first_failure, skip};
+use crate::model::{CaseResult, GroupResult, Submission, Verdict};
+use crate::problem::Case;
+
+#[derive(Clone, Copy)]
+struct Total {
+    verdict: Verdict,
+    points: f64,
+    most: Option<f64>,
+}
+
+pub fn by_groups(plan: &Plan, cases: &[Case], submission: &mut Submission) {
+    let results = &mut submission.cases;
+    let unreached = skip::unreached(plan, cases, &|case| Some(results[case].verdict));
+    for (result, _) in results.iter_mut().zip(&unreached).filter(|(_, skipped)| **skipped) {
+        let hidden = result.hidden;
+        *result = CaseResult { hidden, ..CaseResult::new(&result.name, Verdict::Skipped) };
+    }
+
+    let members = plan.members(cases);
+    let mut sum = Sum { plan, members: &members, results, totals: vec![None; members.len()] };
+    let root = sum.of_group(Plan::ROOT);
+    let groups = sum.groups_with_cases();
+
+    // A run that was cut short must not pass on the strength of the cases that it did run.
+    let cut_short = results
+        .iter()
+        .zip(&unreached)
+        .any(|(result, &unreached)| result.verdict == Verdict::Skipped && !unreached);
+    submission.verdict =
+        if plan.root_decides && !cut_short { root.verdict } else { first_failure(results) };
+    submission.score = Some(percent(plan.goal, Total { verdict: submission.verdict, ..root }));
+    if plan.goal != Goal::Pass {
+        submission.points = Some(rounded(root.points));
+        submission.groups = groups;
+    }
+}
+
+fn percent(goal: Goal, root: Total) -> f64 {
+    let accepted = root.verdict == Verdict::Accepted;
+    let share = match (goal, root.most) {
+        (Goal::Most, Some(most)) if most > 0.0 => root.points / most,
+        (Goal::Least { best: Some(best) }, Some(worst)) if accepted && best < worst => {
+            (worst - root.points) / (worst - best)
+        }
+        _ => f64::from(accepted),
+    };
+    rounded(100.0 * share.clamp(0.0, 1.0))
+}
+
+/// Drops the noise of adding fractions, so that three thirds of 100 are 100.
+fn rounded(points: f64) -> f64 {
+    if points.abs() < 1e6 { (points * 1e9).round() / 1e9 + 0.0 } else { points }
+}
+
+struct Sum<'a> {
+    plan: &'a Plan,
+    members: &'a [Members],
+    results: &'a [CaseResult],
+    totals: Vec<Option<Total>>,
+}
+
+impl Sum<'_> {
+    fn of_group(&mut self, index: usize) -> Total {
+        let groups = self.plan.groups();
+        let (group, members) = (&groups[index], &self.members[index]);
+        let mut parts = Vec::new();
+        for &member in members {
+            match member {
+                Member::Case(case) => parts.push(of_case(group, members, &self.results[case])),
+                Member::Group(inner) => {
+                    let total = self.of_group(inner);
+                    // An ignored group still decides where nothing after it ran.
+                    let stops = group.stops_early && total.verdict.is_failure();
+                    let counts = !groups[inner].ignored || stops || members.len() == 1;
+                    parts.extend(counts.then_some(total));
+                }
+            }
+        }
+        let total = combine(group, &parts);
+        self.totals[index] = Some(total);
+        total
+    }
+
+    fn groups_with_cases(&self) -> Vec<GroupResult> {
+        let all = self.plan.groups().iter().zip(self.members).zip(&self.totals).skip(1);
+        all.filter(|((_, members), _)| members.iter().any(|one| matches!(one, Member::Case(_))))
+            .filter_map(|((group, _), &total)| {
+                let total = total?;
+                Some(GroupResult {
+                    name: group.name.clone(),
+                    verdict: total.verdict,
+                    points: if group.ignored { 0.0 } else { rounded(total.points) },
+                    max_points: if group.ignored { Some(0.0) } else { total.most.map(rounded) },
+                    all_or_nothing: group.combine != Combine::Sum || group.stops_early,
+                })
+            })
+            .collect()
+    }
+}
+
+fn of_case(group: &Group, members: &Members, result: &CaseResult) -> Total {
+    let verdict = result.verdict;
+    let (points, most) = match group.worth {
+        Worth::Fixed { accepted, rejected } => {
+            let credit = credit(result);
+            (credit * accepted + (1.0 - credit) * rejected, Some(accepted))
+        }
+        Worth::Checked { .. } if verdict == Verdict::Accepted => {
+            (result.points.unwrap_or(0.0), None)
+        }
+        Worth::Checked { rejected } => (rejected, None),
+        Worth::Share => {
+            let share = group.most.unwrap_or(0.0) / members.len() as f64;
+            (credit(result) * share, Some(share))
+        }
+    };
+    Total { verdict, points, most }
+}
+
+fn combine(group: &Group, parts: &[Total]) -> Total {
+    let verdicts = parts.iter().map(|part| part.verdict);
+    let is_accepted = |verdict| verdict == Verdict::Accepted;
+    let verdict = if group.one_is_enough && verdicts.clone().any(is_accepted) {
+        Verdict::Accepted
+    } else {
+        group.verdict.over(verdicts.clone())
+    };
+    let fold = |scores: &[f64]| match group.combine {
+        _ if scores.is_empty() => 0.0,
+        Combine::Sum | Combine::AllOrNothing => scores.iter().sum(),
+        Combine::Average => scores.iter().sum::<f64>() / scores.len() as f64,
+        Combine::Min => scores.iter().copied().fold(f64::INFINITY, f64::min),
+        Combine::Max => scores.iter().copied().fold(f64::NEG_INFINITY, f64::max),
+    };
+    let mosts: Option<Vec<f64>> = parts.iter().map(|part| part.most).collect();
+    let most = group.most.or(mosts.map(|mosts| fold(&mosts)));
+    let points = if group.combine == Combine::AllOrNothing {
+        most.filter(|_| verdicts.clone().all(is_accepted)).unwrap_or(0.0)
+    } else {
+        // A member that an early stop cut off has no score at all; one that lacked a required
+        // group has 0.
+        let failure = parts.iter().position(|part| part.verdict.is_failure());
+        let reached = failure.filter(|_| group.stops_early).map_or(parts.len(), |last| last + 1);
+        let score = |part: &Total| if part.verdict == Verdict::Skipped { 0.0 } else { part.points };
+        fold(&parts[..reached].iter().map(score).collect::<Vec<f64>>())
+    };
+    Total { verdict, points, most }
+}
