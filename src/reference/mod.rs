@@ -1,10 +1,21 @@
 //! The built-in problems: a folder each, and a line in [`BUILTINS`].
 
+mod dice;
+mod lines;
+mod mirror_install;
+mod mirror_room;
+mod simplify;
+mod square;
+#[cfg(test)]
+mod tests;
+
 use std::ops::RangeInclusive;
 
 use crate::model::Beam;
+use crate::shrink::Step;
+pub use dice::Dice;
 
-pub static BUILTINS: &[&dyn Builtin] = &[];
+pub static BUILTINS: &[&dyn Builtin] = &[&mirror_install::MirrorInstall, &mirror_room::MirrorRoom];
 
 pub fn find(name: &str) -> Option<&'static dyn Builtin> {
     let named = |builtin: &&dyn Builtin| {
@@ -20,12 +31,22 @@ pub trait Builtin: Sync {
     /// The answer, ending in a newline. This is also the validator.
     fn solve(&self, input: &[u8]) -> Result<String, InvalidInput>;
 
-    /// The answer, drawn.
+    /// The answer, drawn. A grid too large to draw has only its caption.
     fn beams(&self, input: &[u8]) -> Result<Vec<Beam>, InvalidInput>;
 
     /// A valid input, the same for the same arguments in every release. `shape` and `size` are
     /// among those in [`About`]; without a shape, the seed picks one.
     fn generate(&self, shape: Option<&str>, size: u32, seed: u64) -> Vec<u8>;
+
+    /// The size that `generate` would be asked for to make an input as large as this valid one.
+    fn size_of(&self, input: &[u8]) -> u32;
+
+    /// Ways to simplify a valid input, the boldest first.
+    fn steps(&self, input: &[u8]) -> Vec<Step>;
+
+    /// A valid input made a row shorter and changed a little, for when no step helps. The result
+    /// may be invalid.
+    fn mutate(&self, input: &[u8], dice: &mut Dice) -> Option<Vec<u8>>;
 }
 
 pub struct About {
@@ -43,6 +64,20 @@ pub struct About {
 pub struct Shape {
     pub name: &'static str,
     pub about: &'static str,
+    /// How often a seed picks it, against the other shapes. A shape that is added later needs 0
+    /// here, or old seeds would give new bytes.
+    weight: usize,
+    build: fn(size: usize, dice: &mut Dice) -> Vec<u8>,
+}
+
+impl About {
+    fn generate(&self, shape: Option<&str>, size: u32, seed: u64) -> Vec<u8> {
+        let named = self.shapes.iter().find(|known| Some(known.name) == shape);
+        // The pick leaves the size out, so that a seed keeps its shape at every size.
+        let pick = || Dice::new(seed, 0).weighted(self.shapes, |shape| shape.weight);
+        let size = size.clamp(*self.sizes.start(), *self.sizes.end());
+        (named.unwrap_or_else(pick).build)(size as usize, &mut Dice::new(seed, size.into()))
+    }
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]

@@ -1,0 +1,36 @@
+use std::sync::Arc;
+
+use super::house::{DOOR, FLOOR, SIZES, SPOT, WALL, text};
+use crate::reference::Dice;
+use crate::reference::simplify::{Edit, cut_and_disturb, cuts, plainings};
+use crate::reference::square::Square;
+use crate::shrink::Step;
+
+const LEAST: usize = *SIZES.start() as usize;
+
+/// Floor is plainer than a wall, and a wall than a place for a mirror.
+pub fn steps(grid: Square) -> Vec<Step> {
+    let edits = [
+        cuts(grid.size, LEAST),
+        plainings(grid.size, &[SPOT, WALL], FLOOR),
+        plainings(grid.size, &[SPOT], WALL),
+    ];
+    let grid = Arc::new(grid);
+    let step = |edit: Edit| -> Step {
+        let grid = Arc::clone(&grid);
+        Box::new(move || edit.apply(&grid).map(|simpler| text(&simpler)))
+    };
+    edits.into_iter().flatten().map(step).collect()
+}
+
+pub fn mutate(grid: &Square, dice: &mut Dice) -> Option<Vec<u8>> {
+    if grid.size == LEAST {
+        return None;
+    }
+    let mut smaller = cut_and_disturb(grid, &[FLOOR, SPOT, SPOT, WALL], dice);
+    while smaller.find(DOOR).count() < 2 {
+        let cell = smaller.random_cell(dice);
+        smaller[cell] = DOOR;
+    }
+    Some(text(&smaller))
+}

@@ -1,0 +1,255 @@
+//! Rooms whose beam is built. Left to chance, it leaves after two or three mirrors.
+//!
+//! Any change to what is drawn from the dice, or in which order, changes every user's seeds.
+
+use super::room::{BACKSLASH, CELLS, EMPTY, MOST_ROOMS, SLASH, reflect, text};
+use crate::reference::square::{Cell, DOWN, Heading, LEFT, RIGHT, Square, UP};
+use crate::reference::{Dice, Shape};
+
+pub const SHAPES: &[Shape] = &[
+    Shape {
+        name: "random",
+        about: "scattered mirrors, so the beam soon leaves",
+        weight: 2,
+        build: |size, dice| text([&random(size, dice)]),
+    },
+    Shape {
+        name: "wander",
+        about: "a random beam that is steered away from the exits, and crosses itself",
+        weight: 6,
+        build: |size, dice| text([&wander(size, dice)]),
+    },
+    Shape {
+        name: "snake",
+        about: "the beam runs along every row",
+        weight: 1,
+        build: |size, _| text([&snake(size)]),
+    },
+    Shape {
+        name: "spiral",
+        about: "the beam winds to the middle, then leaves across its own track",
+        weight: 1,
+        build: |size, _| text([&spiral(size)]),
+    },
+    Shape {
+        name: "weave",
+        about: "along the rows, then along the columns: nearly 2 x N x N steps, few mirrors",
+        weight: 1,
+        build: |size, _| text([&weave(size)]),
+    },
+    Shape {
+        name: "zigzag",
+        about: "a mirror in nearly every cell, each touched once",
+        weight: 1,
+        build: |size, dice| text([&zigzag(size, dice)]),
+    },
+    Shape {
+        name: "maze",
+        about: "a mirror in every cell, nearly all touched from both sides",
+        weight: 3,
+        build: |size, dice| text([&maze(size, dice)]),
+    },
+    Shape {
+        name: "mixed",
+        about: "two to five rooms of any kind and size",
+        weight: 6,
+        build: mixed,
+    },
+    Shape {
+        name: "falling",
+        about: "20 rooms of falling size, each within what the last one left behind",
+        weight: 2,
+        build: |size, dice| text(&falling(size, dice)),
+    },
+    Shape {
+        name: "rising",
+        about: "20 rooms of rising size",
+        weight: 1,
+        build: |size, dice| text(falling(size, dice).iter().rev()),
+    },
+    Shape {
+        name: "heavy",
+        about: "20 rooms, half of them full of mirrors at full size: the most work",
+        weight: 1,
+        build: heavy,
+    },
+];
+
+/// A cell that the beam has not come to yet.
+const UNDECIDED: u8 = b'?';
+
+fn mixed(size: usize, dice: &mut Dice) -> Vec<u8> {
+    let count = dice.pick(&[2, 2, 2, 3, 3, 5]);
+    let full = dice.below(count);
+    let room = |index| {
+        let side = if index == full || dice.chance(30) { size } else { dice.within(1..=size) };
+        any_kind(side, dice)
+    };
+    text(&(0..count).map(room).collect::<Vec<Square>>())
+}
+
+fn falling(size: usize, dice: &mut Dice) -> Vec<Square> {
+    let sides = std::iter::successors(Some(size), |side| Some((side * 3 / 4).max(1)));
+    let room = |side| if dice.chance(50) { maze(side, dice) } else { wander(side, dice) };
+    sides.take(MOST_ROOMS).map(room).collect()
+}
+
+fn heavy(size: usize, dice: &mut Dice) -> Vec<u8> {
+    let room = |index| if index % 2 == 0 { zigzag(size, dice) } else { maze(size.min(9), dice) };
+    text(&(0..MOST_ROOMS).map(room).collect::<Vec<Square>>())
+}
+
+fn any_kind(size: usize, dice: &mut Dice) -> Square {
+    match dice.below(10) {
+        0..2 => random(size, dice),
+        2..6 => wander(size, dice),
+        6..8 => maze(size, dice),
+        8 => weave(size),
+        _ => spiral(size),
+    }
+}
+
+fn random(size: usize, dice: &mut Dice) -> Square {
+    let mirrors = dice.pick(&[10, 40, 70, 100]);
+    Square::from_fn(size, |_| random_cell(mirrors, dice))
+}
+
+fn random_cell(mirrors: usize, dice: &mut Dice) -> u8 {
+    match dice.below(200) {
+        roll if roll < mirrors => SLASH,
+        roll if roll < 2 * mirrors => BACKSLASH,
+        _ => EMPTY,
+    }
+}
+
+/// Each cell is decided when the beam first comes to it, if possible so that it stays inside.
+fn wander(size: usize, dice: &mut Dice) -> Square {
+    let mirrors = dice.pick(&[30, 60, 90]);
+    let mut room = Square::filled(size, UNDECIDED);
+    let mut beam = Some(((0, 0), RIGHT));
+    while let Some((cell, heading)) = beam {
+        let first = random_cell(mirrors, dice);
+        let spare = dice.below(CELLS.len());
+        let mut choices = (0..3).map(|turn| CELLS[(spare + turn) % 3]);
+        let mut attempt = |content| {
+            room[cell] = content;
+            next_undecided(&room, cell, heading)
+        };
+        beam = attempt(first).or_else(|| choices.find_map(attempt));
+    }
+    for cell in room.cells.iter_mut().filter(|cell| **cell == UNDECIDED) {
+        *cell = random_cell(mirrors, dice);
+    }
+    room
+}
+
+fn next_undecided(room: &Square, mut cell: Cell, mut heading: Heading) -> Option<(Cell, Heading)> {
+    while room[cell] != UNDECIDED {
+        heading = reflect(room[cell], heading);
+        cell = room.step(cell, heading)?;
+    }
+    Some((cell, heading))
+}
+
+/// Mirrors are the edges of a random tree on every second corner of the cells, and of the gaps
+/// between its branches. The beam walks right round the tree, as a hand on the wall of a maze does.
+fn maze(size: usize, dice: &mut Dice) -> Square {
+    let gaps = [[SLASH, BACKSLASH], [BACKSLASH, SLASH]].map(|pair| pair.repeat(size));
+    let cells = (0..size).map(|row| &gaps[row % 2][..size]).collect::<Vec<&[u8]>>().concat();
+    let mut room = Square { size, cells };
+    room[(0, 0)] = BACKSLASH;
+    for row in 1..size.saturating_sub(1) {
+        // Each corner under this row hangs from one above it. The first row takes both, which
+        // joins the branches into one tree.
+        for corner in (1 + row % 2..size).step_by(2) {
+            let (can_left, can_right) = (corner > 1, corner + 1 < size);
+            let left = can_left && (row == 1 || !can_right || dice.chance(50));
+            if left {
+                room[(row, corner - 1)] = BACKSLASH;
+            }
+            if can_right && (row == 1 || !left) {
+                room[(row, corner)] = SLASH;
+            }
+        }
+    }
+    room
+}
+
+fn snake(size: usize) -> Square {
+    let mut pen = Pen::new(size);
+    for across in [RIGHT, LEFT].into_iter().cycle().take(size) {
+        pen.go(across, size - 1).go(DOWN, 1);
+    }
+    pen.room
+}
+
+fn spiral(size: usize) -> Square {
+    let mut pen = Pen::new(size);
+    pen.go(RIGHT, size - 1);
+    let lengths = (1..size).rev().flat_map(|length| [length; 2]);
+    for (heading, length) in [DOWN, LEFT, UP, RIGHT].into_iter().cycle().zip(lengths) {
+        pen.go(heading, length);
+    }
+    pen.room
+}
+
+/// The first and last columns turn the beam between rows; the first and last rows, between columns.
+fn weave(size: usize) -> Square {
+    if size < 4 {
+        return spiral(size);
+    }
+    let mut pen = Pen::new(size);
+    let rows = (size - 2) / 2 * 2;
+    pen.go(DOWN, 1);
+    for across in [RIGHT, LEFT].into_iter().cycle().take(rows) {
+        pen.go(across, size - 1).go(DOWN, 1);
+    }
+    pen.go(DOWN, size - 2 - rows);
+    for along in [UP, DOWN].into_iter().cycle().take(size - 2) {
+        pen.go(RIGHT, 1).go(along, size - 1);
+    }
+    pen.room
+}
+
+/// Up and down within each pair of rows, or the same by columns.
+fn zigzag(size: usize, dice: &mut Dice) -> Square {
+    let by_columns = dice.chance(50);
+    let [forth, back, near, far] =
+        if by_columns { [DOWN, UP, LEFT, RIGHT] } else { [RIGHT, LEFT, UP, DOWN] };
+    let mut pen = Pen::new(size);
+    // An odd number of teeth ends on the far side of the pair, next to the following pair.
+    let teeth = (size - 1) / 2 * 2 + 1;
+    for along in [forth, back].into_iter().cycle().take(size / 2) {
+        for tooth in 1..teeth {
+            pen.go(if tooth % 2 == 1 { far } else { near }, 1).go(along, 1);
+        }
+        pen.go(far, 2);
+    }
+    pen.room
+}
+
+/// Leads the beam through an empty room, and leaves a mirror wherever it turns.
+struct Pen {
+    room: Square,
+    /// `None` once the beam is outside.
+    at: Option<Cell>,
+    heading: Heading,
+}
+
+impl Pen {
+    fn new(size: usize) -> Self {
+        Self { room: Square::filled(size, EMPTY), at: Some((0, 0)), heading: RIGHT }
+    }
+
+    fn go(&mut self, heading: Heading, steps: usize) -> &mut Self {
+        if let Some(at) = self.at.filter(|_| steps > 0) {
+            if heading != self.heading {
+                let is_slash = reflect(SLASH, self.heading) == heading;
+                self.room[at] = if is_slash { SLASH } else { BACKSLASH };
+            }
+            self.heading = heading;
+            self.at = self.room.step(at, (heading.0 * steps as isize, heading.1 * steps as isize));
+        }
+        self
+    }
+}

@@ -1,0 +1,51 @@
+use std::sync::Arc;
+
+use super::room::{BACKSLASH, CELLS, EMPTY, SLASH, text};
+use crate::reference::Dice;
+use crate::reference::simplify::{Edit, cut_and_disturb, cuts, plainings};
+use crate::reference::square::Square;
+use crate::shrink::{Step, halvings};
+
+/// Fewer rooms, then smaller rooms, then fewer mirrors.
+pub fn steps(rooms: Vec<Square>) -> Vec<Step> {
+    let rooms = Arc::new(rooms);
+    let mut steps: Vec<Step> = Vec::new();
+    for width in halvings(rooms.len() / 2) {
+        for start in (0..rooms.len()).step_by(width) {
+            let rooms = Arc::clone(&rooms);
+            steps.push(Box::new(move || {
+                Some(text(rooms[..start].iter().chain(rooms.iter().skip(start + width))))
+            }));
+        }
+    }
+    let kinds: [fn(usize) -> Vec<Edit>; 3] = [
+        |size| Vec::from_iter((size > 2).then_some(Edit::Cut { corner: (1, 1), width: size - 1 })),
+        |size| cuts(size, 1),
+        |size| plainings(size, &[SLASH, BACKSLASH], EMPTY),
+    ];
+    for edits in kinds {
+        for (index, room) in rooms.iter().enumerate() {
+            steps.extend(edits(room.size).into_iter().map(|edit| in_room(&rooms, index, edit)));
+        }
+    }
+    steps
+}
+
+fn in_room(rooms: &Arc<Vec<Square>>, index: usize, edit: Edit) -> Step {
+    let rooms = Arc::clone(rooms);
+    Box::new(move || {
+        let simpler = edit.apply(&rooms[index])?;
+        Some(text(rooms[..index].iter().chain([&simpler]).chain(&rooms[index + 1..])))
+    })
+}
+
+/// Several rooms may change at once, since a mistake can depend on their being alike.
+pub fn mutate(mut rooms: Vec<Square>, dice: &mut Dice) -> Option<Vec<u8>> {
+    let largest = rooms.iter().map(|room| room.size).max().filter(|&size| size > 1)?;
+    for room in &mut rooms {
+        if room.size == largest || (room.size > 1 && dice.chance(50)) {
+            *room = cut_and_disturb(room, &CELLS, dice);
+        }
+    }
+    Some(text(&rooms))
+}

@@ -1,0 +1,93 @@
+use std::ops::{Index, IndexMut};
+
+use super::Dice;
+
+/// Row and column, from 0.
+pub type Cell = (usize, usize);
+
+/// The change of row and of column in one step.
+pub type Heading = (isize, isize);
+
+pub const UP: Heading = (-1, 0);
+pub const DOWN: Heading = (1, 0);
+pub const LEFT: Heading = (0, -1);
+pub const RIGHT: Heading = (0, 1);
+
+/// An N x N grid of the characters that an input spells it with.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Square {
+    pub size: usize,
+    pub cells: Vec<u8>,
+}
+
+impl Square {
+    pub fn filled(size: usize, with: u8) -> Self {
+        Self { size, cells: vec![with; size * size] }
+    }
+
+    pub fn from_fn(size: usize, content: impl FnMut(Cell) -> u8) -> Self {
+        Self { size, cells: all_cells(size).map(content).collect() }
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = &[u8]> {
+        self.cells.chunks(self.size)
+    }
+
+    /// The cells that hold `content`, in reading order.
+    pub fn find(&self, content: u8) -> impl Iterator<Item = Cell> {
+        memchr::memchr_iter(content, &self.cells).map(|at| (at / self.size, at % self.size))
+    }
+
+    /// The next cell, unless that is outside.
+    pub fn step(&self, (row, column): Cell, (down, right): Heading) -> Option<Cell> {
+        let next = (row.wrapping_add_signed(down), column.wrapping_add_signed(right));
+        (next.0 < self.size && next.1 < self.size).then_some(next)
+    }
+
+    pub fn random_cell(&self, dice: &mut Dice) -> Cell {
+        (dice.below(self.size), dice.below(self.size))
+    }
+
+    pub fn transposed(&self) -> Self {
+        Self::from_fn(self.size, |(row, column)| self[(column, row)])
+    }
+
+    /// Appends N and the rows.
+    pub fn write(&self, text: &mut Vec<u8>) {
+        text.reserve(self.cells.len() + self.size + 8);
+        text.extend_from_slice(format!("{}\n", self.size).as_bytes());
+        for row in self.rows() {
+            text.extend_from_slice(row);
+            text.push(b'\n');
+        }
+    }
+}
+
+impl Index<Cell> for Square {
+    type Output = u8;
+
+    fn index(&self, (row, column): Cell) -> &u8 {
+        &self.cells[row * self.size + column]
+    }
+}
+
+impl IndexMut<Cell> for Square {
+    fn index_mut(&mut self, (row, column): Cell) -> &mut u8 {
+        &mut self.cells[row * self.size + column]
+    }
+}
+
+/// In reading order.
+pub fn all_cells(size: usize) -> impl Iterator<Item = Cell> {
+    (0..size).flat_map(move |row| (0..size).map(move |column| (row, column)))
+}
+
+/// The first step from one cell to another in the same row or column.
+pub fn heading(from: Cell, to: Cell) -> Heading {
+    (to.0.cmp(&from.0) as isize, to.1.cmp(&from.1) as isize)
+}
+
+/// A cell as a point on a beam's path.
+pub fn point((row, column): Cell) -> [i32; 2] {
+    [row as i32, column as i32]
+}
