@@ -41,7 +41,7 @@ pub const SHAPES: &[Shape] = &[
         name: "zigzag",
         about: "a mirror in nearly every cell, each touched once",
         weight: 1,
-        build: |size, dice| text([&zigzag(size, dice)]),
+        build: |size, dice| text([&zigzag(size, dice.chance(50))]),
     },
     Shape {
         name: "maze",
@@ -69,7 +69,7 @@ pub const SHAPES: &[Shape] = &[
     },
     Shape {
         name: "heavy",
-        about: "20 rooms, half of them full of mirrors at full size: the most work",
+        about: "20 rooms, six of them zigzags of the full size: the most work",
         weight: 1,
         build: heavy,
     },
@@ -94,8 +94,12 @@ fn falling(size: usize, dice: &mut Dice) -> Vec<Square> {
     sides.take(MOST_ROOMS).map(room).collect()
 }
 
+/// Enough to stop a tree set of mirrors in C++, and no more, so that plain Python still passes.
 fn heavy(size: usize, dice: &mut Dice) -> Vec<u8> {
-    let room = |index| if index % 2 == 0 { zigzag(size, dice) } else { maze(size.min(9), dice) };
+    let room = |index| match index % 3 {
+        2 => zigzag(size, index % 2 == 1),
+        _ => wander(size.min(30), dice),
+    };
     text(&(0..MOST_ROOMS).map(room).collect::<Vec<Square>>())
 }
 
@@ -212,8 +216,7 @@ fn weave(size: usize) -> Square {
 }
 
 /// Up and down within each pair of rows, or the same by columns.
-fn zigzag(size: usize, dice: &mut Dice) -> Square {
-    let by_columns = dice.chance(50);
+fn zigzag(size: usize, by_columns: bool) -> Square {
     let [forth, back, near, far] =
         if by_columns { [DOWN, UP, LEFT, RIGHT] } else { [RIGHT, LEFT, UP, DOWN] };
     let mut pen = Pen::new(size);
