@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -50,6 +51,50 @@ pub struct CaseSettings {
     pub checker_args: Vec<String>,
     /// Put in the candidate's working folder.
     pub files: Vec<SourceFile>,
+    pub validator_args: ValidatorArgs,
+    pub score: ScoreRule,
+}
+
+#[derive(Clone, Debug)]
+pub enum ValidatorArgs {
+    ForAll(Vec<String>),
+    ByName(BTreeMap<String, Vec<String>>),
+}
+
+impl Default for ValidatorArgs {
+    fn default() -> Self {
+        Self::ForAll(Vec::new())
+    }
+}
+
+impl ValidatorArgs {
+    /// A validator goes by its file's name, with or without the extension.
+    pub fn of(&self, validator: &str) -> &[String] {
+        let stem = validator.rsplit_once('.').map_or(validator, |(stem, _)| stem);
+        match self {
+            Self::ForAll(args) => args,
+            Self::ByName(named) => {
+                named.get(validator).or(named.get(stem)).map_or(&[], Vec::as_slice)
+            }
+        }
+    }
+}
+
+/// What becomes of a score that a checker gives an accepted output.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum ScoreRule {
+    /// It is a part of the problem's `checker_scale`, and less than the whole is a wrong answer.
+    #[default]
+    Scaled,
+    /// It is the case's points, up to this many.
+    AtMost(f64),
+    /// It is the case's points, if there is one.
+    Points,
+    /// It is the case's points, and there must be one.
+    Required,
+    Ignored,
+    /// A checker that gives one is broken.
+    Forbidden,
 }
 
 impl Case {

@@ -8,12 +8,14 @@ mod load;
 mod own;
 mod package;
 pub mod scoring;
+pub mod timing;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 pub use case::*;
 pub use load::*;
+pub use package::{Package, Probe, ProbeKind};
 
 use crate::compare::Comparison;
 pub use crate::config::Convention;
@@ -52,6 +54,7 @@ pub struct Problem {
     pub warnings: Vec<String>,
     /// Where the verdict folders are, if not in `reference/NAME` under the current folder.
     pub solutions_folder: Option<PathBuf>,
+    pub package: Option<Package>,
 }
 
 impl Problem {

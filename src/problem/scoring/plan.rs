@@ -124,6 +124,19 @@ impl Plan {
         &self.groups
     }
 
+    /// Whether there is a best score, so that a percentage means something.
+    pub fn is_bounded(&self) -> bool {
+        let is_open =
+            |group: &Group| matches!(group.worth, Worth::Checked { .. }) && group.most.is_none();
+        match self.goal {
+            Goal::Pass => true,
+            Goal::Most => {
+                self.groups[Self::ROOT].most.is_some() || !self.groups.iter().any(is_open)
+            }
+            Goal::Least { best } => best.is_some() && self.groups[Self::ROOT].most.is_some(),
+        }
+    }
+
     /// The members of each group. A group with none of these cases is nobody's member.
     pub(super) fn members(&self, cases: &[Case]) -> Vec<Members> {
         let mut members = vec![Members::new(); self.groups.len()];

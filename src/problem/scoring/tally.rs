@@ -107,7 +107,8 @@ fn of_case(group: &Group, members: &Members, result: &CaseResult) -> Total {
     let (points, most) = match group.worth {
         Worth::Fixed { accepted, rejected } => {
             let credit = credit(result);
-            (credit * accepted + (1.0 - credit) * rejected, Some(accepted))
+            let usual = credit * accepted + (1.0 - credit) * rejected;
+            (result.points.unwrap_or(usual), Some(accepted))
         }
         Worth::Checked { .. } if verdict == Verdict::Accepted => {
             (result.points.unwrap_or(0.0), None)

@@ -1,0 +1,139 @@
+//! The solutions that come with a problem, and the verdict that each must get.
+
+mod folders;
+mod rule;
+
+pub use folders::labelled;
+pub use rule::{Bound, Rule};
+
+use super::Problem;
+use super::scoring::Scoring;
+use crate::model::{CaseResult, Submission, Verdict};
+use crate::program::ProgramSpec;
+
+#[derive(Clone, Debug)]
+pub struct Solution {
+    /// Named with its folder, as in `accepted/a.cpp`.
+    pub spec: ProgramSpec,
+    pub expectation: Expectation,
+}
+
+#[derive(Clone, Debug)]
+pub enum Expectation {
+    Accepted,
+    /// Some of the points, but not all.
+    Partial,
+    /// The verdict of the whole submission.
+    OneOf(Vec<Verdict>),
+    Rules(Vec<Rule>),
+}
+
+pub const FOLDERS: [&str; 10] = [
+    "accepted",
+    "partially_accepted",
+    "wrong_answer",
+    "time_limit_exceeded",
+    "memory_limit_exceeded",
+    "output_limit_exceeded",
+    "run_time_error",
+    "compile_error",
+    "brute_force",
+    "rejected",
+];
+
+pub fn of_folder(name: &str) -> Option<Expectation> {
+    use Verdict::*;
+    Some(Expectation::OneOf(match name {
+        "accepted" => return Some(Expectation::Accepted),
+        "partially_accepted" => return Some(Expectation::Partial),
+        "wrong_answer" => vec![WrongAnswer],
+        "time_limit_exceeded" => vec![TimeLimit],
+        "memory_limit_exceeded" => vec![MemoryLimit],
+        "output_limit_exceeded" => vec![OutputLimit],
+        "run_time_error" => vec![RuntimeError],
+        "compile_error" => vec![CompileError],
+        "brute_force" => vec![TimeLimit, RuntimeError],
+        "rejected" => vec![WrongAnswer, TimeLimit, RuntimeError, OutputLimit],
+        _ => return None,
+    }))
+}
+
+impl Expectation {
+    /// How a judged submission falls short of this, as the rest of a sentence about it.
+    pub fn unmet_by(&self, submission: &Submission, problem: &Problem) -> Option<String> {
+        let failure = submission.cases.iter().find(|case| case.verdict.is_failure());
+        match self {
+            Self::OneOf(verdicts) if is_among(submission.verdict, verdicts) => None,
+            _ if submission.verdict == Verdict::CompileError => Some("does not build".to_owned()),
+            Self::Rules(rules) => rules.iter().find_map(|rule| rule.broken_by(submission)),
+            Self::Accepted => failure.map(|case| format!("must be accepted, but {}", got(case))),
+            Self::Partial => unmet_partial(submission, problem),
+            Self::OneOf(verdicts) => match failure {
+                None => Some(uncaught(verdicts)),
+                // Where a package's groups swallow a failure, the cases still show it.
+                Some(case) if submission.verdict == Verdict::Accepted => {
+                    let mut failures =
+                        submission.cases.iter().filter(|one| one.verdict.is_failure());
+                    let shown = failures.any(|one| is_among(one.verdict, verdicts));
+                    (!shown).then(|| format!("must get {}, but {}", either(verdicts), got(case)))
+                }
+                Some(first) => {
+                    let mut deciding =
+                        submission.cases.iter().filter(|one| one.verdict == submission.verdict);
+                    Some(format!(
+                        "must get {}, but {}",
+                        either(verdicts),
+                        got(deciding.next().unwrap_or(first))
+                    ))
+                }
+            },
+        }
+    }
+
+    /// Whether its time on this case is one that the time limit must stay above, or below.
+    pub fn bounds(&self, side: Bound, case: &str) -> bool {
+        match self {
+            Self::Accepted => side == Bound::Lower,
+            Self::Partial => false,
+            Self::OneOf(verdicts) => side == Bound::Upper && verdicts == &[Verdict::TimeLimit],
+            Self::Rules(rules) => {
+                rules.iter().any(|rule| rule.bounds(side) && rule.applies_to(case))
+            }
+        }
+    }
+}
+
+fn unmet_partial(submission: &Submission, problem: &Problem) -> Option<String> {
+    let (legacy, bounded) = match &problem.scoring {
+        Scoring::Even => (false, true),
+        Scoring::Groups(plan) => (plan.root_decides, plan.is_bounded()),
+    };
+    let score = submission.score.unwrap_or(0.0);
+    let scores = if legacy { submission.verdict == Verdict::Accepted } else { score > 0.0 };
+    if bounded && score >= 100.0 {
+        Some("gets full marks: no case that counts catches it".to_owned())
+    } else if scores || (!bounded && submission.points > Some(0.0)) {
+        None
+    } else {
+        Some(format!("must earn part of the score, but gets {} and none", submission.verdict))
+    }
+}
+
+/// Judges that cap memory by refusing it see a crash, so `MLE` does for `RE`.
+fn is_among(verdict: Verdict, verdicts: &[Verdict]) -> bool {
+    verdicts.contains(&verdict)
+        || (verdict == Verdict::MemoryLimit && verdicts.contains(&Verdict::RuntimeError))
+}
+
+fn either(verdicts: &[Verdict]) -> String {
+    verdicts.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join(" or ")
+}
+
+fn uncaught(verdicts: &[Verdict]) -> String {
+    format!("must get {}, but no case catches it", either(verdicts))
+}
+
+fn got(case: &CaseResult) -> String {
+    let why = case.message.as_ref().map(|message| format!(" ({message})")).unwrap_or_default();
+    format!("gets {} on {}{why}", case.verdict, case.name)
+}

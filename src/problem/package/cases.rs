@@ -1,0 +1,189 @@
+//! The cases of a package, each with the settings that it inherits.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+use super::data::{self, Files, Folder, Item};
+use super::metadata::{Metadata, Version};
+use super::tree::Tree;
+use super::yaml::Yaml;
+use super::{Remarks, flags, groups, legacy, some_of};
+use crate::compare::Comparison;
+use crate::problem::scoring::Scoring;
+use crate::problem::{Case, CaseSettings, Input, ScoreRule, Text, ValidatorArgs};
+
+/// The folders that are groups, and how the cases of each are scored.
+pub type ScoreRules = BTreeMap<String, ScoreRule>;
+
+pub struct Data {
+    pub cases: Vec<Case>,
+    pub probes: Vec<Probe>,
+    pub scoring: Scoring,
+    pub comparison: Comparison,
+    /// Whether verdicts add up as in the legacy format.
+    pub legacy_rules: bool,
+}
+
+/// A case that tests a validator, not a submission.
+#[derive(Debug)]
+pub struct Probe {
+    pub case: Case,
+    pub kind: ProbeKind,
+}
+
+#[derive(Debug)]
+pub enum ProbeKind {
+    InvalidInput,
+    Output { path: PathBuf, is_right: bool },
+}
+
+pub fn read(
+    tree: &Tree,
+    metadata: &Metadata,
+    has_checker: bool,
+    remarks: &mut Remarks,
+) -> Result<Data> {
+    let (root, probe_folders) = data::read(tree, &metadata.constants, remarks)?;
+    ensure!(root.case_count() > 0, "{} has no cases: expected .in files", tree.show("data/secret"));
+    let legacy_rules = metadata.version == Version::Legacy || root.uses_any(&legacy::KEYS);
+    let (plan, rules) = match legacy_rules {
+        true => legacy::plan(&root, metadata, has_checker)?,
+        false => groups::plan(&root, metadata)?,
+    };
+    let reader = Reader { tree, metadata, has_checker, rules };
+    let checker_args = metadata.validator_flags.clone();
+    let comparison = reader.comparison(&checker_args, "problem.yaml")?;
+    let plain = CaseSettings { hidden: true, checker_args, ..CaseSettings::default() };
+
+    let mut found = Vec::new();
+    reader.collect(&root, &plain, &mut found)?;
+    let unanswered = found.iter().filter(|(files, _)| !files.has_answer && !metadata.interactive);
+    let unanswered: Vec<String> = unanswered.map(|(files, _)| files.path("in")).collect();
+    if !unanswered.is_empty() {
+        let flaw = format!("there is no .ans file for {}", some_of(&unanswered));
+        // Only to the default validator is an answer the same thing as a right output.
+        ensure!(!has_checker, "{}: {flaw}", tree.show(""));
+        remarks.flaws.push(format!("{flaw}, so an accepted submission answers"));
+    }
+
+    let mut probes = Vec::new();
+    let inherited = reader.under(plain.clone(), &root.config, "data")?;
+    for folder in &probe_folders {
+        let mut found = Vec::new();
+        reader.collect(folder, &inherited, &mut found)?;
+        for (files, case) in found {
+            let kind = if folder.name == "invalid_input" {
+                ProbeKind::InvalidInput
+            } else if files.has_answer && files.has_output {
+                let path = tree.path(&files.path("out"));
+                ProbeKind::Output { path, is_right: folder.name == "valid_output" }
+            } else {
+                remarks.notes.push(format!("{} needs a .ans and a .out", files.path("in")));
+                continue;
+            };
+            probes.push(Probe { case, kind });
+        }
+    }
+    Ok(Data {
+        cases: found.into_iter().map(|(_, case)| case).collect(),
+        probes,
+        scoring: Scoring::Groups(plan),
+        comparison,
+        legacy_rules,
+    })
+}
+
+struct Reader<'a> {
+    tree: &'a Tree,
+    metadata: &'a Metadata,
+    has_checker: bool,
+    rules: ScoreRules,
+}
+
+impl Reader<'_> {
+    fn collect<'a>(
+        &self,
+        folder: &'a Folder,
+        inherited: &CaseSettings,
+        found: &mut Vec<(&'a Files, Case)>,
+    ) -> Result<()> {
+        let mut settings = inherited.clone();
+        settings.hidden &= folder.name != "sample";
+        if let Some(&score) = self.rules.get(&folder.name) {
+            (settings.group, settings.score) = (Some(folder.name.clone()), score);
+        }
+        let shared =
+            Arc::new(self.under(settings, &folder.config, &format!("data/{}", folder.name))?);
+        for item in &folder.items {
+            match item {
+                Item::Folder(inner) => self.collect(inner, &shared, found)?,
+                Item::Case(files) => found.push((files, self.case(files, &shared)?)),
+            }
+        }
+        Ok(())
+    }
+
+    fn case(&self, files: &Files, shared: &Arc<CaseSettings>) -> Result<Case> {
+        let mut settings = Arc::clone(shared);
+        if let Some(config) = &files.config {
+            settings = Arc::new(self.under((**shared).clone(), config, &files.path("yaml"))?);
+        }
+        if files.has_files {
+            Arc::make_mut(&mut settings).files = self.tree.read_all(&files.path("files"))?;
+        }
+        let text = |extension| Text::File(self.tree.path(&files.path(extension)));
+        let answer = match files.has_answer {
+            true => Some(text("ans")),
+            false => self.metadata.interactive.then(|| Text::Memory(Arc::default())),
+        };
+        Ok(Case { name: files.name.clone(), input: Input::Text(text("in")), answer, settings })
+    }
+
+    /// The settings, with what `config` changes. The keys of both formats are taken in either.
+    fn under(
+        &self,
+        mut settings: CaseSettings,
+        config: &Yaml,
+        place: &str,
+    ) -> Result<CaseSettings> {
+        let either = |keys: [&'static str; 2]| keys.into_iter().find(|key| config.has(key));
+        settings.args = config.words("args")?.unwrap_or(settings.args);
+        settings.hidden = config.flag("full_feedback")?.map_or(settings.hidden, |full| !full);
+        if let Some(key) = either(["input_validator_args", "input_validator_flags"]) {
+            settings.validator_args = validator_args(config, key)?;
+        }
+        let Some(key) = either(["output_validator_args", "output_validator_flags"]) else {
+            return Ok(settings);
+        };
+        let args = match validator_args(config, key)? {
+            ValidatorArgs::ForAll(args) => args,
+            ValidatorArgs::ByName(named) => named.into_values().flatten().collect(),
+        };
+        settings.checker_args = [self.metadata.validator_flags.clone(), args].concat();
+        settings.comparison = Some(self.comparison(&settings.checker_args, place)?);
+        Ok(settings)
+    }
+
+    fn comparison(&self, args: &[String], place: &str) -> Result<Comparison> {
+        flags::comparison(if self.has_checker { &[] } else { args })
+            .with_context(|| self.tree.show(place))
+    }
+}
+
+/// Words, a map from validators to words, or the legacy pair of `name` and `flags`.
+fn validator_args(config: &Yaml, key: &str) -> Result<ValidatorArgs> {
+    if !config.value(key).is_some_and(Value::is_object) {
+        return Ok(ValidatorArgs::ForAll(config.words(key)?.unwrap_or_default()));
+    }
+    let map = config.map(key)?;
+    let words = |key: &str| map.words(key).map(Option::unwrap_or_default);
+    let named = match map.text("name") {
+        Ok(Some(name)) => BTreeMap::from([(name, words("flags")?)]),
+        _ => map.keys().map(|name| Ok((name.to_owned(), words(name)?))).collect::<Result<_>>()?,
+    };
+    Ok(ValidatorArgs::ByName(named))
+}

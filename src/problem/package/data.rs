@@ -1,0 +1,169 @@
+//! The folders under `data/`, as they are on disk.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
+use super::tree::{self, Entry, Kind, Tree};
+use super::yaml::{Constants, Yaml};
+use super::{Remarks, some_of};
+
+pub const PROBE_FOLDERS: [&str; 3] = ["invalid_input", "invalid_output", "valid_output"];
+
+const GROUP_KEYS: &str = "on_reject grading grader_flags accept_score reject_score range \
+    input_validator_flags output_validator_flags max_score score_aggregation require_pass args \
+    input_validator_args output_validator_args full_feedback";
+const OTHER_KEYS: &str = "input_visualizer_args output_visualizer_args static_validator_args \
+    static_validation_score hint description scoring";
+
+pub struct Folder {
+    /// From `data/`, which itself is named "".
+    pub name: String,
+    /// `test_group.yaml` or `testdata.yaml`.
+    pub config: Yaml,
+    pub has_config: bool,
+    /// In the order that they run.
+    pub items: Vec<Item>,
+}
+
+pub enum Item {
+    Case(Files),
+    Folder(Folder),
+}
+
+/// The files of a case, which all have its name.
+pub struct Files {
+    /// From `data/`.
+    pub name: String,
+    /// Whether there is a `.ans`, a `.out` and a `.files`.
+    pub has_answer: bool,
+    pub has_output: bool,
+    pub has_files: bool,
+    pub config: Option<Yaml>,
+}
+
+impl Folder {
+    pub fn folders(&self) -> impl Iterator<Item = &Self> {
+        self.items.iter().filter_map(|item| match item {
+            Item::Folder(folder) => Some(folder),
+            Item::Case(_) => None,
+        })
+    }
+
+    /// At any depth.
+    pub fn case_count(&self) -> usize {
+        let direct = self.items.len() - self.folders().count();
+        direct + self.folders().map(Self::case_count).sum::<usize>()
+    }
+
+    /// Whether the config of this folder, or of one below it, has one of these keys.
+    pub fn uses_any(&self, keys: &[&str]) -> bool {
+        keys.iter().any(|key| self.config.has(key)) || self.folders().any(|one| one.uses_any(keys))
+    }
+}
+
+impl Files {
+    pub fn path(&self, extension: &str) -> String {
+        format!("data/{}.{extension}", self.name)
+    }
+}
+
+/// `data/` with `sample/` and `secret/` in it, and the folders that test the validators.
+pub fn read(
+    tree: &Tree,
+    constants: &Constants,
+    remarks: &mut Remarks,
+) -> Result<(Folder, Vec<Folder>)> {
+    let mut reader = Reader { tree, constants, remarks, lost: Vec::new(), ignored: Vec::new() };
+    let mut root = reader.empty_folder("data")?;
+    let mut probes = Vec::new();
+    for entry in tree.list("data")? {
+        if ["sample", "secret"].contains(&entry.name.as_str()) {
+            root.items.push(Item::Folder(reader.folder(&entry.path)?));
+        } else if PROBE_FOLDERS.contains(&entry.name.as_str()) {
+            probes.push(reader.folder(&entry.path)?);
+        } else if entry.is_folder() || entry.name.ends_with(".in") {
+            let note = "is not used: cases are in data/sample and data/secret";
+            reader.remarks.notes.push(format!("{} {note}", tree.show(&entry.path)));
+        }
+    }
+    let Reader { lost, ignored, .. } = reader;
+    for (names, why) in [
+        (lost, "the .in file is missing or a broken link"),
+        (ignored, "the format allows only letters, digits, _, . and - in a name"),
+    ] {
+        if !names.is_empty() {
+            remarks.flaws.push(format!("left out, since {why}: {}", some_of(&names)));
+        }
+    }
+    Ok((root, probes))
+}
+
+struct Reader<'a> {
+    tree: &'a Tree,
+    constants: &'a Constants,
+    remarks: &'a mut Remarks,
+    lost: Vec<String>,
+    ignored: Vec<String>,
+}
+
+impl Reader<'_> {
+    fn empty_folder(&mut self, path: &str) -> Result<Folder> {
+        let files = ["test_group.yaml", "testdata.yaml"].map(|file| format!("{path}/{file}"));
+        let found = files.iter().find(|file| self.tree.has(file));
+        let config = self.config(found.unwrap_or(&files[0]))?;
+        let name = path.strip_prefix("data/").unwrap_or("").to_owned();
+        Ok(Folder { name, config, has_config: found.is_some(), items: Vec::new() })
+    }
+
+    fn config(&mut self, path: &str) -> Result<Yaml> {
+        let config = Yaml::read(self.tree, path, self.constants)?;
+        config.check_keys(GROUP_KEYS, OTHER_KEYS, self.remarks)?;
+        Ok(config)
+    }
+
+    fn folder(&mut self, path: &str) -> Result<Folder> {
+        let mut folder = self.empty_folder(path)?;
+        let entries = self.tree.list(path)?;
+        let kinds: BTreeMap<&str, Kind> =
+            entries.iter().map(|one| (&*one.name, one.kind)).collect();
+        let mut items = Vec::new();
+        for entry in &entries {
+            let (stem, extension) = entry.name.rsplit_once('.').unwrap_or((&entry.name, ""));
+            let sibling = |extension: &str| kinds.get(&*format!("{stem}.{extension}")).copied();
+            let is_data = ["in", "ans"].contains(&extension);
+            if entry.kind == Kind::Outside && (is_data || self.tree.path(&entry.path).is_dir()) {
+                self.tree.ensure_inside(&entry.path)?;
+            }
+            let is_folder = entry.is_folder() && extension != "files";
+            if !tree::is_legal_name(&entry.name) {
+                self.ignored.extend((is_folder || extension == "in").then(|| name_of(entry)));
+            } else if is_folder {
+                items.push((&*entry.name, Item::Folder(self.folder(&entry.path)?)));
+            } else if extension == "in" && entry.is_file() {
+                let name = format!("{}/{stem}", folder.name);
+                let config =
+                    sibling("yaml").filter(|_| !["testdata", "test_group"].contains(&stem));
+                let files = Files {
+                    has_answer: sibling("ans") == Some(Kind::File),
+                    has_output: sibling("out") == Some(Kind::File),
+                    has_files: sibling("files").is_some(),
+                    config: config
+                        .map(|_| self.config(&format!("data/{name}.yaml")))
+                        .transpose()?,
+                    name,
+                };
+                items.push((stem, Item::Case(files)));
+            } else if extension == "in" || (extension == "ans" && sibling("in").is_none()) {
+                self.lost.push(name_of(entry));
+            }
+        }
+        items.sort_by_key(|(name, _)| *name);
+        folder.items = items.into_iter().map(|(_, item)| item).collect();
+        Ok(folder)
+    }
+}
+
+fn name_of(entry: &Entry) -> String {
+    crate::text::visible(&entry.path)
+}
