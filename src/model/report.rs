@@ -59,13 +59,43 @@ pub enum Command {
     Grade,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shard {
     /// From 1.
     pub index: u32,
     pub count: u32,
     /// The same in shards that were given the same problem, limits and class.
     pub fingerprint: String,
+    /// What `merge` needs to fill the platform's sheet in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sheet: Option<Sheet>,
+}
+
+/// A platform's exported sheet, cut open where the grades go.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sheet {
+    pub platform: Platform,
+    /// What a score of 100% is worth.
+    pub full_mark: f64,
+    pub decimal_comma: bool,
+    pub gaps: Vec<SheetGap>,
+    /// The text after the last gap.
+    pub end: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SheetGap {
+    /// The text since the gap before.
+    pub before: String,
+    /// Whose grade goes here.
+    pub id: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Platform {
+    Canvas,
+    Moodle,
 }
 
 /// What is the same about a case for every submission.
@@ -107,6 +137,12 @@ pub struct Submission {
     pub id: Option<String>,
     #[serde(default, skip_serializing_if = "is_false")]
     pub late: bool,
+    /// Whether this is a student on the roster who sent nothing.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub missing: bool,
+    /// The candidate's path as it was given, or the student's file or folder among the submissions.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub language: Option<String>,
     /// The limits that it ran under, with its language's allowance.
@@ -139,6 +175,8 @@ impl Submission {
             points: None,
             id: None,
             late: false,
+            missing: false,
+            path: None,
             language: None,
             time_limit_ms: None,
             memory_limit_kb: None,
@@ -149,6 +187,15 @@ impl Submission {
             search: None,
             counterexample: None,
         }
+    }
+
+    pub fn passed(&self) -> usize {
+        self.cases.iter().filter(|case| case.verdict == Verdict::Accepted).count()
+    }
+
+    /// Whether it passed every case, and a stress test still found an input that it fails on.
+    pub fn is_wrong_despite_passing(&self) -> bool {
+        self.verdict == Verdict::Accepted && self.counterexample.is_some()
     }
 }
 

@@ -1,1 +1,79 @@
+//! A class on the terminal: a line a student, and what the teacher should look at.
 
+use std::fmt::Write;
+
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use super::feedback::explain;
+use super::style::{self, BOLD, DIM, WARN};
+use crate::model::{Report, Submission, Verdict};
+use crate::text::{count, visible};
+
+const WIDEST_NAME: usize = 32;
+const WIDEST_NOTE: usize = 56;
+const MOST_NAMED: usize = 20;
+
+pub fn table(report: &Report) -> String {
+    let name = |one: &Submission| cut(&explain::who(one), WIDEST_NAME);
+    let widest = report.submissions.iter().map(|one| name(one).width()).max();
+    let width = widest.unwrap_or_default().max("student".len());
+    let mut table = format!("{BOLD}{:width$}  score  verdict  passed{BOLD:#}\n", "student");
+    for one in &report.submissions {
+        let (name, colour) = (name(one), style::of_verdict(one.verdict));
+        let padding = " ".repeat(width - name.width());
+        let score = one.score.map_or("-".to_owned(), explain::percentage);
+        let passed = format!("{}/{}", one.passed(), one.cases.len());
+        let _ = write!(table, "{name}{padding}  {score:>5}  ");
+        let _ = write!(table, "{colour}{:<7}{colour:#}  {passed:>6}", one.verdict);
+        if one.late {
+            let _ = write!(table, "  {WARN}late{WARN:#}");
+        }
+        if let Some(note) = explain::first_fault(report, one) {
+            let _ = write!(table, "  {DIM}{}{DIM:#}", cut(&note, WIDEST_NOTE));
+        }
+        table.push('\n');
+    }
+    format!("{table}\n{}", closing(report))
+}
+
+fn closing(report: &Report) -> String {
+    let students = &report.submissions;
+    let scores: Vec<f64> = students.iter().filter_map(|one| one.score).collect();
+    let mut text = format!("{BOLD}{}{BOLD:#}", count(students.len(), "student"));
+    if let Some(shard) = &report.shard {
+        let _ = write!(text, " in shard {}/{}", shard.index, shard.count);
+    }
+    let _ = write!(text, " on {}", visible(&report.problem));
+    if !scores.is_empty() {
+        let mean = explain::percentage(scores.iter().sum::<f64>() / scores.len() as f64);
+        let accepted = students.iter().filter(|one| one.verdict == Verdict::Accepted).count();
+        let _ = write!(text, ": {accepted} accepted, mean score {mean}");
+    }
+    let _ = writeln!(text, " {DIM}(sandbox: {}){DIM:#}", report.sandbox);
+    let mut name_those = |title: &str, chosen: fn(&Submission) -> bool| {
+        let names: Vec<String> =
+            students.iter().filter(|one| chosen(one)).map(explain::who).collect();
+        let (named, rest) = names.split_at(names.len().min(MOST_NAMED));
+        let more =
+            if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+        if !named.is_empty() {
+            let _ = writeln!(text, "{WARN}{title}:{WARN:#} {}{more}", named.join(", "));
+        }
+    };
+    name_those("Passed every case, and still wrong", Submission::is_wrong_despite_passing);
+    name_those("Not judged, so left blank", |one| one.score.is_none());
+    text
+}
+
+/// At most `most` columns wide.
+fn cut(text: &str, most: usize) -> String {
+    if text.width() <= most {
+        return text.to_owned();
+    }
+    let mut used = 0;
+    let fits = |character: &char| {
+        used += character.width().unwrap_or_default();
+        used < most
+    };
+    text.chars().take_while(fits).chain(['…']).collect()
+}

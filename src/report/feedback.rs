@@ -1,1 +1,116 @@
+//! What a student is told, in plain text. A hidden case shows its verdict and nothing else.
 
+pub(super) mod checks;
+pub(super) mod explain;
+
+use std::collections::HashSet;
+use std::io::Write;
+
+use anyhow::Result;
+
+use crate::model::{Report, Submission, Verdict};
+use crate::text::{count, shorten, visible};
+
+/// Failures explained in full. The rest have their line in the list of cases.
+const MOST_EXPLAINED: usize = 3;
+/// In characters of up to four bytes, so that a name stays under the 255 bytes of a file system.
+const LONGEST_STEM: usize = 56;
+
+/// A name for each submission's files, with no extension. No two are the same, even on a file
+/// system that ignores case.
+pub fn file_stems(report: &Report) -> Vec<String> {
+    let mut taken = HashSet::new();
+    let mut unique = |stem: String| {
+        let numbered = (2..).map(|number| format!("{stem}-{number}"));
+        let mut names = std::iter::once(stem.clone()).chain(numbered);
+        names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
+    };
+    report.submissions.iter().map(|one| unique(file_stem(one))).collect()
+}
+
+fn file_stem(submission: &Submission) -> String {
+    let id = submission.id.as_ref().map_or(String::new(), |id| format!("_{}", shorten(id, 20)));
+    let name = shorten(&submission.name, LONGEST_STEM - id.chars().count());
+    let is_safe = |c: char| !r#"/\:*?"<>|"#.contains(c) && visible(c.to_string()).starts_with(c);
+    let stem: String = (name + &id).chars().map(|c| if is_safe(c) { c } else { '_' }).collect();
+    if stem.is_empty() || stem.starts_with('.') { format!("_{stem}") } else { stem }
+}
+
+pub fn write(report: &Report, submission: &Submission, out: &mut dyn Write) -> Result<()> {
+    writeln!(out, "{}: {}", visible(&report.problem), explain::who(submission))?;
+    writeln!(out, "{}", explain::standing(submission))?;
+    if let Some(conditions) = explain::conditions(submission) {
+        writeln!(out, "{conditions}")?;
+    }
+    if submission.late {
+        writeln!(out, "Handed in late. This score takes nothing off for that.")?;
+    }
+    let reason = explain::why_nothing_ran(submission);
+    if !reason.is_empty() {
+        writeln!(out, "\n{reason}")?;
+    }
+    if submission.cases.iter().any(|case| case.verdict != Verdict::Skipped) {
+        write_cases(report, submission, out)?;
+    }
+    if let Some(found) = &submission.counterexample {
+        writeln!(out, "\n== An input that your program fails on (it does not change the score)")?;
+        writeln!(out, "{}", explain::counterexample(found))?;
+    } else if let Some(search) = &submission.search {
+        writeln!(out, "\nIt also passed {}.", count(search.runs as usize, "generated input"))?;
+    }
+    Ok(())
+}
+
+fn write_cases(report: &Report, submission: &Submission, out: &mut dyn Write) -> Result<()> {
+    if !submission.groups.is_empty() {
+        writeln!(out, "\n== Groups")?;
+    }
+    for group in &submission.groups {
+        let worth = explain::group_points(group);
+        writeln!(out, "{:<4} {}: {worth}", group.verdict, visible(&group.name))?;
+    }
+    writeln!(out, "\n== Cases")?;
+    for case in explain::cases(report, submission) {
+        let note = case.note().map_or(String::new(), |note| format!(": {note}"));
+        writeln!(out, "{:<4} {}{note}", case.verdict(), case.name())?;
+    }
+    let failed = explain::cases(report, submission).filter(|case| case.verdict().is_failure());
+    let explained = failed.map(|case| (case.evidence(), case)).filter(|(text, _)| !text.is_empty());
+    for (evidence, case) in explained.take(MOST_EXPLAINED) {
+        writeln!(out, "\n== {}: {}\n{evidence}", case.name(), case.headline())?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::model::{Command, SandboxLevel};
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn every_student_gets_a_file_of_their_own_inside_the_folder(
+            students in prop::collection::vec(
+                ("[aA./\\\\\0\n2-]{0,3}|😀{50,90}", prop::option::of("[1/]{1,2}|😀{30}")),
+                1..20,
+            )
+        ) {
+            let mut report = Report::new(Command::Grade, "p", SandboxLevel::Full);
+            for (name, id) in students {
+                report.submissions.push(Submission { id, ..Submission::new(&name, Verdict::Accepted) });
+            }
+            let stems = file_stems(&report);
+            let distinct: HashSet<String> = stems.iter().map(|stem| stem.to_lowercase()).collect();
+            prop_assert_eq!(distinct.len(), stems.len());
+            for stem in stems {
+                prop_assert!(!stem.contains(['/', '\\', '\0', '\n']) && !stem.starts_with('.'));
+                prop_assert!((1..250).contains(&stem.len()));
+            }
+        }
+    }
+}

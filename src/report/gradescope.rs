@@ -1,1 +1,122 @@
+//! Gradescope's `results.json`.
 
+use std::io::Write;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::feedback::checks::{self, Check, Status};
+use super::feedback::explain;
+use crate::model::{Command, GroupResult, Report, Submission, Verdict};
+use crate::text::visible;
+
+const OUR_FAULT: &str = "The autograder could not judge this submission, so it has no score. \
+                         That is not a zero: please tell your instructor.";
+
+#[derive(Serialize)]
+struct Results {
+    /// Left out when the fault is ours, so that Gradescope reports an error and not a mark.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<f64>,
+    output: String,
+    /// Gradescope's default would render a candidate's text as HTML.
+    output_format: &'static str,
+    test_output_format: &'static str,
+    test_name_format: &'static str,
+    /// A hidden case holds nothing but its verdict, and hiding it would hide the total too.
+    visibility: &'static str,
+    stdout_visibility: &'static str,
+    tests: Vec<Test>,
+}
+
+#[derive(Serialize)]
+struct Test {
+    name: String,
+    status: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max_score: Option<f64>,
+    output: String,
+}
+
+pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
+    let mut checks = checks::of_run(report);
+    checks.extend(report.submissions.iter().flat_map(|one| checks::of_submission(report, one)));
+    let is_judged = checks.iter().all(|check| check.status != Status::Error);
+    let (score, output, tests) = match (report.command, report.submissions.as_slice()) {
+        _ if !is_judged => (None, OUR_FAULT.to_owned(), checks.iter().map(unscored).collect()),
+        (Command::Test | Command::Grade, [submission]) => {
+            let score = total(submission);
+            let output = [explain::standing(submission), explain::why_nothing_ran(submission)];
+            (score, output.join("\n").trim_end().to_owned(), scored_tests(report, submission))
+        }
+        _ => {
+            let (score, word) =
+                if checks.iter().any(Check::is_bad) { (0.0, "Failed") } else { (100.0, "Passed") };
+            (Some(score), word.to_owned(), checks.iter().map(unscored).collect())
+        }
+    };
+    let results = Results {
+        score: score.map(rounded),
+        output,
+        output_format: "text",
+        test_output_format: "text",
+        test_name_format: "text",
+        visibility: "visible",
+        stdout_visibility: "hidden",
+        tests,
+    };
+    serde_json::to_writer_pretty(&mut *out, &results)?;
+    Ok(writeln!(out)?)
+}
+
+/// In the groups' points where the score is their sum, else out of 100.
+fn total(submission: &Submission) -> Option<f64> {
+    let score = submission.score?;
+    let earned: f64 = submission.groups.iter().map(|group| group.points).sum();
+    let most: Option<f64> = submission.groups.iter().map(|group| group.max_points).sum();
+    let is_sum = most.is_some_and(|most| (earned / most * 100.0 - score).abs() < 0.01);
+    Some(if is_sum { earned } else { score })
+}
+
+/// The groups carry the points if there are any. Else the cases share 100.
+fn scored_tests(report: &Report, submission: &Submission) -> Vec<Test> {
+    let mut tests: Vec<Test> = submission.groups.iter().map(of_group).collect();
+    let worth = tests.is_empty().then(|| 100.0 / submission.cases.len() as f64);
+    tests.extend(explain::cases(report, submission).map(|case| Test {
+        score: worth.map(|worth| rounded(worth * case.credit())),
+        max_score: worth.map(rounded),
+        ..unscored(&checks::of_case(&case))
+    }));
+    tests
+}
+
+fn of_group(group: &GroupResult) -> Test {
+    Test {
+        name: format!("Group {}", visible(&group.name)),
+        status: status(group.verdict == Verdict::Accepted),
+        score: Some(rounded(group.points)),
+        max_score: group.max_points.map(rounded),
+        output: explain::group_points(group),
+    }
+}
+
+fn unscored(check: &Check) -> Test {
+    let code = check.verdict.map_or(String::new(), |verdict| format!("{verdict}: "));
+    Test {
+        name: check.name.clone(),
+        status: status(matches!(check.status, Status::Passed | Status::Warning)),
+        score: None,
+        max_score: None,
+        output: code + &check.full_text(),
+    }
+}
+
+fn status(passed: bool) -> &'static str {
+    if passed { "passed" } else { "failed" }
+}
+
+fn rounded(points: f64) -> f64 {
+    (points * 1e4).round() / 1e4
+}

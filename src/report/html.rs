@@ -1,1 +1,65 @@
+//! `report.html`: one file that needs no network.
+//!
+//! The overview is plain HTML. The table and the panels are drawn by a script from compact data,
+//! so that a large class opens as quickly as a small one.
 
+mod beam;
+mod data;
+mod overview;
+
+use std::io::Write;
+
+use anyhow::Result;
+use askama::Template;
+
+use super::feedback::checks::{self, Check, Status};
+use crate::model::{Command, Report};
+use crate::text::visible;
+use overview::Overview;
+
+#[derive(Template)]
+#[template(path = "report.html")]
+struct Page<'a> {
+    report: &'a Report,
+    problem: String,
+    purpose: &'static str,
+    /// What a row of the table is.
+    noun: &'static str,
+    /// Whether one submission's results stand in place of the table.
+    is_single: bool,
+    notices: Vec<Check>,
+    overview: Option<Overview>,
+    data: data::Data,
+}
+
+impl Page<'_> {
+    const MOST_NAMED: usize = 12;
+    const STYLE: &'static str = include_str!("../../templates/report.css");
+    const SCRIPT: &'static str = concat!(
+        include_str!("../../templates/parts.js"),
+        include_str!("../../templates/panel.js"),
+        include_str!("../../templates/table.js")
+    );
+}
+
+pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
+    let (purpose, noun) = match report.command {
+        Command::Test => ("Test report", "submission"),
+        Command::Stress => ("Stress test", "submission"),
+        Command::Verify => ("Check of the problem", "solution"),
+        Command::Grade => ("Class report", "student"),
+    };
+    let has_class = report.command == Command::Grade && !report.submissions.is_empty();
+    let page = Page {
+        report,
+        problem: visible(&report.problem),
+        purpose,
+        noun,
+        is_single: matches!(report.command, Command::Test | Command::Stress)
+            && report.submissions.len() == 1,
+        notices: checks::of_run(report),
+        overview: has_class.then(|| Overview::of(report)),
+        data: data::Data::of(report)?,
+    };
+    Ok(page.write_into(out)?)
+}

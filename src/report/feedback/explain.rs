@@ -1,0 +1,193 @@
+//! The sentences that the reports share. All that they return is safe to show.
+
+use crate::model::{
+    Bytes, CaseInfo, CaseResult, Counterexample, Detail, DiffLine, GroupResult, Report, Side,
+    Speaker, Submission, Turn, Verdict,
+};
+use crate::text::{count, excerpt, visible, visible_lines};
+
+/// A case as a student may see it. What is hidden cannot be reached through this type.
+pub struct ShownCase<'a> {
+    result: &'a CaseResult,
+    info: Option<&'a CaseInfo>,
+}
+
+pub fn cases<'a>(
+    report: &'a Report,
+    submission: &'a Submission,
+) -> impl Iterator<Item = ShownCase<'a>> {
+    let results = submission.cases.iter().enumerate();
+    results.map(|(index, result)| ShownCase { result, info: report.cases.get(index) })
+}
+
+impl ShownCase<'_> {
+    pub fn name(&self) -> String {
+        visible(&self.result.name)
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        self.result.verdict
+    }
+
+    /// The part of the case's worth that it earned, from 0 to 1.
+    pub fn credit(&self) -> f64 {
+        self.result.credit.unwrap_or(f64::from(self.verdict() == Verdict::Accepted))
+    }
+
+    pub fn wall_ms(&self) -> Option<f64> {
+        self.open().map(|result| result.wall_ms)
+    }
+
+    pub fn note(&self) -> Option<String> {
+        match self.open() {
+            Some(result) => result.message.as_ref().map(visible),
+            None => Some("hidden case".to_owned()),
+        }
+    }
+
+    /// As in "wrong answer: line 1: expected 1, got 2".
+    pub fn headline(&self) -> String {
+        let meaning = self.verdict().meaning();
+        self.note().map_or(meaning.to_owned(), |note| format!("{meaning}: {note}"))
+    }
+
+    /// The input, the diff and whatever else explains a failure.
+    pub fn evidence(&self) -> String {
+        let Some(result) = self.open().filter(|result| result.verdict.is_failure()) else {
+            return String::new();
+        };
+        let input = self.info.and_then(|info| info.input.as_ref());
+        let mut parts = Vec::from_iter(input.map(|input| text_block("Input", input)));
+        parts.extend(result.detail.iter().flat_map(|detail| detail_blocks(detail)));
+        parts.join("\n")
+    }
+
+    fn open(&self) -> Option<&CaseResult> {
+        let hidden = self.result.hidden || self.info.is_some_and(|info| info.hidden);
+        (!hidden).then_some(self.result)
+    }
+}
+
+fn detail_blocks(detail: &Detail) -> Vec<String> {
+    let mut blocks = Vec::new();
+    if !detail.diff.is_empty() {
+        blocks.push(block("Difference (- expected, + printed)", detail.diff.iter().map(diff_line)));
+    }
+    blocks.extend(detail.output.iter().map(|output| text_block("Output", output)));
+    if !detail.exchange.is_empty() {
+        blocks.push(block("Exchange (< interactor, > program)", detail.exchange.iter().map(turn)));
+    }
+    blocks.extend(detail.stderr.iter().map(|stderr| text_block("Standard error", stderr)));
+    blocks.extend(detail.hint.iter().map(|hint| format!("Hint: {}", visible(hint))));
+    blocks
+}
+
+fn diff_line(line: &DiffLine) -> String {
+    let text = visible(&line.text);
+    match line.side {
+        Side::Both => format!("  {:>4} | {text}", line.line),
+        Side::Expected => format!("- {:>4} | {text}", line.line),
+        Side::Actual => format!("+ {:>4} | {text}", line.line),
+        Side::Note => format!("         {text}"),
+    }
+}
+
+fn turn(turn: &Turn) -> String {
+    let mark = if turn.from == Speaker::Interactor { '<' } else { '>' };
+    format!("{mark} {}", visible(turn.text.trim_end_matches('\n')))
+}
+
+fn block(title: &str, lines: impl Iterator<Item = String>) -> String {
+    lines.fold(format!("{title}:"), |block, line| format!("{block}\n  {line}"))
+}
+
+fn text_block(title: &str, text: &str) -> String {
+    match excerpt(text.as_bytes(), 100, 400) {
+        shown if shown.is_empty() => format!("{title}: nothing"),
+        shown => block(title, shown.lines().map(str::to_owned)),
+    }
+}
+
+pub fn counterexample(found: &Counterexample) -> String {
+    let mut parts = vec![
+        ShownCase { result: &found.result, info: None }.headline(),
+        text_block(if found.truncated { "Input (its start)" } else { "Input" }, &found.input),
+        text_block("Expected", &found.expected),
+        text_block("Printed", &found.actual),
+    ];
+    if let Some(detail) = &found.result.detail {
+        let rest = Detail { diff: Vec::new(), output: None, ..Detail::clone(detail) };
+        parts.extend(detail_blocks(&rest));
+    }
+    parts.join("\n")
+}
+
+/// The reason and the compiler's message. Empty if there is neither.
+pub fn why_nothing_ran(submission: &Submission) -> String {
+    let mut parts = Vec::from_iter(submission.message.iter().map(visible));
+    let from_compiler = submission.compiler_message.iter().map(visible_lines);
+    parts
+        .extend(from_compiler.map(|text| block("The compiler said", text.lines().map(Into::into))));
+    parts.join("\n")
+}
+
+/// The name, with the id that tells namesakes apart.
+pub fn who(submission: &Submission) -> String {
+    match &submission.id {
+        Some(id) => visible(format!("{} ({id})", submission.name)),
+        None => visible(&submission.name),
+    }
+}
+
+/// As in "Score 50% (WA, wrong answer), 1 of 2 cases passed".
+pub fn standing(submission: &Submission) -> String {
+    let Some(score) = submission.score else {
+        return "No score: the grader could not judge this submission. That is not a zero.".into();
+    };
+    if submission.missing {
+        return "Score 0%".to_owned();
+    }
+    let (verdict, passed) = (submission.verdict, submission.passed());
+    let cases = count(submission.cases.len(), "case");
+    let score = percentage(score);
+    format!("Score {score}% ({verdict}, {}), {passed} of {cases} passed", verdict.meaning())
+}
+
+/// The language and the limits that it ran under.
+pub fn conditions(submission: &Submission) -> Option<String> {
+    let language = visible(submission.language.as_ref()?);
+    let seconds = submission.time_limit_ms? / 1000.0;
+    let memory = Bytes::kib(submission.memory_limit_kb?);
+    Some(format!("Run as {language}, with {seconds} s and {memory} for each case"))
+}
+
+/// Why it lost marks, on one line: the reason that nothing ran, or its first failure.
+pub fn first_fault(report: &Report, submission: &Submission) -> Option<String> {
+    if let Some(message) = &submission.message {
+        let said = submission.compiler_message.iter().flat_map(|text| text.lines());
+        let first_error = said.into_iter().find(|line| line.to_lowercase().contains("error"));
+        return Some(visible(first_error.map_or(message.as_str(), str::trim)));
+    }
+    let decisive = |case: &ShownCase<'_>| case.verdict() == submission.verdict;
+    let case =
+        cases(report, submission).filter(|case| case.verdict().is_failure()).find(decisive)?;
+    let note = case.note().unwrap_or_else(|| case.verdict().meaning().to_owned());
+    Some(format!("{}: {note}", case.name()))
+}
+
+pub fn group_points(group: &GroupResult) -> String {
+    let most = group.max_points.map_or(String::new(), |most| format!(" of {}", number(most)));
+    let rule = if group.all_or_nothing { ", all or nothing" } else { "" };
+    format!("{}{most} points{rule}", number(group.points))
+}
+
+/// With at most two decimals.
+pub fn number(value: f64) -> String {
+    // Adding zero turns -0 into 0.
+    ((value * 100.0).round() / 100.0 + 0.0).to_string()
+}
+
+/// Rounding never makes a full score of one that is short of it.
+pub fn percentage(score: f64) -> String {
+    number(if score < 100.0 - 1e-9 { score.min(99.99) } else { score })
+}

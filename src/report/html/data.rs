@@ -1,0 +1,158 @@
+//! What the page's script draws from. A class repeats its mistakes, so each is stored once.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::beam;
+use crate::model::{Beam, CaseInfo, CaseResult, Counterexample, Detail, Report, Submission};
+use crate::report::feedback::explain;
+use crate::text::{visible, visible_lines};
+
+/// Pictures kept for one input, and the most cells in one: more would be a blur.
+const MOST_BEAMS: usize = 4;
+const MOST_CELLS: usize = 100 * 100;
+
+/// Each text is JSON that can stand inside a `<script>`.
+pub struct Data {
+    pub cases: Vec<String>,
+    pub submissions: Vec<String>,
+    pub failures: Vec<String>,
+    /// SVG, not JSON.
+    pub pictures: Vec<String>,
+}
+
+impl Data {
+    pub fn of(report: &Report) -> Result<Self> {
+        let mut shared = Shared::default();
+        let cases = report.cases.iter().map(|case| embed(&shared.case(case)));
+        let cases = cases.collect::<Result<_>>()?;
+        let submissions =
+            report.submissions.iter().map(|one| embed(&shared.submission(report, one)?));
+        Ok(Self {
+            cases,
+            submissions: submissions.collect::<Result<_>>()?,
+            failures: shared.failures.into_list(),
+            pictures: shared.pictures.into_list(),
+        })
+    }
+}
+
+fn embed(value: &impl Serialize) -> Result<String> {
+    Ok(serde_json::to_string(value)?.replace('<', "\\u003c"))
+}
+
+/// Numbers each distinct text, from 0.
+#[derive(Default)]
+struct Pool(HashMap<String, usize>);
+
+impl Pool {
+    fn number(&mut self, text: String) -> usize {
+        let next = self.0.len();
+        *self.0.entry(text).or_insert(next)
+    }
+
+    fn into_list(self) -> Vec<String> {
+        let mut numbered: Vec<(String, usize)> = self.0.into_iter().collect();
+        numbered.sort_unstable_by_key(|&(_, number)| number);
+        numbered.into_iter().map(|(text, _)| text).collect()
+    }
+}
+
+#[derive(Default)]
+struct Shared {
+    failures: Pool,
+    outputs: Pool,
+    pictures: Pool,
+}
+
+impl Shared {
+    fn case(&mut self, case: &CaseInfo) -> Value {
+        json!({
+            "name": visible(&case.name),
+            "group": case.group.as_ref().map(visible),
+            "hidden": case.hidden,
+            "input": case.input.as_ref().map(visible_lines),
+            "beams": self.beams(&case.beams),
+        })
+    }
+
+    fn submission(&mut self, report: &Report, one: &Submission) -> Result<Value> {
+        let results = one.cases.iter().map(|result| self.result(result));
+        let results = results.collect::<Result<Vec<Value>>>()?;
+        let groups = one.groups.iter();
+        let groups = groups.map(|g| json!([visible(&g.name), g.verdict, explain::group_points(g)]));
+        Ok(json!({
+            "name": visible(&one.name),
+            "id": one.id.as_ref().map(visible),
+            "path": one.path.as_ref().map(visible),
+            "verdict": one.verdict,
+            "score": one.score.map(explain::percentage),
+            "late": one.late,
+            "missing": one.missing,
+            "language": one.language.as_ref().map(visible),
+            "conditions": explain::conditions(one),
+            "fault": explain::first_fault(report, one),
+            "message": one.message.as_ref().map(visible),
+            "compiler": one.compiler_message.as_ref().map(visible_lines),
+            "groups": Vec::from_iter(groups),
+            "results": results,
+            "runs": one.search.as_ref().map(|search| search.runs),
+            "found": one.counterexample.as_ref().map(|found| self.found(found)).transpose()?,
+        }))
+    }
+
+    /// `[verdict, CPU ms, memory KiB, failure's number, output's number]`.
+    fn result(&mut self, result: &CaseResult) -> Result<Value> {
+        let output = result.output_hash.clone().map(|hash| self.outputs.number(hash));
+        let cpu_ms = (result.cpu_ms * 10.0).round() / 10.0;
+        Ok(json!([result.verdict, cpu_ms, result.memory_kb, self.failure(result)?, output]))
+    }
+
+    fn failure(&mut self, result: &CaseResult) -> Result<Option<usize>> {
+        if result.message.is_none() && result.detail.is_none() && result.credit.is_none() {
+            return Ok(None);
+        }
+        let nothing = Detail::default();
+        let detail = result.detail.as_deref().unwrap_or(&nothing);
+        let diff =
+            detail.diff.iter().map(|line| json!([line.side, line.line, visible(&line.text)]));
+        let turns = detail.exchange.iter().map(|t| json!([t.from, visible(t.text.trim_end())]));
+        let failure = json!({
+            "message": result.message.as_ref().map(visible),
+            "credit": result.credit,
+            "diff": Vec::from_iter(diff),
+            "exchange": Vec::from_iter(turns),
+            "output": detail.output.as_ref().map(visible_lines),
+            "stderr": detail.stderr.as_ref().map(visible_lines),
+            "hint": detail.hint.as_ref().map(visible),
+        });
+        Ok(Some(self.failures.number(embed(&failure)?)))
+    }
+
+    fn found(&mut self, found: &Counterexample) -> Result<Value> {
+        Ok(json!({
+            "verdict": found.result.verdict,
+            "failure": self.failure(&found.result)?,
+            "input": visible_lines(&found.input),
+            "expected": visible_lines(&found.expected),
+            "actual": visible_lines(&found.actual),
+            "truncated": found.truncated,
+            // A script's numbers cannot hold 64 bits.
+            "seed": found.seed.to_string(),
+            "saved": found.saved.as_ref().map(visible),
+            "beams": self.beams(&found.beams),
+        }))
+    }
+
+    /// `[picture's number, caption]` for each.
+    fn beams(&mut self, beams: &[Beam]) -> Vec<Value> {
+        let fits = |beam: &&Beam| beam.rows.iter().map(String::len).sum::<usize>() <= MOST_CELLS;
+        let drawn = beams.iter().filter(fits).take(MOST_BEAMS);
+        drawn
+            .map(|one| json!([self.pictures.number(beam::svg(one)), visible(&one.caption)]))
+            .collect()
+    }
+}
