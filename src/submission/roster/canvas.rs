@@ -1,0 +1,145 @@
+//! Canvas's gradebook export: `Student,ID,...,Section,Lab 1 (123),...`, and a row of points.
+
+use anyhow::{Context, Result, ensure};
+
+use super::table::{Content, Edit, Row, Table};
+use super::{Member, Roster, SheetChoice, has_decimal_comma, is_digits, number};
+use crate::model::{Platform, Sheet};
+
+const LOGINS: [&str; 3] = ["SIS User ID", "SIS Login ID", "Integration ID"];
+const EXCUSED: &str = "EX";
+
+struct Assignment<'a> {
+    column: usize,
+    title: &'a str,
+    id: &'a str,
+}
+
+/// `None` if the table is not Canvas's.
+pub fn read(table: &Table, choice: &SheetChoice<'_>) -> Result<Option<Roster>> {
+    let is_header = |row: &Row| {
+        let has_ids = row.column(&["ID"]).is_some_and(|column| column > 0);
+        let has_layout = row.column(&["Student", "LastName"]).is_some()
+            && row.column(&["Section", LOGINS[0], LOGINS[1]]).is_some();
+        has_ids && (has_layout || !assignments(row).is_empty())
+    };
+    let Some(first) = table.rows.iter().take(20).position(is_header) else { return Ok(None) };
+    let (header, rows) = (&table.rows[first], &table.rows[first + 1..]);
+    let id_column = header.column(&["ID"]).unwrap_or_default();
+    let is_student = |row: &&Row| !row.cell(id_column).is_empty() && row.cells != header.cells;
+    let students: Vec<&Row> = rows.iter().filter(is_student).collect();
+    let members = students.iter().map(|row| member(header, id_column, row));
+    let members = members.collect::<Result<Vec<Member>>>()?;
+
+    let mut warnings = Vec::new();
+    let column = grade_column(header, &students, choice, &mut warnings)?;
+    let mut preamble = rows.iter().take_while(|row| !is_student(row));
+    let points_row = preamble.find(|row| {
+        row.column(&["Points Possible"]).is_some() || row.cells.iter().any(|c| number(c).is_some())
+    });
+    let stated = column.zip(points_row).and_then(|(column, row)| number(row.cell(column)));
+    let full_mark = choice.points.or(stated).unwrap_or(100.0);
+    if column.is_some() && choice.points.or(stated).is_none_or(|points| points == 0.0) {
+        warnings.push(format!(
+            "the roster gives the assignment no points, so the grades are out of {full_mark}; \
+             --points changes that"
+        ));
+    }
+    let decimal_comma = match points_row {
+        Some(row) => row.cells.iter().any(|cell| number(cell).is_some() && has_decimal_comma(cell)),
+        None => table.separator == ';',
+    };
+
+    let last_given = assignments(header).last().map(|last| last.column);
+    let after = last_given.or(header.column(&["Section"])).unwrap_or(header.cells.len() - 1);
+    let edit = |row| {
+        let content = match column {
+            Some(column) if is_student(&row) && row.cell(column).eq_ignore_ascii_case(EXCUSED) => {
+                return None;
+            }
+            _ if is_student(&row) => Content::Grade(row.cell(id_column).to_owned()),
+            Some(_) => return None,
+            None if row.cells == header.cells => Content::Text(choice.problem.to_owned()),
+            None if points_row.is_some_and(|points| std::ptr::eq(points, row)) => {
+                let point = if decimal_comma { "," } else { "." };
+                Content::Text(full_mark.to_string().replace('.', point))
+            }
+            None => Content::Text(String::new()),
+        };
+        Some(Edit { row, column: column.unwrap_or(after), adds_cell: column.is_none(), content })
+    };
+    let (gaps, end) = table.cut(table.rows[first..].iter().filter_map(edit).collect());
+    let sheet = Sheet { platform: Platform::Canvas, full_mark, decimal_comma, gaps, end };
+    Ok(Some(Roster { members, sheet: Some(sheet), warnings, ..Roster::default() }))
+}
+
+fn member(header: &Row, id_column: usize, row: &Row) -> Result<Member> {
+    let (id, line) = (row.cell(id_column), row.line);
+    ensure!(is_digits(id), "line {line}: the ID is {id}, not a whole number; export it again");
+    let first_name_column = header.column(&["Student", "LastName"]).unwrap_or(id_column - 1);
+    let name = Vec::from_iter((first_name_column..id_column).map(|column| row.cell(column)));
+    let name = name.join(", ");
+    let logins = LOGINS.iter().filter_map(|title| header.column(&[title]));
+    Ok(Member {
+        line,
+        // Canvas adds this student to a course whose teacher has tried the student view.
+        is_optional: name == "Student, Test",
+        name,
+        id: Some(id.to_owned()),
+        logins: logins.map(|column| row.cell(column).to_owned()).collect(),
+        ..Member::default()
+    })
+}
+
+fn assignments(header: &Row) -> Vec<Assignment<'_>> {
+    let columns = header.cells.iter().enumerate();
+    let assignments = columns.filter_map(|(column, cell)| {
+        let (title, id) = cell.strip_suffix(')')?.rsplit_once('(')?;
+        is_digits(id).then_some(Assignment { column, title: title.trim(), id })
+    });
+    assignments.collect()
+}
+
+/// `None` for a new column: another assignment's grades are never written over on a guess.
+fn grade_column(
+    header: &Row,
+    students: &[&Row],
+    choice: &SheetChoice<'_>,
+    warnings: &mut Vec<String>,
+) -> Result<Option<usize>> {
+    let all = assignments(header);
+    let listed = Vec::from_iter(all.iter().map(|one| header.cell(one.column))).join(", ");
+    let only = |chosen: &dyn Fn(&Assignment<'_>) -> bool| {
+        let mut chosen = all.iter().filter(|one| chosen(one));
+        chosen.next().filter(|_| chosen.next().is_none()).map(|one| one.column)
+    };
+    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    if let Some(asked) = choice.assignment {
+        let is_asked = |one: &Assignment<'_>| {
+            [one.title, one.id, header.cell(one.column)].map(letters).contains(&letters(asked))
+        };
+        return only(&is_asked).map(Some).with_context(|| {
+            format!("--assignment {asked} must name exactly one of its assignments: {listed}")
+        });
+    }
+    if let [single] = all.as_slice() {
+        return Ok(Some(single.column));
+    }
+    let problem = letters(choice.problem);
+    let is_ungraded = |one: &Assignment<'_>| {
+        students.iter().all(|row| ["", EXCUSED].contains(&row.cell(one.column)))
+    };
+    if let Some(named) = only(&|one| letters(one.title) == problem) {
+        return Ok(Some(named));
+    }
+    let guess = only(&|one| is_ungraded(one) && letters(one.title).contains(&problem));
+    let guess = guess.or_else(|| only(&is_ungraded));
+    let place = match guess {
+        Some(column) => format!("{}, which has none yet", header.cell(column)),
+        None => format!("a new column, {}", choice.problem),
+    };
+    let choices =
+        if all.is_empty() { String::new() } else { format!("; --assignment picks from {listed}") };
+    warnings.push(format!("the grades go in {place}{choices}"));
+    Ok(guess)
+}

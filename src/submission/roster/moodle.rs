@@ -1,0 +1,83 @@
+//! Moodle's offline grading worksheet. Its titles are in the teacher's language, so its shape has
+//! to tell: `Participant 5012` in the first column, and the grade just before the full mark.
+
+use anyhow::{Context, Result, bail};
+
+use super::table::{Content, Edit, Row, Table};
+use super::{Member, Roster, SheetChoice, has_decimal_comma, number};
+use crate::model::{Platform, Sheet};
+
+/// `None` if the table is not Moodle's.
+pub fn read(table: &Table, choice: &SheetChoice<'_>) -> Result<Option<Roster>> {
+    let is_wide = |row: &Row| row.cells.iter().filter(|cell| !cell.is_empty()).count() >= 3;
+    let Some(first) = table.rows.iter().position(is_wide) else { return Ok(None) };
+    let header = &table.rows[first];
+    let id_column = header.cells.iter().position(|cell| !cell.is_empty()).unwrap_or_default();
+    let is_student = |row: &&Row| participant(row.cell(id_column)).is_some();
+    let students: Vec<&Row> = table.rows[first + 1..].iter().filter(is_student).collect();
+    if students.is_empty() || is_student(&header) {
+        return Ok(None);
+    }
+    let in_english = header.column(&["Identifier"]).and(header.column(&["Grade"]));
+    let Some(column) = in_english.or_else(|| grade_column(header, &students)) else {
+        return Ok(None);
+    };
+    if header.column(&["Scale"]).is_some() {
+        bail!("this assignment is graded on a scale; set its grade type to points in Moodle");
+    }
+    let stated = students[0].cell(header.column(&["Maximum Grade"]).unwrap_or(column + 1));
+    let full_mark = choice.points.or(number(stated));
+    let full_mark = full_mark.context("it states no maximum grade; give one with --points")?;
+    let mut warnings = Vec::new();
+    if number(stated).is_some_and(|most| full_mark > most) {
+        warnings.push(format!("Moodle skips a grade over {stated}, and --points is {full_mark}"));
+    }
+
+    let id = |row: &Row| participant(row.cell(id_column)).unwrap_or_default().to_owned();
+    let status = header.column(&["Status"]);
+    // Blind marking leaves the names and the addresses out.
+    let has_addresses = students.iter().any(|row| row.cells.iter().any(|cell| cell.contains('@')));
+    let has_names =
+        header.column(&["Full name"]).is_some() || has_addresses || column - id_column > 3;
+    let name_column = id_column + usize::from(has_names && status != Some(id_column + 1));
+    let member = |row: &&Row| {
+        let particulars = (name_column + 1..column).map(|column| row.cell(column).to_owned());
+        let is_login =
+            |cell: &String| !cell.contains(' ') && cell.contains(|c| "@0123456789".contains(c));
+        Member {
+            line: row.line,
+            name: row.cell(name_column).to_owned(),
+            id: Some(id(row)),
+            logins: particulars.clone().filter(is_login).collect(),
+            teams: particulars.collect(),
+            late: status.is_some_and(|status| row.cell(status).contains(" late")),
+            is_optional: false,
+        }
+    };
+    let members = students.iter().map(member).collect();
+    let edit = |row| Edit { row, column, adds_cell: false, content: Content::Grade(id(row)) };
+    let (gaps, end) = table.cut(students.iter().copied().map(edit).collect());
+    let decimal_comma = has_decimal_comma(stated);
+    let sheet = Sheet { platform: Platform::Moodle, full_mark, decimal_comma, gaps, end };
+    Ok(Some(Roster { members, sheet: Some(sheet), warnings, ..Roster::default() }))
+}
+
+/// The number in `Participant 5012`.
+fn participant(cell: &str) -> Option<&str> {
+    let (word, id) = cell.split_at(cell.find(|c: char| c.is_ascii_digit())?);
+    (word.contains(char::is_alphabetic) && super::is_digits(id)).then_some(id)
+}
+
+fn grade_column(header: &Row, students: &[&Row]) -> Option<usize> {
+    let is_grade = |column: &usize| {
+        let most = number(students[0].cell(column + 1)).filter(|most| *most > 0.0);
+        students.iter().all(|row| {
+            let grade = row.cell(*column);
+            most.is_some()
+                && number(row.cell(column + 1)) == most
+                && (grade.is_empty() || number(grade).is_some())
+        })
+    };
+    // The status comes before it. The full mark and at least two more columns come after.
+    (2..header.cells.len().saturating_sub(3)).rfind(is_grade)
+}

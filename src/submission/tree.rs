@@ -1,0 +1,237 @@
+//! A folder or a zip as one flat list of entries, each read only when it is asked for.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, Cursor, Read, Seek};
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use unicode_normalization::UnicodeNormalization;
+use walkdir::WalkDir;
+use zip::ZipArchive;
+use zip::result::ZipError;
+use zip::unstable::read::ZipIterable;
+
+use super::Unusable;
+use crate::files::is_clutter;
+use crate::text::decode_name;
+
+const MOST_ENTRIES: usize = 200_000;
+const MOST_ENTRIES_OF_A_STUDENT: usize = 20_000;
+/// Folders that tools fill, some with sources and links of their own.
+const TOOL_FOLDERS: [&str; 4] = ["node_modules", "venv", "site-packages", "CMakeFiles"];
+
+pub struct Tree {
+    /// The folder's or the zip's own name.
+    pub name: String,
+    /// In order of their paths, without clutter.
+    pub entries: Vec<Entry>,
+    store: Store,
+}
+
+pub struct Entry {
+    /// The names along its path, in NFC. Never empty.
+    pub parts: Vec<String>,
+    pub kind: Kind,
+    /// As the folder or the zip states it.
+    pub size: u64,
+    place: usize,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Kind {
+    File,
+    Folder,
+    Link,
+    /// A zip entry whose path, given here, is absolute or has `..` in it.
+    Escape(String),
+    /// A device, a pipe or a socket.
+    Special,
+    Unreadable(String),
+}
+
+trait Seekable: Read + Seek + Send {}
+impl<T: Read + Seek + Send> Seekable for T {}
+
+enum Store {
+    Folder(Vec<PathBuf>),
+    Zip { archive: Mutex<ZipArchive<Box<dyn Seekable>>>, is_a_students: bool },
+}
+
+impl Tree {
+    pub fn open(path: &Path, left_out: &[PathBuf]) -> Result<Self> {
+        let shown = path.display();
+        let found = fs::metadata(path).with_context(|| format!("cannot read {shown}"))?;
+        let name = normal_name(path.file_name().unwrap_or_default().as_bytes());
+        if found.is_dir() {
+            return Self::of_folder(name, path, left_out);
+        }
+        ensure!(found.is_file(), "{shown} is neither a folder nor a zip");
+        let file = File::open(path).with_context(|| format!("cannot read {shown}"))?;
+        Self::of_zip(name, Box::new(BufReader::new(file)), false).map_err(|reason| {
+            anyhow!("{shown} {reason}; give a folder or a zip of submissions, or download it again")
+        })
+    }
+
+    pub fn of_students_zip(name: &str, bytes: Vec<u8>) -> Result<Self, Unusable> {
+        let tree = Self::of_zip(name.to_owned(), Box::new(Cursor::new(bytes)), true);
+        tree.map_err(|reason| Unusable::Refused(format!("{name} {reason}")))
+    }
+
+    fn of_zip(
+        name: String,
+        mut zip: Box<dyn Seekable>,
+        is_a_students: bool,
+    ) -> Result<Self, String> {
+        let broken = |_| "is not a zip, or is a broken one".to_owned();
+        let most = if is_a_students { MOST_ENTRIES_OF_A_STUDENT } else { MOST_ENTRIES };
+        // Counted first, because opening it loads the whole list.
+        let count = ZipIterable::try_new(&mut zip, Default::default()).map_err(broken)?.len();
+        if count > most {
+            return Err(format!("has {count} entries, and the limit is {most}"));
+        }
+        let archive = ZipArchive::new(zip).map_err(broken)?;
+        if archive.has_duplicate_names() && !is_a_students {
+            return Err("has two entries of one name, so a submission would be lost".to_owned());
+        }
+        let mut entries = Vec::new();
+        for place in 0..archive.len() {
+            let stored = archive.by_index_data(place).map_err(broken)?;
+            let kind = match (stored.is_dir(), stored.is_symlink()) {
+                (true, _) => Kind::Folder,
+                (_, true) => Kind::Link,
+                _ => Kind::File,
+            };
+            let (parts, kind) = split_zip_path(&normal_name(stored.name_raw()), kind);
+            let is_wanted = (0..parts.len()).all(|depth| !is_noise(&parts[depth], depth));
+            if !parts.is_empty() && (is_wanted || matches!(kind, Kind::Escape(_))) {
+                entries.push(Entry { parts, kind, size: stored.size(), place });
+            }
+        }
+        Ok(Self::new(name, entries, Store::Zip { archive: Mutex::new(archive), is_a_students }))
+    }
+
+    fn of_folder(name: String, root: &Path, left_out: &[PathBuf]) -> Result<Self> {
+        fs::read_dir(root).with_context(|| format!("cannot read {}", root.display()))?;
+        let identity = |found: &fs::Metadata| (found.dev(), found.ino());
+        let left_out = left_out.iter().filter_map(|path| fs::metadata(path).ok());
+        let left_out: Vec<(u64, u64)> = left_out.map(|found| identity(&found)).collect();
+        let walk = WalkDir::new(root).min_depth(1).into_iter().filter_entry(|entry| {
+            !is_noise(&normal_name(entry.file_name().as_bytes()), entry.depth().saturating_sub(1))
+                && !fs::symlink_metadata(entry.path())
+                    .is_ok_and(|found| left_out.contains(&identity(&found)))
+        });
+        let (mut entries, mut paths) = (Vec::new(), Vec::new());
+        for step in walk {
+            let (path, found) = match step {
+                Ok(entry) => (entry.path().to_owned(), fs::symlink_metadata(entry.path())),
+                Err(error) => {
+                    let path = error.path().filter(|path| *path != root);
+                    (path.with_context(|| error.to_string())?.to_owned(), Err(error.into()))
+                }
+            };
+            let (kind, size) = match found {
+                Ok(found) => (kind_of(&found), found.len()),
+                Err(error) => {
+                    let cause = io::Error::from(error.kind());
+                    (Kind::Unreadable(format!("cannot read {}: {cause}", path.display())), 0)
+                }
+            };
+            let parts = path.strip_prefix(root)?.iter().map(|part| normal_name(part.as_bytes()));
+            entries.push(Entry { parts: parts.collect(), kind, size, place: paths.len() });
+            paths.push(path);
+            ensure!(
+                entries.len() <= MOST_ENTRIES,
+                "{} holds over {MOST_ENTRIES} files, the limit; is it the folder of submissions?",
+                root.display()
+            );
+        }
+        Ok(Self::new(name, entries, Store::Folder(paths)))
+    }
+
+    fn new(name: String, mut entries: Vec<Entry>, store: Store) -> Self {
+        entries.sort_by(|a, b| (&a.parts, a.size).cmp(&(&b.parts, b.size)));
+        Self { name, entries, store }
+    }
+
+    /// A file's bytes, or a link's target. Never more than the size that the entry states.
+    pub fn read(&self, entry: &Entry) -> Result<Vec<u8>, Unusable> {
+        let name = entry.parts.last().map_or("", String::as_str);
+        let unread = |error: io::Error| Unusable::Unread(format!("cannot read {name}: {error}"));
+        match &self.store {
+            Store::Folder(paths) if entry.kind == Kind::Link => {
+                Ok(fs::read_link(&paths[entry.place]).map_err(unread)?.into_os_string().into_vec())
+            }
+            Store::Folder(paths) => {
+                let file = File::open(&paths[entry.place]).map_err(unread)?;
+                read_stated(file, entry.size).map_err(unread)
+            }
+            Store::Zip { archive, is_a_students } => {
+                let mut archive = archive.lock().unwrap_or_else(PoisonError::into_inner);
+                let file = archive.by_index(entry.place);
+                let bytes = file.and_then(|file| Ok(read_stated(file, entry.size)?));
+                bytes.map_err(|error| self.blame(name, &error, *is_a_students))
+            }
+        }
+    }
+
+    fn blame(&self, name: &str, error: &ZipError, is_a_students: bool) -> Unusable {
+        let zip = &self.name;
+        let reason = match error {
+            ZipError::CompressionMethodNotSupported(_) => {
+                let remedy = "is packed in a way that gradelight cannot read; unpack it yourself";
+                return Unusable::Unread(format!("{name} in {zip} {remedy}"));
+            }
+            ZipError::Io(error) if error.to_string().contains("larger than") => {
+                return Unusable::Refused(format!("{name} unpacks to more than {zip} says"));
+            }
+            ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => "needs a password",
+            _ => "is damaged",
+        };
+        let reason = format!("{name} in {zip} {reason}");
+        if is_a_students { Unusable::Refused(reason) } else { Unusable::Unread(reason) }
+    }
+}
+
+fn read_stated(file: impl Read, size: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    file.take(size + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > size {
+        return Err(io::Error::other("it is larger than it was said to be"));
+    }
+    Ok(bytes)
+}
+
+fn kind_of(found: &fs::Metadata) -> Kind {
+    match found.file_type() {
+        kind if kind.is_file() => Kind::File,
+        kind if kind.is_dir() => Kind::Folder,
+        kind if kind.is_symlink() => Kind::Link,
+        _ => Kind::Special,
+    }
+}
+
+fn normal_name(raw: &[u8]) -> String {
+    decode_name(raw).nfc().collect()
+}
+
+/// At the top, a tool's name is more likely a student's.
+fn is_noise(name: &str, depth: usize) -> bool {
+    is_clutter(name) || (depth > 0 && TOOL_FOLDERS.contains(&name))
+}
+
+fn split_zip_path(path: &str, kind: Kind) -> (Vec<String>, Kind) {
+    // Some Windows tools write backslashes, and then a folder is known only by its last one.
+    let kind = if path.ends_with('\\') { Kind::Folder } else { kind };
+    let parts: Vec<&str> = path.split(['/', '\\']).filter(|p| !["", "."].contains(p)).collect();
+    let starts_outside = path.starts_with(['/', '\\']) || parts.first() == Some(&"..");
+    let escape = || Kind::Escape(path.to_owned());
+    if starts_outside && !parts.is_empty() {
+        // It is in nobody's folder, and must not cost the student whom it names their mark.
+        return (vec![path.to_owned()], escape());
+    }
+    let kind = if parts.contains(&"..") { escape() } else { kind };
+    (parts.into_iter().filter(|part| *part != "..").map(str::to_owned).collect(), kind)
+}
