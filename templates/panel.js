@@ -11,13 +11,14 @@ function linesBlock(title, lines) {
 }
 
 function diffBlock(diff) {
-  const label = (side, number) => `${SIDES[side].padEnd(9)}${number || ""}`;
+  const digits = String(Math.max(0, ...diff.map(([, at]) => at))).length;
+  const label = (side, at) => SIDES[side].padEnd(10) + (at ? `line ${at}` : "").padEnd(5 + digits);
   return linesBlock("Difference", diff.map(([side, at, text]) => [side, label(side, at), text]));
 }
 
 function remarks(failure) {
   return [
-    linesBlock("Exchange", failure.exchange.map(([from, text]) => [from, from, text])),
+    linesBlock("Exchange", failure.exchange.map(([from, text]) => [from, from.padEnd(10), text])),
     textBlock("Standard error", failure.stderr),
     failure.hint && element("p", { class: "notice JE" }, element("b", {}, "Hint"), failure.hint),
   ];
@@ -154,7 +155,8 @@ function caseView(index) {
       element("b", {}, plural(members.length, "student")),
       element("span", { class: "note" }, failure?.message ?? MEANINGS[result[VERDICT]]),
     ];
-    return fold(line, () => [failureBlocks(failure), people(members)], members === groups[0]);
+    const said = failure ? failureBlocks(failure) : element("p", {}, MEANINGS[result[VERDICT]]);
+    return fold(line, () => [said, people(members)], members === groups[0]);
   };
   const list = element("div", {});
   appendGradually(list, groups, draw, 100);
