@@ -8,6 +8,7 @@ mod problem;
 mod program;
 mod reference;
 mod report;
+mod sandbox;
 mod shrink;
 mod submission;
 mod text;

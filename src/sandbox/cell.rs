@@ -1,0 +1,192 @@
+//! The harness's hold on one launcher.
+
+use std::io::Write;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{self, Child, Stdio};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use rustix::net::{AddressFamily, SocketFlags, SocketType, socketpair};
+
+use super::interrupt::wait_for;
+use super::launcher::MAX_PATIENCE;
+use super::protocol::{Channel, LAUNCHER_ARGUMENT, Reply, Request, Setup};
+use super::stream::Outlet;
+use super::{Command, End, Execution, Limit, Sandbox, Stderr, Stdin, View, scratch};
+
+/// A launcher that is this much later than any limit allows has hung.
+const SILENCE: Duration = Duration::from_secs(60);
+const BUFFER: usize = 128 << 10;
+
+pub(super) struct Launcher {
+    pub view: Arc<View>,
+    channel: Channel,
+    process: Child,
+    scratch: OwnedFd,
+    buffer: Vec<u8>,
+}
+
+impl Launcher {
+    pub fn start(view: &Arc<View>, setup: &Setup) -> Result<Self> {
+        let (ours, theirs) =
+            socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)?;
+        let mut channel = Channel::new(ours);
+        let setup = Stdin::of(&postcard::to_stdvec(setup)?)?;
+        channel.send(&Request::<Command>::Open, &[setup.as_fd()])?;
+        // In a group of its own, it outlives a Ctrl-C for long enough to clean up.
+        let mut process = process::Command::new("/proc/self/exe")
+            .arg0("gradelight")
+            .arg(LAUNCHER_ARGUMENT)
+            .env_clear()
+            .process_group(0)
+            .stdin(theirs)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .context("cannot start the launcher")?;
+        let failure = match channel.receive() {
+            Ok((Reply::Ready, mut descriptors)) if descriptors.len() == 1 => {
+                let (view, scratch) = (Arc::clone(view), descriptors.remove(0));
+                return Ok(Self { view, channel, process, scratch, buffer: vec![0; BUFFER] });
+            }
+            Ok((Reply::Failed(reason), _)) => reason,
+            _ => "the launcher was ended while it set itself up".to_owned(),
+        };
+        drop(channel);
+        process.wait()?;
+        Err(anyhow!(failure))
+    }
+
+    /// Lets it go. It has cleaned up by the time that the process ends.
+    pub fn dismiss(self) -> Child {
+        self.process
+    }
+}
+
+/// A launcher on loan, with a scratch folder that starts empty and lasts for as long as the loan.
+pub struct Cell<'a> {
+    sandbox: &'a Sandbox,
+    launcher: Option<Launcher>,
+    /// When the run that is under way must be over.
+    deadline: Option<Instant>,
+    dirty: bool,
+}
+
+impl<'a> Cell<'a> {
+    pub(super) fn new(sandbox: &'a Sandbox, launcher: Launcher) -> Self {
+        Self { sandbox, launcher: Some(launcher), deadline: None, dirty: false }
+    }
+
+    /// Our way into the program's working folder, between runs. Follow no link that is found there.
+    pub fn scratch(&mut self) -> PathBuf {
+        self.dirty = true;
+        format!("/proc/self/fd/{}/", self.launcher().scratch.as_raw_fd()).into()
+    }
+
+    pub fn run(
+        &mut self,
+        command: &Command,
+        stdin: Stdin,
+        stdout: &mut dyn Write,
+    ) -> Result<Execution> {
+        /// Most cases are over by then, with all of their output waiting in the pipe.
+        const FIRST_WAIT: Duration = Duration::from_millis(3);
+        /// Waking for each line would bill a program that flushes often for our wake-ups.
+        const GATHER: Duration = Duration::from_millis(1);
+
+        let (mut output, mut errors) = (Outlet::new()?, Outlet::new()?);
+        let mut stderr = Stderr::default();
+        self.begin(command, [stdin.as_fd(), output.writer.as_fd(), errors.writer.as_fd()])?;
+        let is_over = |output: &Outlet| output.total > command.limits.output.0;
+        let [mut replied] = wait_for([Some(self.as_fd())], FIRST_WAIT)?;
+        if !replied {
+            output.widen();
+        }
+        while !replied {
+            let wanted = (!is_over(&output)).then(|| output.as_fd());
+            let [reply, has_output, has_errors] =
+                wait_for([Some(self.as_fd()), wanted, Some(errors.as_fd())], self.time_left()?)?;
+            let buffer = &mut self.launcher_mut().buffer;
+            let mut moved = if has_errors { errors.pour(buffer, &mut stderr)? } else { 0 };
+            if has_output {
+                moved += output.pour(buffer, stdout).context("cannot keep the output")?;
+                if is_over(&output) {
+                    self.ask(Request::Stop(Limit::Output))?;
+                }
+            }
+            replied = reply || (moved < 2048 && wait_for([Some(self.as_fd())], GATHER)?[0]);
+        }
+        let mut run = self.reply()?.context("the launcher answered out of turn")?;
+        let buffer = &mut self.launcher_mut().buffer;
+        errors.pour_all(buffer, &mut stderr)?;
+        output.pour_all(buffer, stdout).context("cannot keep the output")?;
+        if is_over(&output) {
+            run.end = End::Stopped(Limit::Output);
+        }
+        Ok(Execution { stderr, ..run })
+    }
+
+    pub(super) fn begin(&mut self, command: &Command, stdio: [BorrowedFd<'_>; 3]) -> Result<()> {
+        self.deadline = Some(Instant::now() + command.limits.wall * MAX_PATIENCE + SILENCE);
+        let sent = self.launcher().channel.send(&Request::Run(command), &stdio);
+        sent.context("cannot reach the launcher")
+    }
+
+    pub(super) fn ask(&self, request: Request) -> Result<()> {
+        self.launcher().channel.send(&request, &[]).context("cannot reach the launcher")
+    }
+
+    pub(super) fn time_left(&self) -> Result<Duration> {
+        let now = Instant::now();
+        let left =
+            self.deadline.map_or(SILENCE, |deadline| deadline.saturating_duration_since(now));
+        // After a laptop's sleep or a Ctrl-Z, the reply is there although the deadline is past.
+        let is_alive = !left.is_zero() || wait_for([Some(self.as_fd())], SILENCE)?[0];
+        ensure!(is_alive, "the launcher does not answer");
+        Ok(left)
+    }
+
+    /// The end of the run, or `None` for a [`Reply::Idle`].
+    pub(super) fn reply(&mut self) -> Result<Option<Execution>> {
+        match self.launcher_mut().channel.receive().context("the launcher died")?.0 {
+            Reply::Ended { run, dirty } => {
+                self.deadline = None;
+                self.dirty |= dirty;
+                Ok(Some(run))
+            }
+            Reply::Failed(reason) => bail!(reason),
+            Reply::Idle | Reply::Ready => Ok(None),
+        }
+    }
+
+    fn launcher(&self) -> &Launcher {
+        self.launcher.as_ref().expect("only drop takes the launcher")
+    }
+
+    fn launcher_mut(&mut self) -> &mut Launcher {
+        self.launcher.as_mut().expect("only drop takes the launcher")
+    }
+}
+
+impl AsFd for Cell<'_> {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.launcher().channel.as_fd()
+    }
+}
+
+impl Drop for Cell<'_> {
+    fn drop(&mut self) {
+        let Some(launcher) = self.launcher.take() else { return };
+        if self.deadline.is_some() {
+            // Its program may still run, and must be dead before we go on.
+            let _ = launcher.dismiss().wait();
+        } else if self.dirty && scratch::empty(launcher.scratch.as_fd()).is_err() {
+            self.sandbox.retire(launcher);
+        } else {
+            self.sandbox.take_back(launcher);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! What this machine offers, and what each level lacks on it.
+
+use std::fs::Metadata;
+use std::os::unix::fs::MetadataExt;
+
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+use crate::model::SandboxLevel;
+
+/// From this version on (Linux 6.12), Landlock keeps signals inside the sandbox.
+pub(super) const SIGNAL_SCOPE_ABI: u32 = 6;
+
+/// Tells one state of a file from every other, without reading it: no call can set a change time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct FileStamp(u64, u64, i64, i64);
+
+impl FileStamp {
+    pub fn of(file: &Metadata) -> Self {
+        Self(file.ino(), file.len(), file.ctime(), file.ctime_nsec())
+    }
+}
+
+pub struct Gap {
+    pub lack: &'static str,
+    pub remedy: &'static str,
+}
+
+/// What `level` does not enforce here, that `full` does.
+pub fn gaps(level: SandboxLevel) -> Vec<Gap> {
+    const NAMESPACES: &str = "allow user namespaces: on Ubuntu, `sudo sysctl \
+        kernel.apparmor_restrict_unprivileged_userns=0`; in Docker, `--security-opt \
+        seccomp=unconfined --security-opt apparmor=unconfined --security-opt \
+        systempaths=unconfined`";
+    let gap = |lack: &'static str, remedy: &'static str| Gap { lack, remedy };
+    match level {
+        SandboxLevel::Full => Vec::new(),
+        SandboxLevel::Reduced => {
+            let mut gaps = vec![
+                gap("programs can see which files exist and how large they are", NAMESPACES),
+                gap("programs can list other processes and their command lines", NAMESPACES),
+                gap("the scratch folder's size is watched rather than capped", NAMESPACES),
+            ];
+            if landlock_abi() < SIGNAL_SCOPE_ABI {
+                gaps.push(gap(
+                    "a program cannot signal its own children",
+                    "use Linux 6.12 or later",
+                ));
+            }
+            gaps
+        }
+        SandboxLevel::Off => vec![gap(
+            "programs can read, write and connect to all that you can",
+            "use Linux 5.13 or later with `landlock` in its `lsm=` boot option, and let \
+             containers make the landlock and seccomp system calls",
+        )],
+    }
+}
+
+/// 0 without Landlock. `GRADELIGHT_LANDLOCK_ABI` lowers it, to try what older kernels get.
+pub(super) fn landlock_abi() -> u32 {
+    const ASK_VERSION: u32 = 1;
+    // SAFETY: with this flag the call reads no memory and only returns a number.
+    let abi =
+        unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, ASK_VERSION) };
+    let most = std::env::var("GRADELIGHT_LANDLOCK_ABI").ok().and_then(|most| most.parse().ok());
+    u32::try_from(abi).unwrap_or(0).min(most.unwrap_or(u32::MAX))
+}
+
+/// Each launcher takes two, and a machine with many cores would pass the usual soft limit.
+pub(super) fn allow_many_descriptors() {
+    let maximum = getrlimit(Resource::Nofile).maximum;
+    let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
+}

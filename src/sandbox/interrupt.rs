@@ -1,0 +1,66 @@
+//! SIGINT and SIGTERM. Every wait in the sandbox also watches for them, and fails with
+//! [`Interrupted`], so that the usual unwinding of errors ends the candidates and cleans up.
+
+use std::io::{self, PipeReader};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock, OnceLock};
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, poll};
+use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
+
+pub const EXIT_CODE: u8 = 130;
+
+/// How long the unwinding may take before the process just ends. Launchers clean up without us.
+const GRACE: Duration = Duration::from_millis(800);
+
+static RAISED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+/// Never read, so that it stays readable once a signal has come.
+static ALARM: OnceLock<PipeReader> = OnceLock::new();
+
+#[derive(Debug, thiserror::Error)]
+#[error("interrupted")]
+pub struct Interrupted;
+
+pub fn install() -> io::Result<()> {
+    let (reader, writer) = io::pipe()?;
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, Arc::clone(&RAISED))?;
+        signal_hook::low_level::pipe::register(signal, writer.try_clone()?)?;
+    }
+    // Handled, a file-size limit is a write error that names its file.
+    signal_hook::flag::register(SIGXFSZ, Arc::default())?;
+    let alarm = ALARM.get_or_init(|| reader);
+    std::thread::Builder::new().spawn(move || {
+        while poll(&mut [PollFd::new(alarm, PollFlags::IN)], None).is_err() {}
+        std::thread::sleep(GRACE);
+        signal_hook::low_level::exit(EXIT_CODE.into());
+    })?;
+    Ok(())
+}
+
+/// Stops all work as SIGINT would.
+pub fn raise() {
+    let _ = signal_hook::low_level::raise(SIGINT);
+}
+
+pub fn check() -> Result<(), Interrupted> {
+    if RAISED.load(Ordering::Relaxed) { Err(Interrupted) } else { Ok(()) }
+}
+
+/// Which of `watched` are readable or closed, as soon as one is or `timeout` is over.
+pub(super) fn wait_for<const N: usize>(
+    watched: [Option<BorrowedFd<'_>>; N],
+    timeout: Duration,
+) -> anyhow::Result<[bool; N]> {
+    let all = watched.iter().copied().chain([ALARM.get().map(AsFd::as_fd)]).flatten();
+    let mut polled: Vec<PollFd<'_>> =
+        all.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
+    match poll(&mut polled, Some(&timeout.try_into()?)) {
+        Ok(_) | Err(rustix::io::Errno::INTR) => check()?,
+        Err(error) => return Err(error.into()),
+    }
+    let mut ready = polled.iter().map(|fd| !fd.revents().is_empty());
+    Ok(watched.map(|fd| fd.is_some() && ready.next() == Some(true)))
+}

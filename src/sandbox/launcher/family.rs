@@ -1,0 +1,233 @@
+//! The candidate's processes, taken together: finding them, adding them up and ending them.
+
+use std::collections::HashMap;
+use std::fs;
+use std::mem::MaybeUninit;
+use std::os::unix::fs::MetadataExt;
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal, getpid, kill_process};
+
+use crate::model::Bytes;
+
+/// One line of `/proc/PID/stat`.
+#[derive(Clone, Copy)]
+pub struct Process {
+    pid: Pid,
+    parent: i32,
+    state: u8,
+    forked_only: bool,
+    own_ticks: u64,
+    reaped_ticks: u64,
+    threads: u64,
+    started: u64,
+    virtual_size: u64,
+    resident: Bytes,
+}
+
+impl Process {
+    fn read(pid: Pid) -> Option<Self> {
+        let mut process = Self::parse(pid, &fs::read(format!("/proc/{pid}/stat")).ok()?)?;
+        // Once its first thread has ended, only the others show the memory.
+        if process.state == b'Z' && process.threads > 1 {
+            process.resident = process.each_thread().map(|thread| thread.resident).max()?;
+        }
+        Some(process)
+    }
+
+    fn parse(pid: Pid, stat: &[u8]) -> Option<Self> {
+        const FORKED_WITHOUT_EXEC: u64 = 0x40;
+        // The name before it may hold anything, brackets too.
+        let rest = str::from_utf8(stat.get(memchr::memrchr(b')', stat)? + 2..)?).ok()?;
+        let fields: Vec<&str> = rest.splitn(23, ' ').collect();
+        // By the numbers in proc_pid_stat(5).
+        let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
+        Some(Self {
+            pid,
+            parent: field(4)? as i32,
+            state: *rest.as_bytes().first()?,
+            forked_only: field(9)? & FORKED_WITHOUT_EXEC != 0,
+            own_ticks: field(14)? + field(15)?,
+            reaped_ticks: field(16)? + field(17)?,
+            threads: field(20)?,
+            started: field(22)?,
+            virtual_size: field(23)?,
+            resident: Bytes(field(24)? * rustix::param::page_size() as u64),
+        })
+    }
+
+    fn thread_files(&self, name: &'static str) -> impl Iterator<Item = Vec<u8>> + use<> {
+        let threads = fs::read_dir(format!("/proc/{}/task", self.pid)).into_iter().flatten();
+        threads.flatten().filter_map(move |thread| fs::read(thread.path().join(name)).ok())
+    }
+
+    fn each_thread(&self) -> impl Iterator<Item = Self> + use<> {
+        let pid = self.pid;
+        self.thread_files("stat").filter_map(move |stat| Self::parse(pid, &stat))
+    }
+
+    /// Its resident memory, with each shared page divided among those who share it.
+    fn fair_share(&self) -> Bytes {
+        let Ok(rollup) = fs::read_to_string(format!("/proc/{}/smaps_rollup", self.pid)) else {
+            // It has ended since, or it hides from us.
+            return Self::read(self.pid).map_or(Bytes(0), |now| now.resident);
+        };
+        let line = rollup.lines().find_map(|line| line.strip_prefix("Pss:"));
+        let kib = line.and_then(|line| line.split_whitespace().next()?.parse().ok());
+        kib.map_or(Bytes(0), Bytes::kib)
+    }
+}
+
+fn all_pids() -> impl Iterator<Item = Pid> {
+    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+    entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
+}
+
+/// The processes alive at one moment.
+pub struct Family(Vec<Process>);
+
+impl Family {
+    /// They are the rest of the launcher's session, which the filter lets none of them leave.
+    pub fn now() -> Self {
+        let launcher = getpid();
+        let is_ours = |pid: &Pid| {
+            // SAFETY: the call takes a number. rustix's wrapper cannot return a kernel thread's 0.
+            *pid != launcher && unsafe { libc::getsid(pid.as_raw_pid()) } == launcher.as_raw_pid()
+        };
+        Self(all_pids().filter(is_ours).filter_map(Process::read).collect())
+    }
+
+    pub fn tasks(&self) -> u64 {
+        let live = |one: &&Process| one.state != b'Z' || one.threads > 1;
+        self.0.iter().filter(live).map(|process| process.threads).sum()
+    }
+
+    /// The memory in use, if it is more than `known`.
+    pub fn memory_above(&self, known: Bytes) -> Option<Bytes> {
+        // Between `vfork` and `exec`, a child shows its parent's memory as its own.
+        let is_borrowed = |child: &Process| {
+            let same = |parent: &Process| {
+                parent.pid.as_raw_pid() == child.parent
+                    && (parent.virtual_size, parent.resident)
+                        == (child.virtual_size, child.resident)
+            };
+            child.forked_only && self.0.iter().any(same)
+        };
+        let owners: Vec<&Process> = self.0.iter().filter(|one| !is_borrowed(one)).collect();
+        let sum = |of: fn(&Process) -> Bytes| Bytes(owners.iter().map(|one| of(one).0).sum());
+        let largest = owners.iter().map(|process| process.resident).max()?;
+        let at_most = sum(|process| process.resident);
+        if at_most <= known {
+            return None;
+        }
+        let used = if at_most == largest { largest } else { sum(Process::fair_share).max(largest) };
+        (used > known).then_some(used)
+    }
+
+    /// The time that each thread has spent waiting for a CPU.
+    pub fn delays(&self) -> impl Iterator<Item = Duration> {
+        let files = self.0.iter().flat_map(|process| process.thread_files("schedstat"));
+        files.filter_map(|file| {
+            let nanoseconds = str::from_utf8(&file).ok()?.split(' ').nth(1)?.parse().ok()?;
+            Some(Duration::from_nanos(nanoseconds))
+        })
+    }
+
+    pub fn is_asleep(&self) -> bool {
+        self.0.iter().flat_map(Process::each_thread).all(|thread| b"SZ".contains(&thread.state))
+    }
+
+    /// The size of the files on `device` that are open but no longer in any folder.
+    pub fn unlinked_bytes(&self, device: u64) -> u64 {
+        let folders =
+            self.0.iter().filter_map(|one| fs::read_dir(format!("/proc/{}/fd", one.pid)).ok());
+        let files = folders.flatten().flatten().filter_map(|link| fs::metadata(link.path()).ok());
+        let unlinked = files.filter(|file| file.nlink() == 0 && file.dev() == device);
+        let sizes: HashMap<u64, u64> =
+            unlinked.map(|file| (file.ino(), file.blocks() * 512)).collect();
+        sizes.values().sum()
+    }
+}
+
+/// The family's CPU time so far.
+#[derive(Default)]
+pub struct CpuMeter {
+    /// Each process's own time, as last seen. A parent that ignores SIGCHLD is never told it.
+    seen: HashMap<(Pid, u64), u64>,
+}
+
+impl CpuMeter {
+    /// `reaped` is the time of those that the launcher itself has reaped.
+    pub fn read(&mut self, family: &Family, reaped: Duration) -> Duration {
+        self.seen.extend(family.0.iter().map(|one| ((one.pid, one.started), one.own_ticks)));
+        // One process at a time, or a child that is reaped between two reads would count twice.
+        let fullest = family.0.iter().map(|one| one.own_ticks + one.reaped_ticks).max();
+        let time = |ticks: u64| {
+            Duration::from_secs(ticks) / rustix::param::clock_ticks_per_second() as u32
+        };
+        time(self.seen.values().sum()).max(time(fullest.unwrap_or(0)) + reaped)
+    }
+}
+
+/// What the kernel says of the processes that the launcher has reaped, and of all that they reaped.
+#[derive(Default)]
+pub struct Reaped {
+    pub cpu: Duration,
+    pub peak: Bytes,
+}
+
+pub enum Wait {
+    Reaped { status: i32 },
+    Running,
+    NoChildren,
+}
+
+impl Reaped {
+    /// Reaps `pid`, or any child, if it has ended.
+    pub fn reap(&mut self, pid: Option<Pid>) -> Wait {
+        let (mut status, mut usage) = (0, MaybeUninit::<libc::rusage>::zeroed());
+        let (pid, flags) = (pid.map_or(-1, Pid::as_raw_pid), libc::WNOHANG | libc::__WALL);
+        // SAFETY: both pointers are to live values, and all zeros is a valid `rusage`.
+        let (reaped, usage) = unsafe {
+            (libc::wait4(pid, &mut status, flags, usage.as_mut_ptr()), usage.assume_init())
+        };
+        let time =
+            |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+        match reaped {
+            ..0 => Wait::NoChildren,
+            0 => Wait::Running,
+            _ => {
+                self.cpu += time(usage.ru_utime) + time(usage.ru_stime);
+                self.peak = self.peak.max(Bytes::kib(usage.ru_maxrss as u64));
+                Wait::Reaped { status }
+            }
+        }
+    }
+
+    /// Reaps the orphans that have ended, so that they do not pile up.
+    pub fn reap_orphans(&mut self, family: &Family, first: Pid) {
+        for orphan in family.0.iter().filter(|one| one.state == b'Z' && one.pid != first) {
+            self.reap(Some(orphan.pid));
+        }
+    }
+
+    /// Kills and reaps every descendant, and says how many there were. Orphans become our children,
+    /// so it is enough to go on killing those.
+    pub fn end_all(&mut self) -> u64 {
+        let us = getpid().as_raw_pid();
+        let mut count = 0;
+        loop {
+            match self.reap(None) {
+                Wait::NoChildren => return count,
+                Wait::Reaped { .. } => count += 1,
+                Wait::Running => {
+                    for child in all_pids().filter_map(Process::read).filter(|one| one.parent == us)
+                    {
+                        let _ = kill_process(child.pid, Signal::KILL);
+                    }
+                    std::thread::sleep(Duration::from_micros(200));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! A root folder that holds only what the view allows, read-only, and a scratch folder.
+
+use std::ffi::CString;
+use std::fs::{self, File};
+use std::io;
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use rustix::mount::{
+    MountFlags, MountPropagationFlags, UnmountFlags, mount, mount_bind_recursive, mount_change,
+    unmount,
+};
+
+use super::files::DEVICES;
+use crate::model::Bytes;
+use crate::sandbox::MAX_FILES;
+use crate::sandbox::view::Layout;
+
+pub const SCRATCH: &str = "/gradelight-scratch";
+
+/// The new root is built over this folder, which every machine has and no view names.
+const STAGE: &str = "/sys";
+
+pub fn enter(layout: &Layout, scratch: Bytes) -> Result<()> {
+    let plain = MountFlags::NOSUID | MountFlags::NODEV;
+    mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)?;
+    mount("tmpfs", STAGE, "tmpfs", plain, c"mode=755")?;
+    rustix::process::chdir(STAGE)?;
+
+    let devices = DEVICES.iter().map(Path::new);
+    let trees = layout.trees.iter().map(PathBuf::as_path).filter(|tree| !is_ours(tree));
+    for tree in trees.chain(devices) {
+        bind(tree).with_context(|| tree.display().to_string())?;
+    }
+    for folder in layout.partial.iter().filter(|folder| !is_ours(folder)) {
+        fs::create_dir_all(inside(folder))?;
+    }
+    for (link, target) in layout.links.iter().filter(|(link, _)| !is_ours(link)) {
+        make_parent(inside(link))?;
+        symlink(target, inside(link))?;
+    }
+    symlink("/proc/self/fd", "dev/fd")?;
+    for (number, name) in ["stdin", "stdout", "stderr"].into_iter().enumerate() {
+        symlink(format!("/proc/self/fd/{number}"), format!("dev/{name}"))?;
+    }
+    fs::create_dir("proc")?;
+    mount("proc", "proc", "proc", plain | MountFlags::NOEXEC, None).context("/proc")?;
+    fs::create_dir(inside(Path::new(SCRATCH)))?;
+
+    rustix::process::pivot_root(".", ".")?;
+    unmount(".", UnmountFlags::DETACH)?;
+    rustix::process::chdir("/")?;
+    make_all_read_only()?;
+    // A little over the limits, so that passing them is seen and named.
+    let (size, files) = (scratch.0 + Bytes::mib(16).0, 2 * MAX_FILES);
+    let options = CString::new(format!("mode=700,size={size},nr_inodes={files}"))?;
+    Ok(mount("tmpfs", SCRATCH, "tmpfs", plain, options.as_c_str())?)
+}
+
+/// Whether the jail has its own version of this path.
+fn is_ours(path: &Path) -> bool {
+    let is_device = path.starts_with("/dev") && !path.starts_with("/dev/shm");
+    is_device || path == Path::new("/") || path.starts_with("/proc") || path.starts_with(STAGE)
+}
+
+fn inside(path: &Path) -> &Path {
+    path.strip_prefix("/").unwrap_or(path)
+}
+
+fn make_parent(path: &Path) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)
+}
+
+fn bind(tree: &Path) -> io::Result<()> {
+    // An entry of a partly hidden folder may have gone since it was listed.
+    let Ok(found) = fs::metadata(tree) else { return Ok(()) };
+    if found.is_dir() {
+        fs::create_dir_all(inside(tree))?;
+    } else {
+        make_parent(inside(tree))?;
+        File::create(inside(tree))?;
+    }
+    Ok(mount_bind_recursive(tree, inside(tree))?)
+}
+
+fn make_all_read_only() -> io::Result<()> {
+    let attributes = libc::mount_attr {
+        attr_set: libc::MOUNT_ATTR_RDONLY | libc::MOUNT_ATTR_NOSUID,
+        attr_clr: 0,
+        propagation: 0,
+        userns_fd: 0,
+    };
+    let (root, size) = (c"/".as_ptr(), size_of_val(&attributes));
+    // SAFETY: the path and the attributes outlive the call, and the size is theirs.
+    let done = unsafe {
+        libc::syscall(
+            libc::SYS_mount_setattr,
+            libc::AT_FDCWD,
+            root,
+            libc::AT_RECURSIVE,
+            &raw const attributes,
+            size,
+        )
+    };
+    if done == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+}

@@ -1,0 +1,144 @@
+//! The launcher's own process.
+//!
+//! It forks once. The outer half keeps the user's identity: it maps the ids of the new namespaces,
+//! waits, and removes the scratch folder. The inner half confines itself and serves the harness.
+//! With namespaces it is PID 1, so the kernel kills whatever is left when it ends.
+
+mod family;
+mod files;
+mod footprint;
+mod identity;
+mod jail;
+mod spawn;
+mod syscalls;
+mod watch;
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::os::fd::{AsFd, OwnedFd};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail};
+use rustix::process::{Pid, WaitOptions, waitpid};
+
+pub use watch::MAX_PATIENCE;
+
+use super::protocol::{Channel, LAUNCHER_ARGUMENT, Reply, Request, Setup};
+use super::scratch;
+use crate::model::SandboxLevel;
+use spawn::Spawner;
+use watch::Scratch;
+
+/// Serves as a launcher to the end, if that is what this process was started for.
+pub fn serve_if_asked() -> Option<ExitCode> {
+    if std::env::args_os().nth(1)? != LAUNCHER_ARGUMENT {
+        return None;
+    }
+    let mut channel = Channel::new(io::stdin().as_fd().try_clone_to_owned().ok()?);
+    Some(match divide(&mut channel) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            let _ = channel.send(&Reply::Failed(format!("{error:#}")), &[]);
+            ExitCode::FAILURE
+        }
+    })
+}
+
+fn divide(channel: &mut Channel) -> Result<()> {
+    spawn::reset_signals();
+    let (Request::<super::Command>::Open, mut descriptors) = channel.receive()? else {
+        bail!("the launcher was not told what to do");
+    };
+    let mut encoded = Vec::new();
+    File::from(descriptors.pop().context("no set-up came")?).read_to_end(&mut encoded)?;
+    let setup: Setup = postcard::from_bytes(&encoded)?;
+    spawn::seal_inherited_descriptors();
+
+    let isolated = setup.level == SandboxLevel::Full;
+    let folder =
+        if isolated { PathBuf::from(jail::SCRATCH) } else { make_scratch(&setup.temporary)? };
+    let (mut mapped, mut signal_mapped) = io::pipe()?;
+    let guest = identity::Guest::choose();
+    rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
+    let Some(inner) = fork(isolated).context("cannot make user namespaces")? else {
+        drop(signal_mapped);
+        if mapped.read(&mut [0])? == 0 {
+            return Ok(());
+        }
+        return serve(channel, &setup, &folder, guest);
+    };
+    let ready = if isolated { identity::map_ids(inner) } else { Ok(()) };
+    let ready = ready.and_then(|()| Ok(signal_mapped.write_all(&[1])?));
+    drop(signal_mapped);
+    while matches!(waitpid(Some(inner), WaitOptions::empty()), Err(rustix::io::Errno::INTR)) {}
+    if !isolated {
+        // Anything is left only if the inner half was killed.
+        family::Reaped::default().end_all();
+        scratch::empty(scratch::open_folder(rustix::fs::CWD, &folder)?.as_fd())?;
+        std::fs::remove_dir(&folder)?;
+    }
+    ready
+}
+
+fn make_scratch(parent: &Path) -> Result<PathBuf> {
+    use std::os::unix::fs::PermissionsExt;
+    let private = std::fs::Permissions::from_mode(0o700);
+    let made =
+        tempfile::Builder::new().prefix("gradelight-").permissions(private).tempdir_in(parent);
+    Ok(made.context("cannot make a scratch folder; set TMPDIR to a writable one")?.keep())
+}
+
+/// The child's id in the parent, and `None` in the child.
+fn fork(isolated: bool) -> io::Result<Option<Pid>> {
+    let namespaces = libc::CLONE_NEWUSER
+        | libc::CLONE_NEWPID
+        | libc::CLONE_NEWNS
+        | libc::CLONE_NEWNET
+        | libc::CLONE_NEWIPC;
+    let flags = libc::SIGCHLD | if isolated { namespaces } else { 0 };
+    // SAFETY: with no stack and no shared memory this is a fork, and the process has one thread,
+    // so the child inherits no held lock.
+    match unsafe {
+        libc::syscall(libc::SYS_clone, flags as libc::c_ulong, 0usize, 0usize, 0usize, 0usize)
+    } {
+        ..0 => Err(io::Error::last_os_error()),
+        pid => Ok(Pid::from_raw(pid as i32)),
+    }
+}
+
+fn serve(
+    channel: &mut Channel,
+    setup: &Setup,
+    folder: &Path,
+    guest: identity::Guest,
+) -> Result<()> {
+    rustix::process::setsid()?;
+    rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
+    let isolated = setup.level == SandboxLevel::Full;
+    let footprint = footprint::Footprint::open();
+    if isolated {
+        jail::enter(&setup.layout, setup.purpose.scratch()).context("cannot mount the sandbox")?;
+    }
+    rustix::process::chdir(folder)?;
+    let open_scratch = || scratch::open_folder(rustix::fs::CWD, c".");
+    let scratch = Scratch::new(open_scratch()?, setup.purpose.scratch(), isolated)?;
+    let mut spawner = Spawner::new(setup, folder, guest)?;
+    channel.send(&Reply::Ready, &[open_scratch()?.as_fd()])?;
+    footprint.shrink();
+    loop {
+        let (request, descriptors): (Request, Vec<OwnedFd>) = match channel.receive() {
+            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => return Ok(()),
+            received => received?,
+        };
+        // Any other request was meant for a run that has ended since.
+        let Request::Run(command) = request else { continue };
+        let child = spawner.spawn(&command, descriptors)?;
+        let (run, dirty) = watch::to_the_end(child, &command, &scratch, channel)?;
+        let was_sampled = run.wall >= watch::TICK;
+        channel.send(&Reply::Ended { run, dirty }, &[])?;
+        if was_sampled {
+            footprint.shrink();
+        }
+    }
+}

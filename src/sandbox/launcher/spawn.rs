@@ -1,0 +1,243 @@
+//! Starting one program, for little more than the cost of `execve`.
+
+use std::ffi::{CString, c_char, c_int, c_void};
+use std::fs;
+use std::io;
+use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+use std::ptr;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use rustix::process::{DumpableBehavior, Pid, Resource, Rlimit, getrlimit, setrlimit};
+use seccompiler::BpfProgram;
+
+use super::identity::Guest;
+use super::{files, syscalls};
+use crate::model::{Bytes, SandboxLevel};
+use crate::sandbox::host::SIGNAL_SCOPE_ABI;
+use crate::sandbox::protocol::Setup;
+use crate::sandbox::{Command, MAX_TASKS};
+
+const CHILD_STACK_WORDS: usize = 4096;
+const MAX_DESCRIPTORS: u64 = 1024;
+const PID_PLACEHOLDER: i32 = 0x7e57_1d00;
+/// With this much over the memory limit, endless recursion is always `MLE`, never a coin toss
+/// between that and SIGSEGV.
+const STACK_MARGIN: Bytes = Bytes::mib(4);
+
+pub struct Spawner {
+    landlock: Option<OwnedFd>,
+    signal_filter: Option<BpfProgram>,
+    password: u64,
+    scratch_env: Vec<CString>,
+    stack: Vec<u128>,
+}
+
+pub struct Child {
+    /// Also the id of its process group.
+    pub pid: Pid,
+    pub pidfd: OwnedFd,
+    pub started: Instant,
+    /// The `errno` of a failed `execve`.
+    pub unstarted: Option<i32>,
+}
+
+/// All that the child needs, made beforehand: it shares our memory, so it must not allocate.
+struct Plan<'a> {
+    words: &'a [*const c_char],
+    env: &'a [*const c_char],
+    stdio: [c_int; 3],
+    limits: [(Resource, Rlimit); 2],
+    landlock: Option<c_int>,
+    signal_filter: Option<BpfProgram>,
+    password: u64,
+    confine_error: c_int,
+    exec_error: c_int,
+}
+
+impl Spawner {
+    /// Confines this process for good.
+    pub fn new(setup: &Setup, scratch: &Path, guest: Guest) -> Result<Self> {
+        let isolated = setup.level == SandboxLevel::Full;
+        let scratch_env = [b"HOME=".as_slice(), b"TMPDIR="]
+            .map(|name| CString::new([name, scratch.as_os_str().as_bytes()].concat()));
+        let mut spawner = Self {
+            landlock: None,
+            signal_filter: None,
+            password: std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0),
+            scratch_env: scratch_env.into_iter().collect::<Result<_, _>>()?,
+            stack: vec![0; CHILD_STACK_WORDS],
+        };
+        rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
+        // A limit of one byte also keeps dumps from a crash reporter, which ignores a limit of 0.
+        lower(Resource::Core, 1)?;
+        lower(Resource::Nofile, MAX_DESCRIPTORS)?;
+        lower(Resource::Fsize, setup.purpose.scratch().0 + 1)?;
+        let mut counted_alone = false;
+        if setup.level != SandboxLevel::Off {
+            spawner.landlock = Some(files::ruleset(setup, scratch)?);
+            if !isolated && setup.landlock_abi < SIGNAL_SCOPE_ABI {
+                spawner.signal_filter = Some(syscalls::own_signals_only(PID_PLACEHOLDER)?);
+            }
+            counted_alone = guest.become_it()? || isolated;
+            rustix::process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
+            let policy =
+                syscalls::Policy { purpose: setup.purpose, isolated, password: spawner.password };
+            syscalls::install(&policy).context("cannot install the seccomp filter")?;
+        }
+        // The watcher stops a run past `MAX_TASKS`. This holds until it looks.
+        let others = if counted_alone { 0 } else { tasks_on_the_machine() + 16 * MAX_TASKS };
+        lower(Resource::Nproc, others + MAX_TASKS + MAX_TASKS / 4)?;
+        Ok(spawner)
+    }
+
+    pub fn spawn(&mut self, command: &Command, stdio: Vec<OwnedFd>) -> Result<Child> {
+        ensure!(stdio.len() == 3 && !command.words.is_empty(), "the request is incomplete");
+        let (words, env) = (c_strings(&command.words)?, c_strings(&command.env)?);
+        // Only in case we are killed before we can stop it.
+        let most_seconds = 2 * command.limits.cpu.as_secs() + 5;
+        let stack = within_ours(Resource::Stack, command.limits.memory.0 + STACK_MARGIN.0);
+        let mut plan = Plan {
+            words: &pointers(&words),
+            env: &pointers(env.iter().chain(&self.scratch_env)),
+            stdio: [0, 1, 2].map(|number| stdio[number].as_raw_fd()),
+            limits: [
+                (Resource::Stack, stack),
+                (Resource::Cpu, within_ours(Resource::Cpu, most_seconds)),
+            ],
+            landlock: self.landlock.as_ref().map(AsRawFd::as_raw_fd),
+            signal_filter: self.signal_filter.clone(),
+            password: self.password,
+            confine_error: 0,
+            exec_error: 0,
+        };
+        plan.limits[0].1.maximum = getrlimit(Resource::Stack).maximum;
+        let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
+        let stack_top = self.stack.as_mut_ptr_range().end.cast();
+        let mut pidfd: c_int = -1;
+        let started = Instant::now();
+        // SAFETY: we are suspended until the child executes or exits, so it has the stack and the
+        // plan to itself. All signals are blocked, and none has a handler.
+        let pid =
+            unsafe { libc::clone(enter, stack_top, flags, (&raw mut plan).cast(), &raw mut pidfd) };
+        let pid = Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error);
+        let pid = pid.context("cannot start a process")?;
+        // SAFETY: the clone succeeded, so the kernel put a new descriptor there.
+        let pidfd = unsafe { OwnedFd::from_raw_fd(pidfd) };
+        if plan.confine_error != 0 {
+            return Err(io::Error::from_raw_os_error(plan.confine_error))
+                .context("cannot confine a process");
+        }
+        Ok(Child {
+            pid,
+            pidfd,
+            started,
+            unstarted: (plan.exec_error != 0).then_some(plan.exec_error),
+        })
+    }
+}
+
+extern "C" fn enter(plan: *mut c_void) -> c_int {
+    // SAFETY: `spawn` passes its plan, and does not touch it until we are done.
+    let plan = unsafe { &mut *plan.cast::<Plan<'_>>() };
+    let errno = |error: io::Error| error.raw_os_error().unwrap_or(libc::EINVAL);
+    if let Err(error) = confine(plan) {
+        plan.confine_error = errno(error);
+        return 127;
+    }
+    set_blocked_signals(false);
+    // SAFETY: both lists end in a null pointer, and their strings outlive the call.
+    unsafe { libc::execve(plan.words[0], plan.words.as_ptr(), plan.env.as_ptr()) };
+    plan.exec_error = errno(io::Error::last_os_error());
+    127
+}
+
+fn confine(plan: &mut Plan<'_>) -> io::Result<()> {
+    let check =
+        |result: libc::c_long| if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) };
+    // SAFETY: the call takes only numbers. The kernel ignores the third, which is for the filter.
+    check(unsafe { libc::syscall(libc::SYS_setpgid, 0usize, 0usize, plan.password) })?;
+    rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?;
+    for (number, descriptor) in (0..).zip(plan.stdio) {
+        // SAFETY: the child has its own table of descriptors, in which nothing owns 0, 1 or 2.
+        check(unsafe { libc::dup2(descriptor, number) }.into())?;
+    }
+    for (resource, limit) in plan.limits {
+        setrlimit(resource, limit)?;
+    }
+    if let Some(ruleset) = plan.landlock {
+        // SAFETY: the call takes only numbers.
+        check(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset, 0usize) })?;
+    }
+    if let Some(filter) = &mut plan.signal_filter {
+        let pid = rustix::process::getpid().as_raw_pid();
+        for instruction in
+            filter.iter_mut().filter(|one| (one.k as i32).unsigned_abs() == PID_PLACEHOLDER as u32)
+        {
+            instruction.k = (pid * (instruction.k as i32).signum()) as u32;
+        }
+        seccompiler::apply_filter(filter).map_err(|_| io::Error::last_os_error())?;
+    }
+    Ok(())
+}
+
+fn c_strings(words: &[std::ffi::OsString]) -> Result<Vec<CString>> {
+    let strings = words.iter().map(|word| CString::new(word.as_bytes()));
+    strings.collect::<Result<_, _>>().context("a word of the command holds a NUL byte")
+}
+
+fn pointers<'a>(strings: impl IntoIterator<Item = &'a CString>) -> Vec<*const c_char> {
+    strings.into_iter().map(|string| string.as_ptr()).chain([ptr::null()]).collect()
+}
+
+fn within_ours(resource: Resource, wanted: u64) -> Rlimit {
+    let limit = Some(getrlimit(resource).maximum.map_or(wanted, |ours| ours.min(wanted)));
+    Rlimit { current: limit, maximum: limit }
+}
+
+fn lower(resource: Resource, wanted: u64) -> io::Result<()> {
+    Ok(setrlimit(resource, within_ours(resource, wanted))?)
+}
+
+/// An upper bound on the user's own, which is what `RLIMIT_NPROC` counts.
+fn tasks_on_the_machine() -> u64 {
+    let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
+    let tasks = load.split_once('/').and_then(|(_, rest)| rest.split(' ').next()?.parse().ok());
+    tasks.unwrap_or(1 << 20)
+}
+
+/// Ignored signals are inherited, and Rust itself ignores SIGPIPE. The launcher blocks them all
+/// instead, and the child unblocks them.
+pub fn reset_signals() {
+    set_blocked_signals(true);
+    for signal in 1..=libc::SIGRTMAX() {
+        // SAFETY: the default action runs no code of ours.
+        unsafe { libc::signal(signal, libc::SIG_DFL) };
+    }
+}
+
+fn set_blocked_signals(all: bool) {
+    let mask: u64 = if all { u64::MAX } else { 0 };
+    // SAFETY: the kernel reads a mask of the size that we pass, and writes nothing.
+    unsafe {
+        libc::syscall(
+            libc::SYS_rt_sigprocmask,
+            libc::SIG_SETMASK,
+            &raw const mask,
+            0usize,
+            size_of_val(&mask),
+        )
+    };
+}
+
+/// Whoever started the harness may have left it descriptors, which no candidate may inherit.
+pub fn seal_inherited_descriptors() {
+    let open = fs::read_dir("/proc/self/fd").into_iter().flatten().flatten();
+    let numbers = open.filter_map(|entry| entry.file_name().to_str()?.parse::<c_int>().ok());
+    for number in numbers.filter(|&number| number > 2) {
+        // SAFETY: this only sets a flag, and fails harmlessly on a descriptor that is closed.
+        unsafe { libc::fcntl(number, libc::F_SETFD, libc::FD_CLOEXEC) };
+    }
+}

@@ -1,0 +1,207 @@
+//! The seccomp filters: which system calls exist for a candidate.
+//!
+//! They are installed once, in the launcher, and inherited. A call that is not listed fails with
+//! `ENOSYS`, which libraries take as an old kernel; so does any call that a later kernel adds.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use libc::*;
+use seccompiler::SeccompCmpOp::{self, Eq, MaskedEq, Ne};
+use seccompiler::{
+    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCondition, SeccompFilter, SeccompRule,
+};
+
+use crate::sandbox::Purpose;
+
+/// Calls that reach nothing but the caller, its own children, or files that Landlock guards.
+#[rustfmt::skip]
+const HARMLESS: &[c_long] = &[
+    SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev,
+    SYS_preadv2, SYS_pwritev2, SYS_lseek, SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2,
+    SYS_sendfile, SYS_splice, SYS_tee, SYS_copy_file_range, SYS_fadvise64, SYS_flock, SYS_fsync,
+    SYS_fdatasync, SYS_ftruncate, SYS_fstat, SYS_newfstatat, SYS_statx, SYS_statfs, SYS_fstatfs,
+    SYS_faccessat, SYS_faccessat2, SYS_getdents64, SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_mkdirat,
+    SYS_mknodat, SYS_unlinkat, SYS_renameat2, SYS_linkat, SYS_symlinkat, SYS_readlinkat, SYS_umask,
+    SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_mincore,
+    SYS_mlock, SYS_munlock, SYS_membarrier, SYS_get_mempolicy,
+    SYS_execve, SYS_execveat, SYS_exit, SYS_exit_group, SYS_wait4, SYS_waitid, SYS_futex,
+    SYS_set_tid_address, SYS_set_robust_list, SYS_rseq, SYS_prctl, SYS_seccomp,
+    SYS_landlock_restrict_self, SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgid, SYS_getsid,
+    SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid, SYS_getresuid, SYS_getresgid, SYS_getgroups,
+    SYS_setuid, SYS_setgid, SYS_setresuid, SYS_setresgid, SYS_capget, SYS_getrlimit, SYS_setrlimit,
+    SYS_getrusage, SYS_times, SYS_uname, SYS_sysinfo, SYS_getrandom, SYS_getcpu, SYS_getpriority,
+    SYS_sched_yield, SYS_sched_getaffinity, SYS_sched_getparam, SYS_sched_getscheduler,
+    SYS_sched_get_priority_max, SYS_sched_get_priority_min,
+    SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigpending, SYS_rt_sigsuspend,
+    SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_signalfd4, SYS_restart_syscall,
+    SYS_kill, SYS_tkill, SYS_tgkill,
+    SYS_clock_gettime, SYS_clock_getres, SYS_clock_nanosleep, SYS_nanosleep, SYS_gettimeofday,
+    SYS_getitimer, SYS_setitimer, SYS_timer_create, SYS_timer_settime, SYS_timer_gettime,
+    SYS_timer_getoverrun, SYS_timer_delete, SYS_timerfd_create, SYS_timerfd_settime,
+    SYS_timerfd_gettime, SYS_ppoll, SYS_pselect6, SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait,
+    SYS_eventfd2, SYS_sendmsg, SYS_recvmsg, SYS_sendto, SYS_recvfrom, SYS_shutdown, SYS_getsockname,
+    SYS_getpeername, SYS_getsockopt, SYS_setsockopt,
+];
+
+/// Older twins of those, which newer architectures never had.
+#[cfg(target_arch = "x86_64")]
+#[rustfmt::skip]
+const LEGACY: &[c_long] = &[
+    SYS_creat, SYS_stat, SYS_lstat, SYS_access, SYS_getdents, SYS_mkdir, SYS_rmdir, SYS_unlink,
+    SYS_rename, SYS_renameat, SYS_link, SYS_symlink, SYS_readlink, SYS_dup2, SYS_pipe, SYS_poll,
+    SYS_select, SYS_epoll_create, SYS_epoll_wait, SYS_eventfd, SYS_fork, SYS_vfork, SYS_pause,
+    SYS_alarm, SYS_time, SYS_getpgrp, SYS_arch_prctl,
+];
+#[cfg(not(target_arch = "x86_64"))]
+const LEGACY: &[c_long] = &[];
+
+/// Landlock does not guard these, so they are real only where all else is mounted read-only.
+const CHANGE_METADATA: &[c_long] = &[
+    SYS_fchmod,
+    SYS_fchmodat,
+    SYS_utimensat,
+    #[cfg(target_arch = "x86_64")]
+    SYS_chmod,
+];
+
+/// Each call that opens a file, with the place of its flags.
+const OPEN: &[(c_long, u8)] = &[
+    (SYS_openat, 2),
+    #[cfg(target_arch = "x86_64")]
+    (SYS_open, 1),
+];
+
+const NAMESPACES: c_int = CLONE_NEWUSER
+    | CLONE_NEWPID
+    | CLONE_NEWNS
+    | CLONE_NEWNET
+    | CLONE_NEWIPC
+    | CLONE_NEWUTS
+    | CLONE_NEWCGROUP;
+
+/// Calls, each with the conditions of which one must hold. With none, the call always matches.
+#[derive(Default)]
+struct Calls(BTreeMap<c_long, Vec<SeccompRule>>);
+
+/// An argument's place, a comparison and a value.
+type Test = (u8, SeccompCmpOp, u64);
+
+impl Calls {
+    fn always(&mut self, calls: &[c_long]) {
+        self.0.extend(calls.iter().map(|&call| (call, Vec::new())));
+    }
+
+    /// For `int` arguments, whose upper half the kernel ignores.
+    fn when(&mut self, call: c_long, tests: &[Test]) -> Result<()> {
+        self.when_sized(call, tests, SeccompCmpArgLen::Dword)
+    }
+
+    fn when_wide(&mut self, call: c_long, tests: &[Test]) -> Result<()> {
+        self.when_sized(call, tests, SeccompCmpArgLen::Qword)
+    }
+
+    fn when_sized(&mut self, call: c_long, tests: &[Test], size: SeccompCmpArgLen) -> Result<()> {
+        let conditions = tests.iter().map(|(place, comparison, value)| {
+            SeccompCondition::new(*place, size.clone(), comparison.clone(), *value)
+        });
+        let rule = SeccompRule::new(conditions.collect::<Result<_, _>>()?)?;
+        self.0.entry(call).or_default().push(rule);
+        Ok(())
+    }
+
+    fn compile(self, matched: SeccompAction, otherwise: SeccompAction) -> Result<BpfProgram> {
+        let architecture = std::env::consts::ARCH.try_into()?;
+        Ok(SeccompFilter::new(self.0, otherwise, matched, architecture)?.try_into()?)
+    }
+}
+
+pub struct Policy {
+    pub purpose: Purpose,
+    /// Whether namespaces hide other processes and make other files read-only.
+    pub isolated: bool,
+    /// A spare argument that only the launcher knows, to put a child in a process group of its own.
+    pub password: u64,
+}
+
+pub fn install(policy: &Policy) -> Result<()> {
+    let (mut feigned, mut refused, mut known) = Default::default();
+    list_feigned(policy, &mut feigned)?;
+    list_refused(&mut refused);
+    list_known(policy, &mut known)?;
+    // Where several filters fail a call, the last one gives the error.
+    for (calls, matched, otherwise) in [
+        (known, SeccompAction::Allow, SeccompAction::Errno(ENOSYS as u32)),
+        (refused, SeccompAction::Errno(EPERM as u32), SeccompAction::Allow),
+        (feigned, SeccompAction::Errno(0), SeccompAction::Allow),
+    ] {
+        seccompiler::apply_filter(&Calls::compile(calls, matched, otherwise)?)?;
+    }
+    Ok(())
+}
+
+fn list_known(policy: &Policy, known: &mut Calls) -> Result<()> {
+    known.always(HARMLESS);
+    known.always(LEGACY);
+    known.always(&[SYS_setpgid]);
+    known.when(SYS_clone, &[(0, MaskedEq(NAMESPACES as u64), 0)])?;
+    // Limits and CPUs are a process's own to change.
+    known.when(SYS_prlimit64, &[(0, Eq, 0)])?;
+    known.when(SYS_sched_setaffinity, &[(0, Eq, 0)])?;
+    // A datagram socket could send to any named socket; a connected stream cannot.
+    for kind in [SOCK_STREAM, SOCK_SEQPACKET] {
+        known.when(SYS_socketpair, &[(0, Eq, AF_UNIX as u64), (1, MaskedEq(0xf), kind as u64)])?;
+    }
+    const TCGETS2: u64 = 0x802c_542a;
+    for request in [TCGETS, TIOCGWINSZ, TIOCGPGRP, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX] {
+        known.when(SYS_ioctl, &[(1, Eq, u64::from(request as u32))])?;
+    }
+    known.when(SYS_ioctl, &[(1, Eq, TCGETS2)])?;
+    // An owner of a descriptor gets signals, and a lease would stall others who open the file.
+    const F_SETOWN_EX: c_int = 15;
+    let not = |command: c_int| (1, Ne, command as u64);
+    known.when(SYS_fcntl, &[not(F_SETOWN), not(F_SETOWN_EX), not(F_SETLEASE)])?;
+    if policy.isolated {
+        known.always(CHANGE_METADATA);
+        known.always(&[SYS_truncate, SYS_fallocate]);
+        OPEN.iter().for_each(|&(call, _)| known.always(&[call]));
+        return Ok(());
+    }
+    // What `touch` does to a file that it has opened.
+    known.when_wide(SYS_utimensat, &[(1, Eq, 0), (2, Eq, 0)])?;
+    // Before Linux 6.2, Landlock lets a file be truncated as it is opened for reading.
+    for &(call, flags) in OPEN {
+        known.when(call, &[(flags, MaskedEq(O_TRUNC as u64), 0)])?;
+        for mode in [O_WRONLY, O_RDWR] {
+            known.when(call, &[(flags, MaskedEq(O_ACCMODE as u64), mode as u64)])?;
+        }
+    }
+    Ok(())
+}
+
+/// Already unknown, but "not permitted" tells the user more than "not implemented".
+fn list_refused(refused: &mut Calls) {
+    refused.always(&[SYS_socket, SYS_ptrace, SYS_fchown, SYS_fchownat]);
+}
+
+/// Calls that do nothing and say that they worked, since programs give up when these fail.
+fn list_feigned(policy: &Policy, feigned: &mut Calls) -> Result<()> {
+    // Staying in its group, all of a candidate dies of one signal.
+    feigned.always(&[SYS_setsid, SYS_setpriority]);
+    feigned.when_wide(SYS_setpgid, &[(2, Ne, policy.password)])?;
+    if policy.purpose == Purpose::Build && !policy.isolated {
+        feigned.always(CHANGE_METADATA);
+    }
+    Ok(())
+}
+
+/// For a kernel whose Landlock does not scope signals: a filter that lets a process signal only
+/// itself and its group, where `placeholder` and its negative stand for its id.
+pub fn own_signals_only(placeholder: i32) -> Result<BpfProgram> {
+    let not = |pid: i32| (0, Ne, u64::from(pid as u32));
+    let mut foreign = Calls::default();
+    foreign.when(SYS_kill, &[not(0), not(placeholder), not(-placeholder)])?;
+    foreign.when(SYS_tgkill, &[not(placeholder)])?;
+    foreign.when(SYS_tkill, &[not(placeholder)])?;
+    foreign.compile(SeccompAction::Errno(EPERM as u32), SeccompAction::Allow)
+}

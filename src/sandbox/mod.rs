@@ -1,0 +1,96 @@
+//! Runs a command under [`Limits`] and reports an [`Execution`].
+//!
+//! Starting a process in fresh namespaces costs more than most cases take to run, so the set-up is
+//! paid once. For each program and worker, this binary is executed again as a *launcher*, which
+//! confines itself to that program's [`View`] and then starts it once a case, on descriptors that
+//! the harness hands over. A launcher is single-threaded and small, so the times and peaks that it
+//! reads are the candidate's own. When its socket closes, for whatever reason, it kills all that it
+//! started and removes its scratch folder.
+//!
+//! All OS-specific and all unsafe code is in this folder.
+
+#![allow(unsafe_code)]
+
+#[cfg(not(target_os = "linux"))]
+compile_error!("gradelight's sandbox is written for Linux");
+
+mod cell;
+mod conversation;
+mod exchange;
+mod host;
+pub mod interrupt;
+mod launcher;
+mod pool;
+mod protocol;
+mod scratch;
+mod signal;
+mod stream;
+mod view;
+
+use std::ffi::OsString;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+pub use cell::Cell;
+pub use conversation::{Conversation, Party, converse};
+pub use exchange::eavesdrop;
+pub use host::{FileStamp, Gap, gaps};
+pub use launcher::serve_if_asked;
+pub use pool::Sandbox;
+pub use signal::Signal;
+pub use stream::{Stderr, Stdin};
+pub use view::{Purpose, View, is_system_path};
+
+use crate::model::{Bytes, Limits};
+
+/// Processes and threads that one run may hold at once.
+pub const MAX_TASKS: u64 = 256;
+/// Files and folders that one run may hold in its scratch folder.
+pub const MAX_FILES: u64 = 10_000;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Command {
+    /// The first is the path of the executable: absolute, or in the scratch folder.
+    pub words: Vec<OsString>,
+    /// As `NAME=value`. `HOME` and `TMPDIR` are added, and nothing else is inherited.
+    pub env: Vec<OsString>,
+    pub limits: Limits,
+    /// Whether the wall clock stops while the program waits for a CPU.
+    pub patient: bool,
+}
+
+/// What the sandbox saw. It holds no opinion on the answer.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Execution {
+    pub end: End,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub peak: Bytes,
+    /// At the wall limit: how long it had been ready to run, with no CPU free for it.
+    pub starved: Duration,
+    #[serde(skip)]
+    pub stderr: Stderr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum End {
+    Exit(i32),
+    Signal(Signal),
+    Stopped(Limit),
+    /// The kernel would not execute the file, with this `errno`.
+    Unstarted(i32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Limit {
+    /// Only at one and a half times the CPU limit: a run that ends sooner may deserve a second try.
+    Cpu,
+    Wall,
+    Memory,
+    Output,
+    Scratch,
+    Tasks,
+    /// Its interactor had already rejected it.
+    Dismissed,
+}

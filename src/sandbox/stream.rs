@@ -1,0 +1,118 @@
+//! A program's standard input, output and error, from the harness's side.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+
+use rustix::fs::{MemfdFlags, OFlags, SealFlags, fcntl_add_seals, fcntl_setfl, memfd_create};
+use rustix::io::Errno;
+use rustix::pipe::{PipeFlags, fcntl_setpipe_size, pipe_with};
+
+const LARGE_PIPE: usize = 1 << 20;
+
+/// A private copy of an input. It is a file, as on online judges, so that a program may seek in it,
+/// map it, or leave it unread; and it has no path that would lead to the answer.
+pub struct Stdin(File);
+
+impl Stdin {
+    pub fn new(fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<Self> {
+        let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
+        let mut file = File::from(memfd_create(c"stdin", flags)?);
+        fill(&mut file)?;
+        file.rewind()?;
+        fcntl_add_seals(&file, SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL)?;
+        Ok(Self(file))
+    }
+
+    pub fn of(bytes: &[u8]) -> io::Result<Self> {
+        Self::new(|file| file.write_all(bytes))
+    }
+}
+
+impl AsFd for Stdin {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.0.as_fd()
+    }
+}
+
+/// Both ends of a program's standard error, however long it was.
+#[derive(Clone, Debug, Default)]
+pub struct Stderr {
+    kept: Vec<u8>,
+    cut: bool,
+}
+
+impl Stderr {
+    const EACH_END: usize = 32 << 10;
+
+    pub fn start(&self) -> &[u8] {
+        &self.kept[..if self.cut { Self::EACH_END } else { self.kept.len() }]
+    }
+
+    pub fn end(&self) -> &[u8] {
+        &self.kept[if self.cut { Self::EACH_END } else { 0 }..]
+    }
+
+    pub fn contains(&self, text: &str) -> bool {
+        memchr::memmem::find(&self.kept, text.as_bytes()).is_some()
+    }
+}
+
+impl Write for Stderr {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.kept.extend_from_slice(bytes);
+        if self.kept.len() > 3 * Self::EACH_END {
+            self.kept.drain(Self::EACH_END..self.kept.len() - Self::EACH_END);
+            self.cut = true;
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// A pipe from a program. We hold its write end too, so that the program's exit wakes nobody but
+/// the launcher.
+pub(super) struct Outlet {
+    reader: File,
+    pub writer: OwnedFd,
+    pub total: u64,
+}
+
+impl Outlet {
+    pub fn new() -> io::Result<Self> {
+        let (reader, writer) = pipe_with(PipeFlags::CLOEXEC)?;
+        fcntl_setfl(&reader, OFlags::NONBLOCK)?;
+        Ok(Self { reader: reader.into(), writer, total: 0 })
+    }
+
+    /// Moves what is waiting, up to a buffer of it, and says how much that was.
+    pub fn pour(&mut self, buffer: &mut [u8], sink: &mut dyn Write) -> io::Result<usize> {
+        let length = match self.reader.read(buffer) {
+            Err(error) if Errno::from_io_error(&error) == Some(Errno::AGAIN) => 0,
+            read => read?,
+        };
+        self.total += length as u64;
+        sink.write_all(&buffer[..length])?;
+        Ok(length)
+    }
+
+    /// Once nothing writes any more.
+    pub fn pour_all(&mut self, buffer: &mut [u8], sink: &mut dyn Write) -> io::Result<()> {
+        while self.pour(buffer, sink)? > 0 {}
+        Ok(())
+    }
+
+    /// Fewer wake-ups for a program that writes much. Past the user's quota it stays as it was.
+    pub fn widen(&self) {
+        let _ = fcntl_setpipe_size(&self.reader, LARGE_PIPE);
+    }
+}
+
+impl AsFd for Outlet {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.reader.as_fd()
+    }
+}
