@@ -2,6 +2,7 @@
 
 mod compare;
 mod config;
+mod digest;
 mod files;
 mod model;
 mod problem;

@@ -1,7 +1,5 @@
 //! Whether an output is the answer, and where it first differs.
 
-pub mod icpc;
-
 use serde::Deserialize;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]

@@ -42,7 +42,7 @@ impl LimitSettings {
 /// Declares a number that a flag and `config.toml` both take, with one check for both.
 macro_rules! setting {
     ($name:ident($inner:ty), $range:expr, $expected:literal, $convert:expr) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
         #[serde(try_from = "f64")]
         pub struct $name(pub $inner);
 

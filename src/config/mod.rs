@@ -1,7 +1,115 @@
-//! `config.toml`.
+//! `config.toml`: the built-in one, with the user's over it.
 
+mod language;
 mod limits;
+mod parse;
 mod problem;
 
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+
+pub use language::*;
 pub use limits::*;
+pub use parse::parse_toml;
 pub use problem::*;
+
+use crate::compare::Mode;
+use crate::files;
+use crate::model::Bytes;
+
+const BUILT_IN: &str = include_str!("../../config.toml");
+const FILE_NAME: &str = "config.toml";
+const MAX_SIZE: Bytes = Bytes::mib(4);
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    pub defaults: Defaults,
+    pub build: BuildLimits,
+    pub sandbox: SandboxTable,
+    pub languages: BTreeMap<String, Language>,
+    pub problems: BTreeMap<String, ProblemTable>,
+    /// What the paths in it are relative to: the file's folder, or empty for the current one.
+    #[serde(skip)]
+    pub base: PathBuf,
+    /// The user's file, if there is one.
+    #[serde(skip)]
+    pub path: Option<PathBuf>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Defaults {
+    time: Option<Seconds>,
+    wall_time: Option<Seconds>,
+    memory: Option<Megabytes>,
+    output_limit: Option<Megabytes>,
+    pub compare: Mode,
+    pub epsilon: Option<Epsilon>,
+    pub problem: Option<String>,
+}
+
+impl Defaults {
+    pub fn limits(&self) -> LimitSettings {
+        LimitSettings::new(self.time, self.wall_time, self.memory, self.output_limit)
+    }
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct BuildLimits {
+    pub time: Seconds,
+    pub memory: Megabytes,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SandboxTable {
+    pub readable: Vec<PathBuf>,
+}
+
+impl Config {
+    /// `named` is `--config`. Without it, `config.toml` in the current folder counts unless that
+    /// folder is one of `submissions`, whose author must not set their own limits.
+    pub fn load(named: Option<&Path>, submissions: &[&Path]) -> Result<Self> {
+        let here = Path::new(FILE_NAME);
+        let is_submitted = || {
+            let folder = std::env::current_dir().unwrap_or_default();
+            submissions
+                .iter()
+                .any(|one| one.canonicalize().is_ok_and(|one| folder.starts_with(one)))
+        };
+        let Some(path) = named.or_else(|| (here.exists() && !is_submitted()).then_some(here))
+        else {
+            return Ok(toml::from_str(BUILT_IN)?);
+        };
+        let bytes = files::read_at_most(path, MAX_SIZE)?;
+        // Alone first, so that an error has its line.
+        let place = path.display().to_string();
+        parse_toml::<Self>(&bytes, &place)?;
+        let mut table: toml::Table = toml::from_str(BUILT_IN)?;
+        overlay(&mut table, parse_toml(&bytes, &place)?);
+        let config: Self = table.try_into().with_context(|| place.clone())?;
+        for (key, language) in &config.languages {
+            let is_complete = !language.run.0.is_empty();
+            ensure!(
+                is_complete,
+                "{place}: [languages.{key}] needs `run`, the command that starts a program"
+            );
+        }
+        let base = path.parent().unwrap_or(Path::new("")).to_owned();
+        Ok(Self { base, path: Some(path.to_owned()), ..config })
+    }
+}
+
+fn overlay(under: &mut toml::Table, over: toml::Table) {
+    for (key, value) in over {
+        match (under.get_mut(&key), value) {
+            (Some(toml::Value::Table(inner)), toml::Value::Table(table)) => overlay(inner, table),
+            (_, value) => drop(under.insert(key, value)),
+        }
+    }
+}

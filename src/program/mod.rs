@@ -1,5 +1,107 @@
 //! Languages, building and the build cache.
 
+mod builder;
+mod cache;
+mod command;
+mod compile;
+mod gather;
+mod java;
+mod plan;
+mod precompiled;
+mod redirect;
 mod source;
+mod sources;
+mod toolchain;
 
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+pub use builder::Builder;
+pub use cache::cache_folder;
+pub use compile::write_files;
+pub use plan::{Plan, Role};
 pub use source::{ProgramSpec, Source, SourceFile};
+
+use crate::config::Language;
+use crate::model::{Bytes, Limits};
+use crate::sandbox::{Command, View};
+
+/// A program that is ready to run.
+#[derive(Debug)]
+pub struct Program {
+    pub name: String,
+    /// `None` for an executable or a command.
+    pub language: Option<Language>,
+    pub view: Arc<View>,
+    /// The placeholders for memory are still in them.
+    words: Vec<OsString>,
+    env: Vec<OsString>,
+    /// Its own files, which may explain a failure.
+    files: Vec<PathBuf>,
+    redirect: OnceLock<Option<String>>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum BuildError {
+    /// The program's own fault: `CE`.
+    #[error("{reason}")]
+    Rejected { reason: String, output: Option<String> },
+    /// Also `CE`: there is no file in a language that we know.
+    #[error("{0}")]
+    NothingToRun(String),
+    #[error("{0}")]
+    NotInstalled(String),
+    /// Our fault, or an interrupt.
+    #[error(transparent)]
+    Harness(#[from] anyhow::Error),
+}
+
+impl BuildError {
+    fn rejected(reason: impl Into<String>) -> Self {
+        Self::Rejected { reason: reason.into(), output: None }
+    }
+
+    /// For a program that the command cannot do without. `what` is as in "the checker".
+    pub fn for_tool(self, what: &str) -> anyhow::Error {
+        match self {
+            Self::Rejected { reason, output: Some(output) } => {
+                anyhow::anyhow!("{what} does not build: {reason}\n{output}")
+            }
+            Self::Harness(error) => error.context(format!("cannot build {what}")),
+            other => anyhow::anyhow!("{what} does not build: {other}"),
+        }
+    }
+}
+
+impl Program {
+    pub fn command<A: Into<OsString>>(
+        &self,
+        args: impl IntoIterator<Item = A>,
+        limits: Limits,
+    ) -> Command {
+        let words = self.words.iter().map(|word| fill_memory(word, limits.memory));
+        let words = words.chain(args.into_iter().map(Into::into)).collect();
+        Command { words, env: self.env.clone(), limits, patient: false }
+    }
+
+    /// A file that it seems to use in place of standard input or output, as in `freopen`.
+    pub fn redirect(&self) -> Option<&str> {
+        self.redirect
+            .get_or_init(|| self.files.iter().find_map(|file| redirect::find(file)))
+            .as_deref()
+    }
+}
+
+fn fill_memory(word: &OsString, memory: Bytes) -> OsString {
+    /// What a virtual machine needs beside its heap.
+    const RUNTIME_MIB: u64 = 56;
+    /// The most that Java accepts.
+    const MAX_STACK: Bytes = Bytes::mib(1024);
+    let Some(text) = word.to_str().filter(|text| text.contains('{')) else { return word.clone() };
+    let mib = memory.0 >> 20;
+    text.replace("{memory_mb}", &mib.to_string())
+        .replace("{heap_mb}", &mib.saturating_sub(RUNTIME_MIB).max(mib / 2).max(8).to_string())
+        .replace("{stack_kb}", &memory.clamp(Bytes::mib(1), MAX_STACK).as_kib().to_string())
+        .into()
+}

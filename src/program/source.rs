@@ -1,4 +1,6 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
 
 /// Where a program comes from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,5 +42,38 @@ impl ProgramSpec {
         let path: PathBuf = path.into();
         let name = path.file_name().unwrap_or(path.as_os_str());
         Self::new(name.to_string_lossy().into_owned(), Source::Path(path))
+    }
+
+    /// A command line, split as a shell would.
+    pub fn command(line: &str, base: &Path) -> Result<Self> {
+        let words = shlex::split(line).filter(|words| !words.is_empty());
+        let words = words.with_context(|| {
+            format!("the command `{line}` is empty, or a quote in it is not closed")
+        })?;
+        Ok(Self::new(line, Source::Command { words, base: base.to_owned() }))
+    }
+
+    /// A path if `text` names one under `base`, else a command.
+    pub fn parse(text: &str, base: &Path) -> Result<Self> {
+        let path = base.join(text);
+        if !text.is_empty() && path.exists() {
+            Ok(Self::at(path))
+        } else {
+            Self::command(text, base)
+        }
+    }
+}
+
+impl SourceFile {
+    pub fn name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or_default()
+    }
+
+    pub fn stem(&self) -> &str {
+        self.name().rsplit_once('.').map_or(self.name(), |(stem, _)| stem)
+    }
+
+    pub fn extension(&self) -> &str {
+        self.name().rsplit_once('.').map_or("", |(_, extension)| extension)
     }
 }

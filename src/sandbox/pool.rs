@@ -49,6 +49,10 @@ impl Sandbox {
         }
     }
 
+    pub fn secrets(&self) -> impl Iterator<Item = &PathBuf> {
+        self.secrets.iter()
+    }
+
     /// Fails if the level that was asked for by name does not work here.
     pub fn level(&self) -> Result<SandboxLevel> {
         Ok(self.choice(None)?.level)
@@ -102,7 +106,11 @@ impl Sandbox {
 
     /// A level works if its whole set-up does. The launcher that shows it is kept for `first_use`.
     fn choose(&self, first_use: Option<&Arc<View>>) -> Result<Choice, String> {
-        let bare = Arc::new(View { readable: Vec::new(), purpose: Purpose::Candidate });
+        let bare = Arc::new(View {
+            readable: Vec::new(),
+            listable: Vec::new(),
+            purpose: Purpose::Candidate,
+        });
         let levels = match self.wanted {
             Some(level) => vec![level],
             None => vec![SandboxLevel::Full, SandboxLevel::Reduced, SandboxLevel::Off],

@@ -27,6 +27,8 @@ const MAX_LINKS: usize = 40;
 pub struct View {
     /// Besides the system's programs and libraries. Absolute.
     pub readable: Vec<PathBuf>,
+    /// Folders that it must list to find those, as Python does for an import.
+    pub listable: Vec<PathBuf>,
     pub purpose: Purpose,
 }
 
@@ -54,7 +56,7 @@ impl Purpose {
 pub struct Layout {
     /// Files and folders to read whole. None lies in another.
     pub trees: BTreeSet<PathBuf>,
-    /// Folders that hold a secret, so that only some of their entries are in `trees`.
+    /// Folders to list, with only some of their entries in `trees`.
     pub partial: BTreeSet<PathBuf>,
     /// The links, with their targets, on the way to the trees.
     pub links: BTreeSet<(PathBuf, PathBuf)>,
@@ -84,7 +86,9 @@ impl Layout {
         for path in &view.readable {
             wanted.trees.extend(resolve(path, &mut wanted.links));
         }
-        let mut layout = Self { links: wanted.links, ..Self::default() };
+        let partial = view.listable.iter().filter_map(|path| resolve(path, &mut wanted.links));
+        let partial = partial.collect();
+        let mut layout = Self { trees: BTreeSet::new(), partial, links: wanted.links };
         for tree in wanted.trees {
             layout.add(tree, secrets);
         }

@@ -1,0 +1,110 @@
+//! Built programs, a folder each, named by all that went into them.
+//!
+//! An entry is made under another name and renamed when whole, so runs that share the cache need no
+//! lock: the second to finish throws its copy away.
+
+use std::fs::{self, DirBuilder, File};
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, Result};
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+const DAY: Duration = Duration::from_secs(24 * 60 * 60);
+const KEPT_DAYS: u32 = 30;
+/// Holds the entry's size, which a power cut or a cleaning tool would change.
+const SEAL: &str = "seal";
+const CONTENTS: &str = "program";
+
+pub fn cache_folder() -> Option<PathBuf> {
+    let stated =
+        std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
+    Some(stated.or_else(|| Some(std::env::home_dir()?.join(".cache")))?.join("gradelight"))
+}
+
+#[derive(Default)]
+pub struct Cache {
+    /// Stands in where the user's cache cannot be written.
+    temporary: OnceLock<TempDir>,
+}
+
+impl Cache {
+    pub fn find(&self, key: &str) -> Option<PathBuf> {
+        let roots = [self.temporary.get().map(|folder| folder.path().to_owned()), builds_folder()];
+        roots.into_iter().flatten().find_map(|root| whole(&root.join(key)))
+    }
+
+    pub fn store(&self, key: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+        let draft = match builds_folder().and_then(|root| draft_in(&root).ok()) {
+            Some(draft) => draft,
+            None => {
+                let made = tempfile::Builder::new().prefix("gradelight-builds-").tempdir()?;
+                draft_in(self.temporary.get_or_init(|| made).path())?
+            }
+        };
+        let entry = draft.path().with_file_name(key);
+        let write = || -> Result<PathBuf> {
+            let contents = draft.path().join(CONTENTS);
+            fs::create_dir(&contents)?;
+            fill(&contents)?;
+            fs::write(draft.path().join(SEAL), size(&contents).to_string())?;
+            if entry.exists() && whole(&entry).is_none() {
+                // In one step, so that nobody finds half of it.
+                let _ =
+                    fs::rename(&entry, draft_in(draft.path().parent().unwrap_or(&entry))?.path());
+            }
+            let renamed = fs::rename(draft.path(), &entry);
+            whole(&entry)
+                .ok_or_else(|| renamed.err().map_or(anyhow::anyhow!("it vanished"), Into::into))
+        };
+        let stored = write().with_context(|| format!("cannot write {}", entry.display()))?;
+        entry.parent().map(prune);
+        Ok(stored)
+    }
+}
+
+fn builds_folder() -> Option<PathBuf> {
+    Some(cache_folder()?.join("builds"))
+}
+
+fn draft_in(root: &Path) -> std::io::Result<TempDir> {
+    // It holds students' work.
+    DirBuilder::new().recursive(true).mode(0o700).create(root)?;
+    tempfile::Builder::new().prefix("draft-").tempdir_in(root)
+}
+
+fn whole(entry: &Path) -> Option<PathBuf> {
+    let contents = entry.join(CONTENTS);
+    let sealed: u64 = fs::read_to_string(entry.join(SEAL)).ok()?.parse().ok()?;
+    if age(entry) > DAY {
+        let _ = File::open(entry).and_then(|folder| folder.set_modified(SystemTime::now()));
+    }
+    (size(&contents) == sealed).then_some(contents)
+}
+
+fn size(folder: &Path) -> u64 {
+    let files =
+        WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+    files.filter_map(|entry| fs::metadata(entry.path()).ok()).map(|file| file.len() + 1).sum()
+}
+
+fn age(path: &Path) -> Duration {
+    let modified = fs::metadata(path).and_then(|found| found.modified());
+    modified.map_or(Duration::MAX, |time| time.elapsed().unwrap_or_default())
+}
+
+/// Once a day, removes what has not been used for a month.
+fn prune(root: &Path) {
+    let mark = root.join("pruned");
+    if age(&mark) < DAY || fs::write(&mark, "\n").is_err() {
+        return;
+    }
+    for entry in fs::read_dir(root).into_iter().flatten().flatten() {
+        if (DAY * KEPT_DAYS..Duration::MAX).contains(&age(&entry.path())) {
+            let _ = fs::remove_dir_all(entry.path());
+        }
+    }
+}

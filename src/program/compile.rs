@@ -1,0 +1,158 @@
+//! One build, in the sandbox.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use walkdir::WalkDir;
+
+use super::plan::{Recipe, Staged};
+use super::toolchain::Tool;
+use super::{BuildError, Builder, SourceFile};
+use crate::config::Template;
+use crate::model::{Bytes, Limits};
+use crate::sandbox::{Cell, Command, End, Limit, Purpose, Stderr, Stdin, View};
+use crate::text;
+
+/// What `{program}` is called. No source has a reason to be.
+const EXECUTABLE: &str = "program.out";
+const MESSAGE_LINES: usize = 60;
+const MESSAGE_WIDTH: usize = 240;
+
+impl Recipe {
+    /// The words of `template`, for the files in `folder`; an empty one is the current folder.
+    pub fn expand(&self, template: &Template, tool: Option<&Tool>, folder: &Path) -> Vec<OsString> {
+        let place = |file: &str| {
+            // A bare name must not read as an option, or as a file of options.
+            let is_plain = file.starts_with(|first: char| first.is_alphanumeric());
+            folder.join(if is_plain { file.to_owned() } else { format!("./{file}") })
+        };
+        let here = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+        let mut words: Vec<OsString> = Vec::new();
+        for word in &template.0 {
+            match word.as_str() {
+                "{sources}" => words.extend(self.sources.iter().map(|file| place(file).into())),
+                "{main}" => words.push(place(&self.main).into()),
+                _ => words.push(
+                    word.replace("{program}", &place(EXECUTABLE).to_string_lossy())
+                        .replace("{folder}", &here.to_string_lossy())
+                        .replace("{class}", &self.class)
+                        .replace("{main}", &place(&self.main).to_string_lossy())
+                        .into(),
+                ),
+            }
+        }
+        if let Some((tool, first)) = tool.zip(words.first_mut()) {
+            *first = tool.executable.clone().into();
+        }
+        words
+    }
+}
+
+impl Builder<'_> {
+    /// Builds in a scratch folder, and hands that folder to `keep`. The compiler also gets
+    /// `headers` to search.
+    pub(super) fn compile<T>(
+        &self,
+        staged: &Staged,
+        headers: Option<&Path>,
+        keep: impl FnOnce(&Path) -> Result<T>,
+    ) -> Result<T, BuildError> {
+        let recipe = &staged.recipe;
+        let mut readable = self.readable_with(recipe.build_tool.as_ref());
+        readable.extend(headers.map(Path::to_owned));
+        let view = Arc::new(View { readable, listable: Vec::new(), purpose: Purpose::Build });
+        let mut words = recipe.expand(&recipe.build, recipe.build_tool.as_ref(), Path::new(""));
+        words.extend(headers.into_iter().flat_map(|folder| ["-I".into(), folder.into()]));
+        let time = self.config.build.time.0;
+        // The sandbox stops a run at one and a half times its CPU limit.
+        let limits = Limits {
+            cpu: time * 2 / 3,
+            wall: time,
+            memory: self.config.build.memory.0,
+            output: Bytes::mib(64),
+        };
+        let env = self.environment(staged.language.as_ref(), recipe.build_tool.as_ref());
+        let command = Command { words, env, limits, patient: true };
+        let built = self.sandbox.cell(&view).map_err(Into::into).and_then(|mut cell| {
+            write_files(&staged.files, &cell.scratch())?;
+            self.run_compiler(&mut cell, &command)?;
+            Ok(keep(&cell.scratch())?)
+        });
+        self.sandbox.release(&view);
+        built
+    }
+
+    fn run_compiler(&self, cell: &mut Cell<'_>, command: &Command) -> Result<(), BuildError> {
+        let mut stdout = Stderr::default();
+        let run =
+            cell.run(command, Stdin::of(b"").context("cannot make an empty input")?, &mut stdout)?;
+        let tool = Path::new(&command.words[0]).file_name().unwrap_or_default().to_string_lossy();
+        let limits = &command.limits;
+        let reason = match run.end {
+            End::Exit(0) => return Ok(()),
+            End::Unstarted(errno) => {
+                return Err(anyhow!(
+                    "cannot start {tool}: {}",
+                    io::Error::from_raw_os_error(errno)
+                )
+                .into());
+            }
+            End::Exit(_) => format!("{tool} rejected it"),
+            End::Signal(signal) => format!("{tool} died of {signal}"),
+            End::Stopped(Limit::Cpu | Limit::Wall) => {
+                format!("the build ran past its time limit of {} s", limits.wall.as_secs_f64())
+            }
+            End::Stopped(Limit::Memory) => {
+                format!("the build passed its memory limit of {}", limits.memory)
+            }
+            End::Stopped(Limit::Tasks) => "the build passed its limit of processes".to_owned(),
+            End::Stopped(_) => {
+                format!("the build wrote more than its limit of {}", Purpose::Build.scratch())
+            }
+        };
+        let output = text::excerpt(
+            &[run.stderr.start(), stdout.start()].concat(),
+            MESSAGE_LINES,
+            MESSAGE_WIDTH,
+        );
+        Err(BuildError::Rejected { reason, output: (!output.is_empty()).then_some(output) })
+    }
+}
+
+/// All may be executed, so that a script or a binary from a zip can.
+fn create(path: &Path) -> io::Result<File> {
+    path.parent().map(fs::create_dir_all).transpose()?;
+    File::options().write(true).create(true).truncate(true).mode(0o755).open(path)
+}
+
+/// Into an empty folder of ours.
+pub fn write_files(files: &[SourceFile], folder: &Path) -> Result<()> {
+    for file in files {
+        let stays_inside =
+            Path::new(&file.path).components().all(|part| matches!(part, Component::Normal(_)));
+        ensure!(stays_inside, "{} would lie outside its folder", text::visible(&file.path));
+        let written =
+            create(&folder.join(&file.path)).and_then(|mut copy| copy.write_all(&file.bytes));
+        written.with_context(|| {
+            format!("cannot make a working copy of {}", text::visible(&file.path))
+        })?;
+    }
+    Ok(())
+}
+
+/// Regular files only: the build chose where a link leads.
+pub fn copy_files(from: &Path, to: &Path) -> Result<()> {
+    for entry in WalkDir::new(from).min_depth(1) {
+        let entry = entry?;
+        if entry.file_type().is_file() {
+            let copy: PathBuf = to.join(entry.path().strip_prefix(from)?);
+            io::copy(&mut File::open(entry.path())?, &mut create(&copy)?)?;
+        }
+    }
+    Ok(())
+}
