@@ -39,6 +39,7 @@ const textBlock = (title, text) =>
 function tags(student) {
   return [
     student.late && tag("warning", "late"),
+    student.unexpected && tag("bad", "not as its folder says"),
     student.missing && tag("SKIP", "missing"),
     student.found && student.verdict === "AC" && tag("bad", "still wrong"),
   ];

@@ -66,6 +66,9 @@ pub struct Shard {
     pub count: u32,
     /// The same in shards that were given the same problem, limits and class.
     pub fingerprint: String,
+    pub class_size: usize,
+    /// Where each of the report's submissions stands in the whole class, from 0.
+    pub places: Vec<usize>,
     /// What `merge` needs to fill the platform's sheet in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sheet: Option<Sheet>,
@@ -163,6 +166,9 @@ pub struct Submission {
     pub search: Option<Search>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub counterexample: Option<Counterexample>,
+    /// For `verify`: whether it got what its folder says that it must. `None` if it was not judged.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub as_expected: Option<bool>,
 }
 
 impl Submission {
@@ -186,6 +192,7 @@ impl Submission {
             cases: Vec::new(),
             search: None,
             counterexample: None,
+            as_expected: None,
         }
     }
 

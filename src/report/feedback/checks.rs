@@ -82,8 +82,14 @@ fn of_finding(number: usize, finding: &Finding) -> Check {
 pub fn of_submission(report: &Report, submission: &Submission) -> Vec<Check> {
     if report.command == Command::Verify {
         // A wrong solution is there to fail. Where one does not, the findings say so.
-        let is_unjudged = submission.verdict == Verdict::JudgeError;
-        return Vec::from_iter(is_unjudged.then(|| as_a_whole(report, submission)));
+        let check = as_a_whole(report, submission);
+        let status = match submission.as_expected {
+            _ if submission.verdict == Verdict::JudgeError => Status::Error,
+            Some(true) => Status::Passed,
+            Some(false) => return Vec::new(),
+            None => Status::Skipped,
+        };
+        return vec![Check { status, ..check }];
     }
     let mut checks = Vec::from_iter(explain::cases(report, submission).map(|case| of_case(&case)));
     checks.extend(of_search(submission));

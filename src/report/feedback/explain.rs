@@ -1,10 +1,15 @@
 //! The sentences that the reports share. All that they return is safe to show.
 
 use crate::model::{
-    Bytes, CaseInfo, CaseResult, Counterexample, Detail, DiffLine, GroupResult, Report, Side,
+    Beam, Bytes, CaseInfo, CaseResult, Counterexample, Detail, DiffLine, GroupResult, Report, Side,
     Speaker, Submission, Turn, Verdict,
 };
+use crate::report::beam;
 use crate::text::{count, excerpt, visible, visible_lines};
+
+const MOST_BEAMS: usize = 3;
+/// In rows. A larger picture in text explains nothing.
+const LARGEST_BEAM: usize = 20;
 
 /// A case as a student may see it. What is hidden cannot be reached through this type.
 pub struct ShownCase<'a> {
@@ -59,6 +64,7 @@ impl ShownCase<'_> {
         let input = self.info.and_then(|info| info.input.as_ref());
         let mut parts = Vec::from_iter(input.map(|input| text_block("Input", input)));
         parts.extend(result.detail.iter().flat_map(|detail| detail_blocks(detail)));
+        parts.extend(self.info.iter().flat_map(|info| beam_blocks(&info.beams)));
         parts.join("\n")
     }
 
@@ -80,6 +86,14 @@ fn detail_blocks(detail: &Detail) -> Vec<String> {
     blocks.extend(detail.stderr.iter().map(|stderr| text_block("Standard error", stderr)));
     blocks.extend(detail.hint.iter().map(|hint| format!("Hint: {}", visible(hint))));
     blocks
+}
+
+fn beam_blocks(beams: &[Beam]) -> impl Iterator<Item = String> {
+    let drawn = |one: &Beam| {
+        let plain = anstream::adapter::strip_str(&beam::draw(one)).to_string();
+        block("The right answer", plain.lines().map(str::to_owned))
+    };
+    beams.iter().filter(|one| one.rows.len() <= LARGEST_BEAM).take(MOST_BEAMS).map(drawn)
 }
 
 fn diff_line(line: &DiffLine) -> String {
@@ -119,6 +133,7 @@ pub fn counterexample(found: &Counterexample) -> String {
         let rest = Detail { diff: Vec::new(), output: None, ..Detail::clone(detail) };
         parts.extend(detail_blocks(&rest));
     }
+    parts.extend(beam_blocks(&found.beams));
     parts.join("\n")
 }
 

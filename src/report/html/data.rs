@@ -91,6 +91,7 @@ impl Shared {
             "verdict": one.verdict,
             "score": one.score.map(explain::percentage),
             "late": one.late,
+            "unexpected": one.as_expected == Some(false),
             "missing": one.missing,
             "language": one.language.as_ref().map(visible),
             "conditions": explain::conditions(one),
