@@ -188,7 +188,7 @@ fn chambers(size: usize, dice: &mut Dice) -> Square {
 }
 
 fn band(size: usize, dice: &mut Dice) -> Square {
-    let (below, above) = (dice.within(1..=3), dice.within(1..=3));
+    let [below, above] = [(); 2].map(|()| dice.within(1..=1 + size / 8));
     let in_band = |(row, column): Cell| row <= column + below && column <= row + above;
     let grid = Square::from_fn(size, |cell| if in_band(cell) { SPOT } else { WALL });
     with_doors(grid, [(0, 0), (size - 1, size - 1)], dice)

@@ -1,0 +1,42 @@
+// Mistake: takes the door to be in an outer wall, and shines only away from that wall.
+#include <algorithm>
+#include <deque>
+#include <iostream>
+#include <string>
+#include <vector>
+
+const int DR[] = {-1, 0, 1, 0}, DC[] = {0, 1, 0, -1};
+
+struct State { int r, c, d, mirrors; };
+
+bool settled[50][50][4];
+
+int main() {
+    int n;
+    std::cin >> n;
+    std::vector<std::string> house(n);
+    std::vector<State> doors;
+    for (int r = 0; r < n; r++) {
+        std::cin >> house[r];
+        for (int c = 0; c < n; c++)
+            if (house[r][c] == '#') doors.push_back({r, c, 0, 0});
+    }
+    std::deque<State> queue;
+    int inwards = doors[0].r == 0 ? 2 : doors[0].c == 0 ? 1 : doors[0].c == n - 1 ? 3 : 0;
+    queue.push_back({doors[0].r, doors[0].c, inwards, 0});
+    while (!queue.empty()) {
+        auto [r, c, d, mirrors] = queue.front();
+        queue.pop_front();
+        if (std::min(r, c) < 0 || std::max(r, c) >= n || house[r][c] == '*') continue;
+        if (settled[r][c][d]) continue;
+        settled[r][c][d] = true;
+        if (r == doors[1].r && c == doors[1].c) {
+            std::cout << mirrors << '\n';
+            break;
+        }
+        queue.push_front({r + DR[d], c + DC[d], d, mirrors});
+        if (house[r][c] == '!')
+            for (int turn : {(d + 1) % 4, (d + 3) % 4})
+                queue.push_back({r + DR[turn], c + DC[turn], turn, mirrors + 1});
+    }
+}

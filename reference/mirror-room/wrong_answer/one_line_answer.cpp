@@ -1,0 +1,26 @@
+// Mistake: prints `Case #1: 3` on one line, as other contests ask.
+#include <iostream>
+#include <string>
+#include <utility>
+#include <vector>
+
+int main() {
+    int rooms;
+    std::cin >> rooms;
+    for (int k = 1; k <= rooms; k++) {
+        int n;
+        std::cin >> n;
+        std::vector<std::string> room(n);
+        for (auto& row : room) std::cin >> row;
+        std::vector<bool> touched(n * n);
+        int mirrors = 0;
+        for (int r = 0, c = 0, dr = 0, dc = 1; 0 <= r && r < n && 0 <= c && c < n; r += dr, c += dc) {
+            if (room[r][c] == '0') continue;
+            if (!touched[r * n + c]) mirrors++;
+            touched[r * n + c] = true;
+            std::swap(dr, dc);
+            if (room[r][c] == '1') dr = -dr, dc = -dc;
+        }
+        std::cout << "Case #" << k << ": " << mirrors << '\n';
+    }
+}

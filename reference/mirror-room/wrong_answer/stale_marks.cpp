@@ -1,0 +1,27 @@
+// Mistake: the marks are not cleared, so they are still there in the next room.
+#include <iostream>
+#include <string>
+#include <utility>
+#include <vector>
+
+bool touched[1000][1000];
+
+int main() {
+    int rooms;
+    std::cin >> rooms;
+    for (int k = 1; k <= rooms; k++) {
+        int n;
+        std::cin >> n;
+        std::vector<std::string> room(n);
+        for (auto& row : room) std::cin >> row;
+        int mirrors = 0;
+        for (int r = 0, c = 0, dr = 0, dc = 1; 0 <= r && r < n && 0 <= c && c < n; r += dr, c += dc) {
+            if (room[r][c] == '0') continue;
+            if (!touched[r][c]) mirrors++;
+            touched[r][c] = true;
+            std::swap(dr, dc);
+            if (room[r][c] == '1') dr = -dr, dc = -dc;
+        }
+        std::cout << "Case #" << k << '\n' << mirrors << '\n';
+    }
+}
