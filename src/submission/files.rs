@@ -10,8 +10,8 @@ use crate::program::SourceFile;
 
 const MOST_SOURCES: usize = 1000;
 const LARGEST_SOURCES: Bytes = Bytes::mib(16);
-/// A file that is not a source may still be included by one. A larger one is a report or a video.
-const LARGEST_OTHER_FILE: Bytes = Bytes::mib(1);
+/// A file that is not a source may be included by one, or be an executable. What does not fit is a
+/// report or a video, and is left out.
 const MOST_OTHER_FILES: usize = 1000;
 const LARGEST_OTHER_FILES: Bytes = Bytes::mib(8);
 /// Of all of a student's zips together, packed and unpacked.
@@ -123,7 +123,7 @@ impl Reader<'_> {
                 let limit = format!("{MOST_SOURCES} source files and {LARGEST_SOURCES}");
                 return refuse(format!("{path} takes it over the limit of {limit}"));
             }
-        } else if entry.size > LARGEST_OTHER_FILE.0 || !self.others.spend(entry.size) {
+        } else if !self.others.spend(entry.size) {
             // Its name alone can still explain why there is nothing to run.
             if self.files.is_empty() {
                 self.files.push(SourceFile { path, bytes: Vec::new() });
