@@ -1,5 +1,6 @@
 //! The library behind the `gradelight` command.
 
+mod blob;
 mod compare;
 mod config;
 mod digest;

@@ -1,6 +1,18 @@
 //! Whether an output is the answer, and where it first differs.
 
+mod capture;
+mod diff;
+mod hint;
+mod scan;
+#[cfg(test)]
+mod tests;
+
 use serde::Deserialize;
+
+pub use capture::{Capture, Output};
+pub use diff::describe;
+pub use hint::hint;
+pub use scan::Mismatch;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -25,4 +37,18 @@ pub struct Comparison {
     pub same_spacing: bool,
     /// Cases go to the candidate as they are stored, not cleaned. `Exact` implies it.
     pub raw_cases: bool,
+}
+
+impl Comparison {
+    pub fn keeps_cases_raw(&self) -> bool {
+        self.raw_cases || self.mode == Mode::Exact
+    }
+
+    pub fn with_epsilon(self, epsilon: f64) -> Self {
+        Self { absolute: Some(epsilon), relative: Some(epsilon), ..self }
+    }
+
+    fn has_tolerance(&self) -> bool {
+        self.absolute.is_some() || self.relative.is_some()
+    }
 }

@@ -1,1 +1,304 @@
+//! From the flags and the configuration to a [`Problem`].
 
+use std::collections::HashSet;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+
+use super::discover::{self, Discovery, discover};
+use super::select::{self, Selection};
+use super::{Case, Input, Problem, Text, builtin, own, package};
+use crate::compare::{Comparison, Mode};
+use crate::config::Config;
+use crate::program::{ProgramSpec, Source};
+use crate::{reference, text};
+
+/// What the command line says about the problem. Each part beats the problem's own.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    pub problem: Option<String>,
+    pub folder: Option<PathBuf>,
+    pub globs: Vec<String>,
+    pub cases: Cases,
+    pub compare: Option<Mode>,
+    pub epsilon: Option<f64>,
+    pub checker: Option<ProgramSpec>,
+    pub interactor: Option<ProgramSpec>,
+    pub reference: Option<ProgramSpec>,
+    pub generator: Option<ProgramSpec>,
+    pub validator: Option<ProgramSpec>,
+    /// Its place may tell the problem.
+    pub candidate: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Cases {
+    /// Having none is an error.
+    #[default]
+    All,
+    /// Without what `stress` saved under `found/`.
+    Settled,
+    /// The command has no use for them.
+    Unneeded,
+}
+
+/// The built-in problems, then those of the configuration.
+pub fn names(config: &Config) -> Vec<&str> {
+    let own =
+        config.problems.keys().map(String::as_str).filter(|name| reference::find(name).is_none());
+    reference::BUILTINS.iter().map(|builtin| builtin.about().name).chain(own).collect()
+}
+
+pub fn load(request: &Request, config: &Config) -> Result<Problem> {
+    let is_complete =
+        request.folder.is_some() || request.generator.is_some() || request.reference.is_some();
+    let name = request
+        .problem
+        .clone()
+        .or_else(|| if is_complete { None } else { implied(request, config) });
+    let mut problem = match name {
+        Some(name) => named(&name, request, config)?,
+        None => unnamed(request, config)?,
+    };
+    let comparison = |own: Comparison| {
+        let own = request.compare.map_or(own, |mode| Comparison {
+            mode,
+            ignore_case: false,
+            same_spacing: false,
+            raw_cases: false,
+            ..own
+        });
+        request.epsilon.map_or(own, |epsilon| own.with_epsilon(epsilon))
+    };
+    problem.comparison = comparison(problem.comparison);
+    for case in &mut problem.cases {
+        if let Some(changed) = case
+            .settings
+            .comparison
+            .map(comparison)
+            .filter(|changed| Some(*changed) != case.settings.comparison)
+        {
+            std::sync::Arc::make_mut(&mut case.settings).comparison = Some(changed);
+        }
+    }
+    if let Some(checker) = &request.checker {
+        problem.checkers = vec![checker.clone()];
+    }
+    if let Some(validator) = &request.validator {
+        problem.validators = vec![validator.clone()];
+    }
+    problem.interactor = request.interactor.clone().or(problem.interactor.take());
+    problem.reference = request.reference.clone().or(problem.reference.take());
+    problem.generator = request.generator.clone().or(problem.generator.take());
+
+    let programs = problem.own_programs().flat_map(|spec| match &spec.source {
+        Source::Path(path) => vec![path.clone()],
+        Source::Command { words, base } => {
+            words[1..].iter().map(|word| base.join(word)).filter(|path| path.is_file()).collect()
+        }
+        Source::Files(_) => Vec::new(),
+    });
+    let secrets: Vec<PathBuf> =
+        programs.chain(["cases", "reference"].map(|name| config.base.join(name))).collect();
+    problem.secrets.extend(secrets);
+    if request.cases != Cases::Unneeded {
+        select::narrow(&mut problem.cases, &request.globs)?;
+        check_answers(&problem)?;
+    }
+    Ok(problem)
+}
+
+/// The problem that the user must mean, with no `-p`.
+fn implied(request: &Request, config: &Config) -> Option<String> {
+    let known = names(config);
+    let folders: Vec<Component<'_>> =
+        request.candidate.iter().flat_map(|path| path.components()).collect();
+    let placed = folders.windows(2).find_map(|pair| {
+        known
+            .iter()
+            .find(|&&name| pair[0].as_os_str() == "reference" && pair[1].as_os_str() == name)
+    });
+    let only = config.problems.keys().next().filter(|_| config.problems.len() == 1);
+    let package = || Path::new("problem.yaml").is_file().then(|| ".".to_owned());
+    placed
+        .map(|&name| name.to_owned())
+        .or_else(|| config.defaults.problem.clone())
+        .or(only.cloned())
+        .or_else(package)
+}
+
+fn default_comparison(config: &Config) -> Comparison {
+    let strict = Comparison { mode: config.defaults.compare, ..Comparison::default() };
+    config.defaults.epsilon.map_or(strict, |epsilon| strict.with_epsilon(epsilon.0))
+}
+
+fn unnamed(request: &Request, config: &Config) -> Result<Problem> {
+    let mut problem = Problem {
+        name: "custom".to_owned(),
+        comparison: default_comparison(config),
+        ..Problem::default()
+    };
+    let usual = || ["test", "tests"].into_iter().map(PathBuf::from).find(|folder| folder.is_dir());
+    let has_programs = request.generator.is_some() || request.reference.is_some();
+    match request
+        .folder
+        .clone()
+        .or_else(|| if request.cases == Cases::Unneeded { None } else { usual() })
+    {
+        Some(folder) => {
+            problem.name = discover::folder_name(&folder);
+            add_cases(&mut problem, Some(&folder), request)?;
+        }
+        None if has_programs && request.cases == Cases::Unneeded => {}
+        None => bail!(
+            "which problem? Name one with -p ({}), or a folder of cases with -d",
+            names(config).join(", ")
+        ),
+    }
+    Ok(problem)
+}
+
+fn named(name: &str, request: &Request, config: &Config) -> Result<Problem> {
+    let builtin = reference::find(name);
+    let is_this = |key: &str| {
+        key == name
+            || reference::find(key)
+                .zip(builtin)
+                .is_some_and(|(a, b)| a.about().name == b.about().name)
+    };
+    let table = config.problems.iter().find(|(key, _)| is_this(key)).map(|(_, table)| table);
+    if builtin.is_none() && table.is_none() {
+        return packaged(name, request, config);
+    }
+    let mut problem = builtin
+        .map_or_else(|| Problem { name: name.to_owned(), ..Problem::default() }, builtin::problem);
+    problem.comparison = default_comparison(config);
+    if let Some(table) = table {
+        own::apply(table, &config.base, &mut problem)?;
+    }
+    let stated =
+        table.and_then(|table| table.cases.as_ref()).map(|folder| config.base.join(folder));
+    let usual = if table.is_some() { config.base.as_path() } else { Path::new("") }
+        .join("cases")
+        .join(&problem.name);
+    problem.secrets.push(usual.clone());
+    if let Some(folder) = request.folder.as_ref().or(stated.as_ref()) {
+        add_cases(&mut problem, Some(folder), request)?;
+    } else {
+        if builtin.is_some() && request.cases != Cases::Unneeded {
+            problem.cases = builtin::cases(&problem.name)?;
+        }
+        add_cases(&mut problem, (builtin.is_none() || usual.exists()).then_some(&usual), request)?;
+    }
+    if let Some(table) = table.filter(|_| request.folder.is_none()) {
+        own::group(table, &mut problem)?;
+    }
+    Ok(problem)
+}
+
+fn packaged(name: &str, request: &Request, config: &Config) -> Result<Problem> {
+    if !Path::new(name).exists() {
+        let known = names(config);
+        match text::nearest(name, known.iter().copied()).filter(|_| !name.contains('/')) {
+            Some(meant) => bail!("there is no problem `{name}`; did you mean `{meant}`?"),
+            None => bail!(
+                "there is no problem `{name}`; use {}, or the path of a package",
+                known.join(", ")
+            ),
+        }
+    }
+    let mut problem = package::load(Path::new(name))?;
+    if let Some(folder) = &request.folder {
+        // Every case of the package has the checker's flags; new cases need them as well.
+        let settings = problem.cases.drain(..).next_back().map(|case| super::CaseSettings {
+            group: None,
+            hidden: false,
+            args: Vec::new(),
+            files: Vec::new(),
+            ..(*case.settings).clone()
+        });
+        let settings = std::sync::Arc::new(settings.unwrap_or_default());
+        problem.scoring = super::scoring::Scoring::default();
+        add_cases(&mut problem, Some(folder), request)?;
+        problem.cases.iter_mut().for_each(|case| case.settings = settings.clone());
+    }
+    Ok(problem)
+}
+
+/// Those under `folder` join the problem's, and replace any of the same name.
+fn add_cases(problem: &mut Problem, folder: Option<&Path>, request: &Request) -> Result<()> {
+    let wanted = folder.filter(|_| request.cases != Cases::Unneeded);
+    let Discovery { mut cases, orphans } = wanted.map(discover).transpose()?.unwrap_or_default();
+    let is_wanted = |name: &str| request.cases != Cases::Settled || !name.starts_with("found/");
+    cases.retain(|case| is_wanted(&case.name));
+    let selection = Selection::new(&request.globs, &cases);
+    if let Some((_, answer)) =
+        orphans.iter().find(|(name, _)| is_wanted(name) && selection.holds(name))
+    {
+        let lone_inputs =
+            cases.iter().filter(|case| case.answer.is_none()).take(3).map(Case::place);
+        let others = orphans.iter().skip(1).take(3).map(|(_, path)| path.display().to_string());
+        let others: Vec<String> = others.chain(lone_inputs).collect();
+        let also = if others.is_empty() {
+            String::new()
+        } else {
+            format!(" (also unpaired: {})", others.join(", "))
+        };
+        bail!(
+            "{} is an answer with no input beside it; add the input or remove the answer{also}",
+            answer.display()
+        );
+    }
+    problem.secrets.extend(folder.into_iter().flat_map(|folder| secrets(folder, &cases)));
+    if problem.cases.is_empty() {
+        problem.cases = cases;
+    } else {
+        let local: HashSet<&str> = cases.iter().map(|case| case.name.as_str()).collect();
+        problem.cases.retain(|case| !local.contains(case.name.as_str()));
+        problem.cases.append(&mut cases);
+        discover::sort(&mut problem.cases);
+    }
+    if let Some(folder) = wanted.filter(|_| problem.cases.is_empty()) {
+        bail!(
+            "no cases in {}; expected pairs such as 1.in and 1.out, or a folder a case with input.txt and expected.txt",
+            folder.display()
+        );
+    }
+    Ok(())
+}
+
+/// The folder; or, where the user works in it and so keeps the candidate there too, its cases.
+fn secrets(folder: &Path, cases: &[Case]) -> Vec<PathBuf> {
+    let here = std::env::current_dir().unwrap_or_default();
+    let mut secrets = vec![folder.to_owned()];
+    if folder.canonicalize().is_ok_and(|real| here.starts_with(real)) {
+        let inputs = cases.iter().filter_map(|case| match &case.input {
+            Input::Text(text) => Some(text),
+            Input::Recipe(_) => None,
+        });
+        let texts = inputs.chain(cases.iter().filter_map(|case| case.answer.as_ref()));
+        secrets.extend(texts.filter_map(|text| match text {
+            Text::File(path) => Some(path.clone()),
+            Text::Memory(_) => None,
+        }));
+    }
+    secrets
+}
+
+fn check_answers(problem: &Problem) -> Result<()> {
+    let can_answer =
+        problem.builtin.is_some() || problem.reference.is_some() || problem.interactor.is_some();
+    let lone: Vec<String> = problem
+        .cases
+        .iter()
+        .filter(|case| !can_answer && case.answer.is_none())
+        .take(5)
+        .map(Case::place)
+        .collect();
+    ensure!(
+        lone.is_empty(),
+        "no answer for {}; add an answer file, or name a problem that has a reference solution with -p",
+        lone.join(", ")
+    );
+    Ok(())
+}

@@ -5,9 +5,11 @@ mod case;
 mod discover;
 pub mod expectation;
 mod load;
+mod naming;
 mod own;
 mod package;
 pub mod scoring;
+mod select;
 pub mod timing;
 
 use std::collections::BTreeMap;

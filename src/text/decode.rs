@@ -37,8 +37,18 @@ pub fn clean(raw: &[u8]) -> Cow<'_, [u8]> {
 /// Whether [`clean`] has nothing to change.
 pub fn is_clean(raw: &[u8]) -> bool {
     raw.last().is_none_or(|&last| last == b'\n')
-        && unicode_form(raw).is_none()
+        && !is_marked(raw)
         && memchr::memchr(b'\r', raw).is_none()
+}
+
+/// Whether it starts with a byte order mark, or is UTF-16 without one.
+pub fn is_marked(start: &[u8]) -> bool {
+    unicode_form(start).is_some()
+}
+
+/// Whether it is UTF-16.
+pub fn is_wide(start: &[u8]) -> bool {
+    unicode_form(start).is_some_and(|(encoding, _)| encoding != UTF_8)
 }
 
 /// Text that must be read as characters: UTF-8 if it is valid, else CP949, else Windows-1252.

@@ -1,0 +1,221 @@
+//! An input, an answer or an output: in memory while it is small, and in a file when it is not.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::os::unix::fs::FileExt;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::model::Bytes;
+use crate::text;
+
+pub const MAX_FILE: Bytes = Bytes::mib(4096);
+const SMALL: usize = 1 << 20;
+const CHUNK: usize = 128 << 10;
+
+#[derive(Clone, Debug)]
+pub enum Blob {
+    Memory(Arc<[u8]>),
+    File(Arc<File>, u64),
+    /// So many bytes of the first, then all of the second.
+    Joined(Arc<(u64, Blob, Blob)>),
+}
+
+impl<T: AsRef<[u8]>> From<T> for Blob {
+    fn from(bytes: T) -> Self {
+        Self::Memory(bytes.as_ref().into())
+    }
+}
+
+impl Default for Blob {
+    fn default() -> Self {
+        Self::Memory(Arc::default())
+    }
+}
+
+impl Blob {
+    pub fn open(path: &Path) -> Result<Self> {
+        let open = || -> Result<Self> {
+            let file = File::open(path)?;
+            let length = file.metadata()?.len();
+            ensure!(length <= MAX_FILE.0, "it is larger than {MAX_FILE}, the limit");
+            let blob = Self::File(Arc::new(file), length);
+            Ok(if length as usize <= SMALL { blob.bytes()?.into() } else { blob })
+        };
+        open().with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    pub fn len(&self) -> u64 {
+        match self {
+            Self::Memory(bytes) => bytes.len() as u64,
+            Self::File(_, length) => *length,
+            Self::Joined(parts) => parts.0 + parts.2.len(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// All of it at once, so only where its size is known to be modest.
+    pub fn bytes(&self) -> io::Result<Cow<'_, [u8]>> {
+        self.slice(0, self.len() as usize)
+    }
+
+    /// Shorter than `most` only at the end.
+    pub fn slice(&self, offset: u64, most: usize) -> io::Result<Cow<'_, [u8]>> {
+        let offset = offset.min(self.len());
+        let length = most.min((self.len() - offset) as usize);
+        if let Self::Memory(bytes) = self {
+            return Ok(bytes[offset as usize..][..length].into());
+        }
+        let mut bytes = vec![0; length];
+        self.reader(offset).read_exact(&mut bytes)?;
+        Ok(bytes.into())
+    }
+
+    pub fn reader(&self, offset: u64) -> Reader<'_> {
+        Reader { blob: self, offset }
+    }
+
+    pub fn buffered(&self, offset: u64) -> BufReader<Reader<'_>> {
+        let left = self.len().saturating_sub(offset) as usize;
+        BufReader::with_capacity(left.clamp(1, CHUNK), self.reader(offset))
+    }
+
+    /// Gives it to `each` in order, a piece at a time.
+    pub fn pieces(&self, mut each: impl FnMut(&[u8]) -> io::Result<()>) -> io::Result<()> {
+        if let Self::Memory(bytes) = self {
+            return each(bytes);
+        }
+        let mut reader = self.buffered(0);
+        while let piece @ [_, ..] = reader.fill_buf()? {
+            let length = piece.len();
+            each(piece)?;
+            reader.consume(length);
+        }
+        Ok(())
+    }
+
+    pub fn write_to(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.pieces(|piece| out.write_all(piece))
+    }
+
+    /// Out of memory, for one that is kept for long.
+    pub fn on_disk(&self) -> io::Result<Self> {
+        let Self::Memory(bytes) = self else { return Ok(self.clone()) };
+        let mut file = temporary_file()?;
+        file.write_all(bytes)?;
+        Ok(Self::File(Arc::new(file), self.len()))
+    }
+
+    /// Whether its start shows no sign of another encoding or line ending.
+    pub fn starts_clean(&self) -> io::Result<bool> {
+        let start = self.slice(0, CHUNK)?;
+        Ok(!text::is_marked(&start) && !start.contains(&b'\r'))
+    }
+
+    /// As [`text::clean`] would leave it.
+    pub fn cleaned(self) -> io::Result<Self> {
+        let start = self.slice(0, CHUNK)?;
+        if matches!(self, Self::Memory(_)) || text::is_wide(&start) || !start.contains(&b'\n') {
+            let bytes = self.bytes()?;
+            return Ok(if text::is_clean(&bytes) {
+                self.clone()
+            } else {
+                text::clean(&bytes).into()
+            });
+        }
+        let mut is_clean = self.starts_clean()? && *self.slice(self.len() - 1, 1)? == *b"\n";
+        self.pieces(|piece| {
+            is_clean = is_clean && memchr::memchr(b'\r', piece).is_none();
+            Ok(())
+        })?;
+        if is_clean {
+            return Ok(self);
+        }
+        let mut lines = self.buffered(if text::is_marked(&start) { 3 } else { 0 });
+        let (mut clean, mut line) = (io::BufWriter::new(Spool::default()), Vec::new());
+        while lines.read_until(b'\n', &mut line)? > 0 {
+            while line.pop_if(|last| b"\r\n".contains(last)).is_some() {}
+            line.push(b'\n');
+            clean.write_all(&line)?;
+            line.clear();
+        }
+        Ok(clean.into_inner()?.finish())
+    }
+}
+
+pub struct Reader<'a> {
+    blob: &'a Blob,
+    offset: u64,
+}
+
+impl Read for Reader<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let left = |end: u64| buffer.len().min(end.saturating_sub(self.offset) as usize);
+        let wanted = left(self.blob.len());
+        let length = match self.blob {
+            _ if wanted == 0 => 0,
+            Blob::Memory(bytes) => (&bytes[self.offset as usize..]).read(buffer)?,
+            Blob::File(file, _) => match file.read_at(&mut buffer[..wanted], self.offset)? {
+                0 => return Err(io::Error::other("a case's file shrank while it was being read")),
+                length => length,
+            },
+            Blob::Joined(parts) => match left(parts.0) {
+                0 => parts.2.reader(self.offset - parts.0).read(buffer)?,
+                first => parts.1.reader(self.offset).read(&mut buffer[..first])?,
+            },
+        };
+        self.offset += length as u64;
+        Ok(length)
+    }
+}
+
+/// Makes a [`Blob`] of what is written to it.
+#[derive(Default)]
+pub struct Spool {
+    small: Vec<u8>,
+    file: Option<File>,
+    length: u64,
+}
+
+impl Spool {
+    pub fn finish(self) -> Blob {
+        self.file.map_or_else(|| self.small.into(), |file| Blob::File(Arc::new(file), self.length))
+    }
+}
+
+impl Write for Spool {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.file.is_none() && self.small.len() + bytes.len() > SMALL {
+            self.file.insert(temporary_file()?).write_all(&std::mem::take(&mut self.small))?;
+        }
+        match &mut self.file {
+            Some(file) => file.write_all(bytes).map_err(name_the_folder)?,
+            None => self.small.extend_from_slice(bytes),
+        }
+        self.length += bytes.len() as u64;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// It has no name, so nothing can read it or leave it behind.
+fn temporary_file() -> io::Result<File> {
+    tempfile::tempfile().map_err(name_the_folder)
+}
+
+fn name_the_folder(error: io::Error) -> io::Error {
+    let folder = std::env::temp_dir();
+    io::Error::new(
+        error.kind(),
+        format!("cannot write a temporary file in {}: {error}", folder.display()),
+    )
+}

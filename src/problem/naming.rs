@@ -1,0 +1,98 @@
+//! What a file's name says about its part in a case, in each judge's convention.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Input,
+    Recipe,
+    Answer,
+    /// An answer only where there is no other: beside `x.ans`, `x.out` is just an example.
+    Output,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Naming {
+    pub case: String,
+    pub part: Part,
+    /// Whether a file of this name may well be something else, so that alone it is no mistake.
+    pub doubtful: bool,
+}
+
+const SUFFIXES: [(&str, Part); 8] = [
+    (".in", Part::Input),
+    (".inp", Part::Input),
+    (".in.txt", Part::Input),
+    (".ans", Part::Answer),
+    (".expected", Part::Answer),
+    (".ans.txt", Part::Answer),
+    (".out", Part::Output),
+    (".out.txt", Part::Output),
+];
+const PREFIXES: [(&str, Part); 5] = [
+    ("input", Part::Input),
+    ("output", Part::Output),
+    ("expected", Part::Answer),
+    ("in", Part::Input),
+    ("out", Part::Output),
+];
+const NOT_CASES: [&str; 6] =
+    ["a.out", "makefile.in", "manifest.in", "requirements.in", "readme.in", "nohup.out"];
+
+/// `path` is relative, with `/` between its parts.
+pub fn read(path: &str) -> Option<Naming> {
+    let (folder, file) = path.rsplit_once('/').unwrap_or(("", path));
+    let lower = file.to_ascii_lowercase();
+    let native =
+        |part: Part, doubtful: bool| Some(Naming { case: folder.to_owned(), part, doubtful });
+    match lower.as_str() {
+        "input.txt" => return native(Part::Input, false),
+        "case.toml" => return native(Part::Recipe, false),
+        "expected.txt" => return native(Part::Answer, false),
+        "output.txt" | "answer.txt" => return native(Part::Output, true),
+        _ => {}
+    }
+    // `in/x.in` goes with `out/x.out`.
+    let (above, last) = folder.rsplit_once('/').unwrap_or(("", folder));
+    let last = last.strip_suffix('s').unwrap_or(last);
+    let sorted_as =
+        PREFIXES.iter().find(|(name, _)| name.eq_ignore_ascii_case(last)).map(|&(_, part)| part);
+    let folder = if sorted_as.is_some() { above } else { folder };
+    let paired = |stem: &str, part: Part, doubtful: bool| {
+        let case = if folder.is_empty() { stem.to_owned() } else { format!("{folder}/{stem}") };
+        Some(Naming { case, part, doubtful })
+    };
+    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    if let Some(&(suffix, part)) = SUFFIXES.iter().find(|(suffix, _)| lower.ends_with(suffix)) {
+        return paired(
+            &file[..file.len() - suffix.len()],
+            part,
+            NOT_CASES.contains(&lower.as_str()),
+        );
+    }
+    for (prefix, part) in PREFIXES {
+        let rest = lower.strip_prefix(prefix).and_then(|rest| rest.strip_suffix(".txt"));
+        if let Some(number) =
+            rest.filter(|rest| is_number(rest.trim_start_matches(['_', '-', '.'])))
+        {
+            return paired(&format!("input{number}"), part, false);
+        }
+    }
+    match (lower.split_once('.'), sorted_as) {
+        (Some(("i", number)), _) if is_number(number) => paired(number, Part::Input, false),
+        (Some(("o", number)), _) if is_number(number) => paired(number, Part::Answer, false),
+        (Some((number, "a")), _) if is_number(number) => paired(number, Part::Answer, false),
+        (Some((stem, "txt")), Some(part)) if stem != "readme" => {
+            paired(&file[..stem.len()], part, false)
+        }
+        (None, part) if is_number(file) => {
+            paired(file, part.unwrap_or(Part::Input), file.len() < 2)
+        }
+        _ => None,
+    }
+}
+
+/// The same for names that differ only in capitals and leading zeros.
+pub fn loosely(case: &str) -> String {
+    let lower = case.to_lowercase();
+    let stem = lower.trim_end_matches(|character: char| character.is_ascii_digit());
+    format!("{stem}#{}", lower[stem.len()..].trim_start_matches('0'))
+}
