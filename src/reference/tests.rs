@@ -34,3 +34,19 @@ fn steps_and_mutations_never_lead_back() {
         }
     }
 }
+
+/// If this fails, every user's seeds and recipes have changed their meaning. Mend the generator.
+#[test]
+fn a_seed_gives_the_same_bytes_in_every_release() {
+    for (name, pinned) in [("mirror-install", "A"), ("mirror-room", "B")] {
+        let problem = find(name).unwrap();
+        let shapes = problem.about().shapes.iter().take(11).map(|shape| Some(shape.name));
+        let mut digest = crate::digest::Digest::default();
+        for shape in shapes.chain([None]) {
+            for (seed, size) in (0..40).zip([2, 3, 4, 7, 50].into_iter().cycle()) {
+                digest = digest.part(problem.generate(shape, size, seed));
+            }
+        }
+        assert_eq!(digest.finish(), pinned, "{name}");
+    }
+}

@@ -1,5 +1,6 @@
 //! Mirror Installation: the fewest mirrors with which one door of a house sees the other.
 
+mod carve;
 mod house;
 mod light;
 mod shapes;

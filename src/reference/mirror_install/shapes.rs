@@ -2,9 +2,9 @@
 //!
 //! Any change to what is drawn from the dice, or in which order, changes every user's seeds.
 
+use super::carve::{dig, furnish, scatter, two_of, with_doors, with_far_door, with_farthest_door};
 use super::house::{DOOR, FLOOR, SPOT, WALL, text};
-use super::light::Light;
-use crate::reference::square::{Cell, Square, all_cells, heading};
+use crate::reference::square::{Cell, Square, all_cells};
 use crate::reference::{Dice, Shape};
 
 pub const SHAPES: &[Shape] = &[
@@ -211,104 +211,4 @@ fn staircase(size: usize) -> Square {
         grid[if sum % 2 == 0 { (far, sum - far) } else { (sum - far, far) }] = SPOT;
     }
     with_farthest_door(grid, (0, 1))
-}
-
-/// A grid without doors, with its own share of walls and of mirror places.
-fn scatter(size: usize, dice: &mut Dice) -> Square {
-    let (walls, spots) = (dice.pick(&[0, 10, 20, 20, 30]), dice.pick(&[30, 50, 70, 85, 100]));
-    Square::from_fn(size, |_| match (dice.chance(walls), dice.chance(spots)) {
-        (true, _) => WALL,
-        (false, true) => SPOT,
-        (false, false) => FLOOR,
-    })
-}
-
-/// Fills a walled chamber at random, so that light can pass between two gaps in its wall.
-fn furnish(grid: &mut Square, corner: Cell, width: usize, gaps: [Cell; 2], dice: &mut Dice) {
-    let gaps = gaps.map(|(row, column)| (row + 1 - corner.0, column + 1 - corner.1));
-    let mut chamber = Square::filled(width + 2, WALL);
-    let contents = scatter(width, dice);
-    all_cells(width).for_each(|cell| chamber[(cell.0 + 1, cell.1 + 1)] = contents[cell]);
-    gaps.into_iter().for_each(|gap| chamber[gap] = DOOR);
-    if Light::spread(&chamber, gaps[0]).mirrors_to(gaps[1]).is_none() {
-        let [from, to] = gaps.map(|(row, column)| (row.clamp(1, width), column.clamp(1, width)));
-        dig(&mut chamber, &wander(from, to, dice));
-    }
-    for (row, column) in all_cells(width) {
-        grid[(corner.0 + row, corner.1 + column)] = chamber[(row + 1, column + 1)];
-    }
-}
-
-/// Puts in the doors, and digs a way between them if there is none.
-fn with_doors(mut grid: Square, doors: [Cell; 2], dice: &mut Dice) -> Square {
-    doors.into_iter().for_each(|door| grid[door] = DOOR);
-    if Light::spread(&grid, doors[0]).mirrors_to(doors[1]).is_none() {
-        dig(&mut grid, &wander(doors[0], doors[1], dice));
-    }
-    grid
-}
-
-/// Of a few cells that `first` can light, the one that takes most mirrors gets the second door.
-fn with_far_door(mut grid: Square, first: Cell, dice: &mut Dice) -> Square {
-    grid[first] = DOOR;
-    let light = Light::spread(&grid, first);
-    let others: Vec<Cell> = all_cells(grid.size).filter(|&cell| cell != first).collect();
-    let mut second = dice.pick(&others);
-    for _ in 0..dice.within(0..=2 * grid.size) {
-        let rival = dice.pick(&others);
-        if light.mirrors_to(rival) > light.mirrors_to(second) {
-            second = rival;
-        }
-    }
-    with_doors(grid, [first, second], dice)
-}
-
-fn with_farthest_door(mut grid: Square, first: Cell) -> Square {
-    // With its neighbour open, the first door lights at least one cell.
-    grid[(first.0 + 1, first.1)] = SPOT;
-    grid[first] = DOOR;
-    let light = Light::spread(&grid, first);
-    let others = all_cells(grid.size).filter(|&cell| cell != first);
-    if let Some(second) = others.max_by_key(|&cell| light.mirrors_to(cell)) {
-        grid[second] = DOOR;
-    }
-    grid
-}
-
-fn two_of(mut cells: Vec<Cell>, dice: &mut Dice) -> [Cell; 2] {
-    [(); 2].map(|()| cells.swap_remove(dice.below(cells.len())))
-}
-
-/// The corners of a random way that never leads away from `to`.
-fn wander(from: Cell, to: Cell, dice: &mut Dice) -> Vec<Cell> {
-    let (mut corners, mut at) = (vec![from], from);
-    let mut vertical = dice.chance(50);
-    while at != to {
-        let (moving, goal) = if vertical { (&mut at.0, to.0) } else { (&mut at.1, to.1) };
-        if *moving != goal {
-            let length = dice.within(1..=moving.abs_diff(goal));
-            *moving = if *moving < goal { *moving + length } else { *moving - length };
-            corners.push(at);
-        }
-        vertical = !vertical;
-    }
-    corners
-}
-
-/// Clears the walls between the corners, and lets a mirror stand at each that is not a door.
-fn dig(grid: &mut Square, corners: &[Cell]) {
-    for leg in corners.windows(2) {
-        let mut at = leg[0];
-        while let Some(next) = grid.step(at, heading(at, leg[1])).filter(|_| at != leg[1]) {
-            if grid[next] == WALL {
-                grid[next] = FLOOR;
-            }
-            at = next;
-        }
-    }
-    for &corner in corners {
-        if grid[corner] != DOOR {
-            grid[corner] = SPOT;
-        }
-    }
 }
