@@ -1,4 +1,4 @@
-use super::{CaseInfo, CaseResult, Limits, SandboxLevel, Submission};
+use super::{CaseInfo, CaseResult, Limits, SandboxLevel};
 
 /// What a session tells whoever draws it, as it happens.
 #[derive(Clone, Copy, Debug)]
@@ -22,7 +22,6 @@ pub enum Event<'a> {
         result: &'a CaseResult,
         info: &'a CaseInfo,
     },
-    Finished(&'a Submission),
 }
 
 /// Called from any worker thread.

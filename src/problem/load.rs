@@ -190,8 +190,11 @@ fn named(name: &str, request: &Request, config: &Config) -> Result<Problem> {
         }
         add_cases(&mut problem, (builtin.is_none() || usual.exists()).then_some(&usual), request)?;
     }
-    if let Some(table) = table.filter(|_| request.folder.is_none()) {
-        own::group(table, &mut problem)?;
+    match table.map_or(Ok(()), |table| own::group(table, &mut problem)) {
+        Err(misfit) if request.folder.is_some() => {
+            problem.warnings.push(format!("the cases of -d are not grouped or hidden: {misfit:#}"));
+        }
+        grouped => grouped?,
     }
     Ok(problem)
 }

@@ -64,4 +64,11 @@ impl Case {
             _ => format!("case {}", self.name),
         }
     }
+
+    pub fn answer_place(&self) -> String {
+        match &self.answer {
+            Some(Text::File(path)) => path.display().to_string(),
+            _ => format!("the answer of case {}", self.name),
+        }
+    }
 }

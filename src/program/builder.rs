@@ -104,6 +104,8 @@ impl<'a> Builder<'a> {
         Ok(Program {
             name: plan.name.clone(),
             language: plan.language().cloned(),
+            could_debug: !plan.is_debug()
+                && plan.language().is_some_and(|one| !one.debug_build.0.is_empty()),
             view: Arc::new(view),
             words,
             env,

@@ -33,6 +33,8 @@ pub struct Program {
     pub name: String,
     /// `None` for an executable or a command.
     pub language: Option<Language>,
+    /// Whether `--debug` would build it differently.
+    pub could_debug: bool,
     pub view: Arc<View>,
     /// The placeholders for memory are still in them.
     words: Vec<OsString>,

@@ -35,7 +35,7 @@ use serde::{Deserialize, Serialize};
 pub use cell::Cell;
 pub use conversation::{Conversation, Party, converse};
 pub use exchange::eavesdrop;
-pub use host::{FileStamp, Gap, gaps};
+pub use host::{FileStamp, Gap, gaps, is_stdout_unread};
 pub use launcher::serve_if_asked;
 pub use pool::Sandbox;
 pub use signal::Signal;
@@ -80,6 +80,13 @@ pub enum End {
     Stopped(Limit),
     /// The kernel would not execute the file, with this `errno`.
     Unstarted(i32),
+}
+
+impl End {
+    /// Whether it is no program for this kind of machine, which is not our fault.
+    pub fn is_foreign_binary(self) -> bool {
+        self == Self::Unstarted(libc::ENOEXEC)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

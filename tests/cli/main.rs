@@ -1,11 +1,17 @@
 //! Every test here drives the real binary. They share one executable, which links once.
 
 mod builtins;
+mod candidates;
+mod cases;
 mod class_input;
+mod config;
 mod grade;
+mod judging;
 mod merge;
 mod own_problem;
 mod packages;
 mod reports;
+mod sandbox;
 mod stress;
+mod support;
 mod verify;

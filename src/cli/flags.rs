@@ -1,0 +1,203 @@
+//! The flags that several commands share, and the session that they ask for.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::compare::Mode;
+use crate::config::{Config, Epsilon, LimitSettings, Megabytes, Seconds};
+use crate::model::{Observer, SandboxLevel};
+use crate::problem::{Problem, Request};
+use crate::program::ProgramSpec;
+use crate::sandbox::Sandbox;
+use crate::session::{Options, Session};
+
+#[derive(clap::Args)]
+#[group(required = true, multiple = false)]
+pub struct CandidateFlags {
+    /// An executable, a source file or a folder of sources
+    pub candidate: Option<PathBuf>,
+    /// Run this command in place of a CANDIDATE; a word that names a path is made readable
+    #[arg(short, long)]
+    command: Option<String>,
+}
+
+impl CandidateFlags {
+    pub fn spec(&self) -> Result<ProgramSpec> {
+        let Some(path) = &self.candidate else {
+            return ProgramSpec::command(
+                self.command.as_deref().unwrap_or_default(),
+                Path::new(""),
+            );
+        };
+        ensure!(
+            path.exists(),
+            "there is no file or folder {}; to run a command, use -c",
+            path.display()
+        );
+        Ok(ProgramSpec::at(path))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ConfigFlag {
+    /// The settings to use over the built-in ones [default: config.toml]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+impl ConfigFlag {
+    /// Never one that lies inside `submission`, unless it is named.
+    pub fn load(&self, submission: Option<&Path>) -> Result<Config> {
+        Config::load(self.config.as_deref(), submission.as_slice())
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Problem")]
+pub struct ProblemFlags {
+    /// mirror-install, mirror-room, a problem in config.toml, or the path of a problem package
+    #[arg(short, long)]
+    pub problem: Option<String>,
+    #[command(flatten)]
+    pub config: ConfigFlag,
+}
+
+impl ProblemFlags {
+    pub fn request(&self) -> Request {
+        Request { problem: self.problem.clone(), ..Request::default() }
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Problem")]
+pub struct CaseFlags {
+    /// Use the cases under DIR in place of the problem's
+    #[arg(short, long)]
+    dir: Option<PathBuf>,
+    /// Only the cases that match; may be repeated
+    #[arg(long = "case", value_name = "GLOB")]
+    globs: Vec<String>,
+}
+
+impl CaseFlags {
+    pub fn add_to(&self, request: Request) -> Request {
+        Request { folder: self.dir.clone(), globs: self.globs.clone(), ..request }
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Comparison")]
+pub struct CheckFlags {
+    /// How an output is compared with the answer [default: lines]
+    #[arg(long, value_name = "MODE")]
+    compare: Option<Mode>,
+    /// Numbers may differ by this much, absolute or relative
+    #[arg(short, long)]
+    epsilon: Option<Epsilon>,
+    /// Judge outputs with this program, called as `PROGRAM input output answer`
+    #[arg(long, value_name = "PROGRAM")]
+    checker: Option<String>,
+    /// Let this program talk with the candidate
+    #[arg(long, value_name = "PROGRAM")]
+    interactor: Option<String>,
+}
+
+impl CheckFlags {
+    pub fn add_to(&self, request: Request) -> Result<Request> {
+        Ok(Request {
+            compare: self.compare,
+            epsilon: self.epsilon.map(|epsilon| epsilon.0),
+            checker: program(self.checker.as_deref(), "--checker")?,
+            interactor: program(self.interactor.as_deref(), "--interactor")?,
+            ..request
+        })
+    }
+}
+
+/// A flag's PROGRAM: a path, or else a command.
+pub fn program(value: Option<&str>, flag: &str) -> Result<Option<ProgramSpec>> {
+    value
+        .map(|value| ProgramSpec::parse(value, Path::new("")))
+        .transpose()
+        .with_context(|| flag.to_owned())
+}
+
+#[derive(clap::Args, Default)]
+#[command(next_help_heading = "Limits")]
+pub struct LimitFlags {
+    /// CPU time a case, for every language alike
+    #[arg(short, long, value_name = "SECONDS")]
+    time_limit: Option<Seconds>,
+    /// Resident memory a case in MiB, for every language alike
+    #[arg(short, long, value_name = "MB", alias = "memory")]
+    memory_limit: Option<Megabytes>,
+    /// Elapsed time a case [default: twice the CPU time plus 1]
+    #[arg(long, value_name = "SECONDS")]
+    wall_time: Option<Seconds>,
+    /// Output a case in MiB [default: 64]
+    #[arg(long, value_name = "MB")]
+    output_limit: Option<Megabytes>,
+    /// Build with debug information and sanitizers, so that a crash names its line
+    #[arg(long)]
+    debug: bool,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum SandboxChoice {
+    /// The strongest that works here
+    #[default]
+    Auto,
+    /// Namespaces, Landlock and seccomp
+    Full,
+    /// Landlock and seccomp
+    Reduced,
+    /// Limits only
+    Off,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Running")]
+pub struct RunFlags {
+    /// Cases at once [default: the cores available]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// A level that is named never falls back
+    #[arg(long, value_name = "LEVEL", value_enum, default_value_t)]
+    sandbox: SandboxChoice,
+}
+
+impl RunFlags {
+    pub fn options(&self, limits: &LimitFlags) -> Options {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        Options {
+            limits: LimitSettings::new(
+                limits.time_limit,
+                limits.wall_time,
+                limits.memory_limit,
+                limits.output_limit,
+            ),
+            jobs: self.jobs.map_or_else(cores, usize::from),
+            debug: limits.debug,
+            fail_fast: false,
+            sandbox: match self.sandbox {
+                SandboxChoice::Auto => None,
+                SandboxChoice::Full => Some(SandboxLevel::Full),
+                SandboxChoice::Reduced => Some(SandboxLevel::Reduced),
+                SandboxChoice::Off => Some(SandboxLevel::Off),
+            },
+        }
+    }
+}
+
+/// By the time that this returns, no process or scratch folder of the session is left.
+pub fn with_session<T>(
+    config: &Config,
+    problem: &Problem,
+    options: Options,
+    observer: Observer<'_>,
+    work: impl FnOnce(&Session<'_>) -> Result<T>,
+) -> Result<T> {
+    let sandbox = Sandbox::new(options.sandbox, &problem.secrets, options.jobs);
+    work(&Session::new(config, problem, &sandbox, options, observer)?)
+}

@@ -1,0 +1,180 @@
+//! What a run's end means, before anyone looks at its output.
+
+use std::io;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+
+use super::{Judged, Test, milliseconds};
+use crate::blob::Blob;
+use crate::model::{CaseResult, Detail, Limits, Verdict};
+use crate::program::Program;
+use crate::sandbox::{
+    Command, End, Execution, Limit, MAX_FILES, MAX_TASKS, Purpose, Signal, Stderr,
+};
+use crate::text;
+
+const STDERR_LINES: usize = 10;
+const STDERR_WIDTH: usize = 160;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Failure {
+    Over(Limit),
+    Crash(Signal),
+    ExitCode(i32),
+    Unstarted(i32),
+}
+
+/// Limits come first: a program that was killed for its memory also died of a signal.
+pub fn failure(run: &Execution, limits: &Limits) -> Option<Failure> {
+    match run.end {
+        _ if run.peak > limits.memory => Some(Failure::Over(Limit::Memory)),
+        _ if run.cpu > limits.cpu => Some(Failure::Over(Limit::Cpu)),
+        End::Stopped(limit) => Some(Failure::Over(limit)),
+        _ if run.wall > limits.wall + run.starved => Some(Failure::Over(Limit::Wall)),
+        End::Signal(signal) => Some(Failure::Crash(signal)),
+        End::Unstarted(errno) => Some(Failure::Unstarted(errno)),
+        End::Exit(0) => None,
+        End::Exit(code) => Some(Failure::ExitCode(code)),
+    }
+}
+
+impl Failure {
+    pub fn verdict(self) -> Verdict {
+        match self {
+            Self::Over(Limit::Cpu | Limit::Wall) => Verdict::TimeLimit,
+            Self::Over(Limit::Memory) => Verdict::MemoryLimit,
+            Self::Over(Limit::Output | Limit::Scratch) => Verdict::OutputLimit,
+            _ => Verdict::RuntimeError,
+        }
+    }
+
+    pub fn describe(self, run: &Execution, limits: &Limits) -> String {
+        match self {
+            Self::Over(Limit::Cpu) if run.end == End::Stopped(Limit::Cpu) => {
+                format!("over the CPU limit of {}, and still running", seconds(limits.cpu))
+            }
+            Self::Over(Limit::Cpu) => format!("over the CPU limit of {}", seconds(limits.cpu)),
+            Self::Over(Limit::Wall) => {
+                format!("idle until the wall limit of {}", seconds(limits.wall))
+            }
+            Self::Over(Limit::Memory) => format!("over the memory limit of {}", limits.memory),
+            Self::Over(Limit::Output) => format!("over the output limit of {}", limits.output),
+            Self::Over(Limit::Scratch) => {
+                format!(
+                    "over the scratch folder's limit of {} or {MAX_FILES} files",
+                    Purpose::Candidate.scratch()
+                )
+            }
+            Self::Over(Limit::Tasks) => {
+                format!("over the limit of {MAX_TASKS} processes and threads")
+            }
+            Self::Over(Limit::Dismissed) => "stopped by the interactor".to_owned(),
+            Self::Crash(signal) => match signal.cause() {
+                Some(cause) => format!("killed by {signal}: {cause}"),
+                None => format!("killed by {signal}"),
+            },
+            Self::ExitCode(code) => format!("exit code {code}"),
+            Self::Unstarted(errno) => {
+                format!("cannot be started: {}", io::Error::from_raw_os_error(errno))
+            }
+        }
+    }
+
+    /// Whether the same run might pass on a quiet machine.
+    fn may_be_load(self, run: &Execution, limits: &Limits) -> bool {
+        match self {
+            Self::Over(Limit::Cpu) => {
+                !matches!(run.end, End::Stopped(limit) if limit != Limit::Wall)
+                    && run.cpu < limits.cpu * 3 / 2
+            }
+            // The CPU time covers children that were starved and have ended.
+            Self::Over(Limit::Wall) => {
+                run.end != End::Stopped(Limit::Wall)
+                    || run.starved > limits.wall / 20
+                    || run.cpu > limits.wall / 20
+            }
+            _ => false,
+        }
+    }
+}
+
+fn seconds(time: Duration) -> String {
+    format!("{} s", time.as_millis() as f64 / 1000.0)
+}
+
+/// The figures, with `AC` if the run itself was in order.
+pub fn judge_run(
+    program: &Program,
+    command: &Command,
+    test: &Test,
+    run: &Execution,
+) -> Result<Judged> {
+    let limits = &command.limits;
+    let mut result = CaseResult {
+        cpu_ms: milliseconds(run.cpu),
+        wall_ms: milliseconds(run.wall),
+        memory_kb: run.peak.as_kib(),
+        hidden: test.settings.hidden,
+        ..CaseResult::new(&test.name, Verdict::Accepted)
+    };
+    let Some(failure) = failure(run, limits) else {
+        return Ok(Judged { result, doubtful: false, output: Blob::default() });
+    };
+    let message = failure.describe(run, limits);
+    let doubtful = failure.may_be_load(run, limits);
+    let is_starved = command.patient && run.wall.saturating_sub(run.starved) < limits.wall;
+    match failure {
+        Failure::Unstarted(_) if !run.end.is_foreign_binary() => {
+            bail!("{} {message}", program.name)
+        }
+        Failure::Over(Limit::Wall) if is_starved => {
+            bail!("the machine is too busy to give it a CPU; try again later")
+        }
+        _ => {}
+    }
+    let mut marks = program.language.iter().flat_map(|language| &language.out_of_memory);
+    let refused =
+        marks.find(|mark| failure.verdict() == Verdict::RuntimeError && run.stderr.contains(mark));
+    (result.verdict, result.message) = match refused {
+        Some(mark) => (
+            Verdict::MemoryLimit,
+            Some(format!("out of memory under the limit of {}: {mark}", limits.memory)),
+        ),
+        None => (failure.verdict(), Some(message)),
+    };
+    let hint = match failure {
+        Failure::Over(Limit::Wall) => Some("it sleeps, or waits for input that never comes"),
+        Failure::Crash(_) if refused.is_none() && program.could_debug => {
+            Some("`--debug` may name the line")
+        }
+        _ => None,
+    };
+    result.detail =
+        hint.map(|hint| Box::new(Detail { hint: Some(hint.to_owned()), ..Detail::default() }));
+    Ok(Judged { result, doubtful: doubtful && !command.patient, output: Blob::default() })
+}
+
+/// The end; or, where a report of a crash has its cause at the top, that top.
+pub fn stderr_excerpt(stderr: &Stderr) -> Option<String> {
+    const REPORTS: [&str; 4] =
+        ["ERROR: AddressSanitizer", ": runtime error: ", "Exception in thread", "panicked at"];
+    let end = stderr.end().trim_ascii_end();
+    let find = |text: &[u8]| {
+        REPORTS.iter().filter_map(|mark| memchr::memmem::find(text, mark.as_bytes())).min()
+    };
+    let report = [end, stderr.start()].into_iter().find_map(|text| {
+        Some(&text[memchr::memrchr(b'\n', &text[..find(text)?]).map_or(0, |at| at + 1)..])
+    });
+    if let Some(report) = report {
+        return Some(text::excerpt(report, STDERR_LINES, STDERR_WIDTH));
+    }
+    let start = memchr::memrchr_iter(b'\n', end).nth(STDERR_LINES - 1).map_or(0, |at| at + 1);
+    let last_line = memchr::memrchr(b'\n', end).map_or(0, |at| at + 1);
+    // Of one endless line, too, the end is what matters.
+    let is_endless = end.len() - last_line > 4 * STDERR_WIDTH;
+    let start = if is_endless { end.len() - STDERR_WIDTH } else { start };
+    let cut = if start > 0 { "…\n" } else { "" };
+    (!end.is_empty())
+        .then(|| format!("{cut}{}", text::excerpt(&end[start..], STDERR_LINES, STDERR_WIDTH)))
+}

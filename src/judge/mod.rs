@@ -1,0 +1,145 @@
+//! One program on one case, and the verdict.
+
+mod checker;
+mod failure;
+mod interactive;
+mod test;
+mod tools;
+mod validator;
+
+use std::io;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+pub use test::Test;
+
+use crate::blob::Blob;
+use crate::compare::{self, Capture, Comparison, Output};
+use crate::model::{CaseResult, Detail, Limits, Verdict};
+use crate::problem::Problem;
+use crate::program::{self, Builder, Program};
+use crate::sandbox::{Cell, Command, Execution, Sandbox, Stdin};
+use crate::text;
+use tools::Tools;
+
+pub struct Judge<'a> {
+    pub problem: &'a Problem,
+    pub sandbox: &'a Sandbox,
+    pub builder: Builder<'a>,
+    tools: Tools,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Attempt {
+    /// Beside other runs, which may slow it.
+    First,
+    /// With nothing else of ours running. This verdict stands.
+    Alone,
+}
+
+pub struct Judged {
+    pub result: CaseResult,
+    /// A `TLE` that load may have caused. It stands only if [`Attempt::Alone`] gives it too.
+    pub doubtful: bool,
+    pub output: Blob,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(problem: &'a Problem, sandbox: &'a Sandbox, builder: Builder<'a>) -> Self {
+        Self { problem, sandbox, builder, tools: Tools::default() }
+    }
+
+    /// An error is ours, not the candidate's: a `JE`, unless it is an interrupt.
+    pub fn run(
+        &self,
+        program: &Program,
+        limits: Limits,
+        test: &Test,
+        attempt: Attempt,
+    ) -> Result<Judged> {
+        let command = Command {
+            patient: attempt == Attempt::Alone,
+            ..program.command(&test.settings.args, limits)
+        };
+        if self.problem.interactor.is_some() {
+            return self.interact(program, &command, test);
+        }
+        let mut capture = Capture::new(&test.answer);
+        let run = self.cell_for(program, test)?.run(&command, stdin(&test.input)?, &mut capture)?;
+        let output = capture.finish();
+        let mut judged = failure::judge_run(program, &command, test, &run)?;
+        if judged.result.verdict == Verdict::Accepted {
+            if self.problem.checkers.is_empty() {
+                judge_output(&self.comparison(test), test, &output, &mut judged.result)?;
+            } else {
+                self.check(test, &output.blob, &mut judged.result)?;
+            }
+        }
+        if judged.result.verdict == Verdict::WrongAnswer {
+            judged.result.output_hash = Some(output.hash()?);
+        }
+        explain(program, &run, &output.blob, &mut judged.result)?;
+        Ok(Judged { output: output.blob, ..judged })
+    }
+
+    fn comparison(&self, test: &Test) -> Comparison {
+        test.settings.comparison.unwrap_or(self.problem.comparison)
+    }
+
+    fn cell_for(&self, program: &Program, test: &Test) -> Result<Cell<'a>> {
+        let mut cell = self.sandbox.cell(&program.view)?;
+        if !test.settings.files.is_empty() {
+            program::write_files(&test.settings.files, &cell.scratch())?;
+        }
+        Ok(cell)
+    }
+}
+
+fn stdin(input: &Blob) -> Result<Stdin> {
+    Stdin::new(|file| input.write_to(file)).context("cannot pass the input on")
+}
+
+fn judge_output(
+    comparison: &Comparison,
+    test: &Test,
+    output: &Output,
+    result: &mut CaseResult,
+) -> io::Result<()> {
+    let Some(mismatch) = comparison.first_mismatch(&test.answer, output)? else { return Ok(()) };
+    let (message, diff) = compare::describe(comparison, &test.answer, &output.blob, mismatch)?;
+    let hint = compare::hint(comparison, &test.answer, output, mismatch)?.map(str::to_owned);
+    result.verdict = Verdict::WrongAnswer;
+    result.message = Some(message);
+    result.detail = Some(Box::new(Detail { diff, hint, ..Detail::default() }));
+    Ok(())
+}
+
+/// Adds what helps with any failure: the end of stderr, and the output where there is no diff.
+fn explain(
+    program: &Program,
+    run: &Execution,
+    output: &Blob,
+    result: &mut CaseResult,
+) -> io::Result<()> {
+    if !result.verdict.is_failure() {
+        return Ok(());
+    }
+    let detail = result.detail.get_or_insert_default();
+    detail.stderr = failure::stderr_excerpt(&run.stderr);
+    if detail.diff.is_empty() && !output.is_empty() {
+        detail.output = Some(text::excerpt(&output.slice(0, 4096)?, 5, 100));
+    }
+    if let Some(file) = program.redirect() {
+        let file = text::visible(file);
+        detail.hint = Some(format!(
+            "it opens {file} (a leftover freopen?), which a judge does not provide; use standard input and output"
+        ));
+    }
+    result.detail.take_if(|detail| **detail == Detail::default());
+    Ok(())
+}
+
+pub fn milliseconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1000.0
+}

@@ -1,0 +1,1 @@
+//! Asking the problem's validators about an input.

@@ -1,0 +1,99 @@
+//! Which runs happen, and on which thread. A session emits events and returns a report.
+
+mod allowance;
+pub mod doctor;
+mod ledger;
+mod schedule;
+mod shelf;
+pub mod test;
+
+use std::sync::Once;
+
+use anyhow::{Context, Result};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+pub use schedule::Entry;
+
+use crate::config::{Config, LimitSettings};
+use crate::judge::Judge;
+use crate::model::{Event, Observer, SandboxLevel};
+use crate::problem::Problem;
+use crate::program::{BuildError, Builder, Plan, ProgramSpec, Role};
+use crate::sandbox::{self, Sandbox};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    /// From the flags.
+    pub limits: LimitSettings,
+    pub jobs: usize,
+    pub debug: bool,
+    pub fail_fast: bool,
+    /// `None` for the strongest that works.
+    pub sandbox: Option<SandboxLevel>,
+}
+
+pub struct Session<'a> {
+    pub config: &'a Config,
+    pub problem: &'a Problem,
+    pub judge: Judge<'a>,
+    pub options: Options,
+    pub observer: Observer<'a>,
+    /// Of `options.jobs` threads.
+    pool: ThreadPool,
+    /// The time limit that a package's own solutions imply, where it states none.
+    derived_time: std::sync::OnceLock<std::time::Duration>,
+    warned: Once,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(
+        config: &'a Config,
+        problem: &'a Problem,
+        sandbox: &'a Sandbox,
+        options: Options,
+        observer: Observer<'a>,
+    ) -> Result<Self> {
+        problem.warnings.iter().for_each(|warning| observer(Event::Warning(warning)));
+        let judge = Judge::new(problem, sandbox, Builder::new(config, sandbox, options.debug));
+        let pool = ThreadPoolBuilder::new()
+            .num_threads(options.jobs)
+            .build()
+            .context("cannot start the workers")?;
+        Ok(Self {
+            config,
+            problem,
+            judge,
+            options,
+            observer,
+            pool,
+            derived_time: Default::default(),
+            warned: Once::new(),
+        })
+    }
+
+    /// What every command that judges a candidate does first.
+    pub fn prepare(&self) -> Result<()> {
+        self.judge.prepare()
+    }
+
+    pub fn plan(&self, candidate: &ProgramSpec) -> Result<Plan, BuildError> {
+        self.judge.builder.plan(candidate, Role::Candidate(&self.problem.include))
+    }
+
+    /// The level in use. Warns, once, if that is less than was hoped for.
+    pub fn sandbox_level(&self) -> Result<SandboxLevel> {
+        let level = self.judge.sandbox.level()?;
+        if let Some((_, reason)) = self.judge.sandbox.refused()?.last() {
+            let lacks: Vec<&str> = sandbox::gaps(level).iter().map(|gap| gap.lack).collect();
+            let state = if level == SandboxLevel::Off {
+                "there is no sandbox"
+            } else {
+                "the sandbox is reduced"
+            };
+            let warning =
+                format!("{state} ({reason}): {}. See `gradelight doctor`", lacks.join("; "));
+            self.warned.call_once(|| (self.observer)(Event::Warning(&warning)));
+        }
+        Ok(level)
+    }
+}
