@@ -2,9 +2,16 @@
 
 mod doctor;
 mod flags;
+mod generate;
+mod grade;
+mod init;
+mod merge;
 mod problems;
 mod reports;
+mod solve;
+mod stress;
 mod test;
+mod verify;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -34,6 +41,13 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Test(Box<test::Args>),
+    Stress(Box<stress::Args>),
+    Solve(Box<solve::Args>),
+    Gen(Box<generate::Args>),
+    Verify(Box<verify::Args>),
+    Grade(Box<grade::Args>),
+    Merge(Box<merge::Args>),
+    Init(Box<init::Args>),
     Problems(problems::Args),
     Doctor(doctor::Args),
     /// Print shell completions
@@ -55,6 +69,13 @@ impl Command {
     fn run(&self, screen: &Screen) -> Result<Outcome> {
         match self {
             Self::Test(args) => args.run(screen),
+            Self::Stress(args) => args.run(screen),
+            Self::Solve(args) => args.run(screen),
+            Self::Gen(args) => args.run(screen),
+            Self::Verify(args) => args.run(screen),
+            Self::Grade(args) => args.run(screen),
+            Self::Merge(args) => args.run(screen),
+            Self::Init(args) => args.run(screen),
             Self::Problems(args) => args.run(screen),
             Self::Doctor(args) => args.run(screen),
             Self::Completions { shell } => {
@@ -69,6 +90,10 @@ impl Command {
     fn reports(&self) -> Option<&reports::ReportFlags> {
         match self {
             Self::Test(args) => Some(&args.reports),
+            Self::Stress(args) => Some(&args.reports),
+            Self::Verify(args) => Some(&args.reports),
+            Self::Grade(args) => Some(&args.reports),
+            Self::Merge(args) => Some(&args.reports),
             _ => None,
         }
     }

@@ -1,0 +1,16 @@
+use anyhow::{Result, bail};
+
+use super::Outcome;
+use crate::report::screen::Screen;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    pub reports: super::reports::ReportFlags,
+}
+
+impl Args {
+    pub(super) fn run(&self, _screen: &Screen) -> Result<Outcome> {
+        bail!("this version lacks that command")
+    }
+}
