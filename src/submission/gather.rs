@@ -136,7 +136,7 @@ fn of_platform(name: String, id: String, tops: Vec<(Label, Top<'_>)>) -> Student
             items.extend(top.items_under(if is_one_file { &file } else { &label.file }));
         }
     }
-    Student { name, id: Some(id), late, path, items }
+    Student { name, id: Some(id), is_from_platform: true, late, path, items }
 }
 
 /// With no id to go by, each program is a student. A PDF of the same name goes with its program.

@@ -16,6 +16,9 @@ use crate::program::SourceFile;
 pub use roster::{Roster, SheetChoice};
 use tree::Tree;
 
+/// Marks a folder of results, and holds what lets a later run go on from them.
+pub const STATE_FOLDER: &str = ".gradelight";
+
 const MOST_STUDENTS: usize = 20_000;
 
 /// Whether a file's name is that of a source in some language.
@@ -34,6 +37,8 @@ pub struct Class<'a> {
 pub struct Student {
     pub name: String,
     pub id: Option<String>,
+    /// Whether `id` came with the submission, and not from the roster.
+    pub is_from_platform: bool,
     pub late: bool,
     /// Their first file or folder among the submissions. `None` if they sent nothing.
     pub path: Option<String>,

@@ -1,9 +1,9 @@
 //! A folder or a zip as one flat list of entries, each read only when it is asked for.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Cursor, Read, Seek};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -14,7 +14,7 @@ use zip::ZipArchive;
 use zip::result::ZipError;
 use zip::unstable::read::ZipIterable;
 
-use super::Unusable;
+use super::{STATE_FOLDER, Unusable};
 use crate::files::is_clutter;
 use crate::text::decode_name;
 
@@ -115,13 +115,16 @@ impl Tree {
 
     fn of_folder(name: String, root: &Path, left_out: &[PathBuf]) -> Result<Self> {
         fs::read_dir(root).with_context(|| format!("cannot read {}", root.display()))?;
-        let identity = |found: &fs::Metadata| (found.dev(), found.ino());
-        let left_out = left_out.iter().filter_map(|path| fs::metadata(path).ok());
-        let left_out: Vec<(u64, u64)> = left_out.map(|found| identity(&found)).collect();
+        let real_root = root.canonicalize()?;
+        let under_root = |path: &PathBuf| {
+            Some(root.join(path.canonicalize().ok()?.strip_prefix(&real_root).ok()?))
+        };
+        let left_out: HashSet<PathBuf> = left_out.iter().filter_map(under_root).collect();
         let walk = WalkDir::new(root).min_depth(1).into_iter().filter_entry(|entry| {
-            !is_noise(&normal_name(entry.file_name().as_bytes()), entry.depth().saturating_sub(1))
-                && !fs::symlink_metadata(entry.path())
-                    .is_ok_and(|found| left_out.contains(&identity(&found)))
+            let name = normal_name(entry.file_name().as_bytes());
+            !is_noise(&name, entry.depth().saturating_sub(1))
+                && !left_out.contains(entry.path())
+                && !(entry.file_type().is_dir() && holds_only_results(entry.path()))
         });
         let (mut entries, mut paths) = (Vec::new(), Vec::new());
         for step in walk {
@@ -202,6 +205,20 @@ fn read_stated(file: impl Read, size: u64) -> io::Result<Vec<u8>> {
         return Err(io::Error::other("it is larger than it was said to be"));
     }
     Ok(bytes)
+}
+
+/// Whether this is some run's `-o`, or only a folder around those.
+fn holds_only_results(folder: &Path) -> bool {
+    let walk = WalkDir::new(folder).max_depth(4).into_iter();
+    let mut has_results = false;
+    let mut rest = walk.filter_entry(|entry| {
+        let is_results = entry.path().join(STATE_FOLDER).join("lock").is_file();
+        has_results |= is_results;
+        !is_results
+    });
+    let has_files = rest.any(|entry| !entry.is_ok_and(|entry| entry.file_type().is_dir()));
+    drop(rest);
+    has_results && !has_files
 }
 
 fn kind_of(found: &fs::Metadata) -> Kind {
