@@ -122,9 +122,9 @@ impl Tree {
         let left_out: HashSet<PathBuf> = left_out.iter().filter_map(under_root).collect();
         let walk = WalkDir::new(root).min_depth(1).into_iter().filter_entry(|entry| {
             let name = normal_name(entry.file_name().as_bytes());
-            !is_noise(&name, entry.depth().saturating_sub(1))
-                && !left_out.contains(entry.path())
-                && !(entry.file_type().is_dir() && holds_only_results(entry.path()))
+            let Some(depth) = entry.depth().checked_sub(1) else { return true };
+            let is_results = || entry.file_type().is_dir() && holds_only_results(entry.path());
+            !is_noise(&name, depth) && !left_out.contains(entry.path()) && !is_results()
         });
         let (mut entries, mut paths) = (Vec::new(), Vec::new());
         for step in walk {
