@@ -1,16 +1,130 @@
-use anyhow::{Result, bail};
+pub(super) mod results;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
 
 use super::Outcome;
+use super::flags::{CaseFlags, CheckFlags, LimitFlags, ProblemFlags, RunFlags, with_session};
+use super::reports::ReportFlags;
+use crate::config::{Config, Points};
+use crate::model::{Command, Event, Report};
+use crate::problem::{self, Cases, Problem, Request};
 use crate::report::screen::Screen;
+use crate::session::grade::{self, ShardChoice};
+use crate::submission::{Class, Roster, SheetChoice};
+use crate::text::count;
+use results::Results;
 
+const CONFIG_FILE: &str = "config.toml";
+
+/// Grade a folder or zip of submissions into a gradebook, feedback and a web page
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gradelight grade submissions.zip -p mirror-install -o results
+  gradelight grade submissions.zip -p mirror-install -o results --roster export.csv --stress 1000
+
+Run the same command again to go on after an interrupt, or to grade only what has changed.")]
 pub struct Args {
+    /// A folder or a zip with a file, a folder or a zip a student, or Canvas's or Moodle's download
+    submissions: PathBuf,
+    /// The folder for the gradebook, the feedback and the page
+    #[arg(short, long, value_name = "DIR", alias = "out")]
+    output: PathBuf,
+    /// The class, as Canvas's or Moodle's exported sheet, which is filled in, or as a plain list
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
+    /// The full mark in the platform's sheet [default: the one that the roster states]
+    #[arg(long, value_name = "N", requires = "roster", value_parser = full_mark)]
+    points: Option<f64>,
+    /// The column of Canvas's sheet that gets the grades
+    #[arg(long, value_name = "TITLE", requires = "roster")]
+    assignment: Option<String>,
+    /// Also stress-test every submission for N runs; this changes no score
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    stress: Option<u64>,
+    /// Grade only the Ith of N parts of the class, for `merge` to join
+    #[arg(long, value_name = "I/N")]
+    shard: Option<ShardChoice>,
     #[command(flatten)]
-    pub reports: super::reports::ReportFlags,
+    problem: ProblemFlags,
+    #[command(flatten)]
+    cases: CaseFlags,
+    #[command(flatten)]
+    check: CheckFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
+    #[command(flatten)]
+    running: RunFlags,
+    #[command(flatten)]
+    pub reports: ReportFlags,
+}
+
+fn full_mark(text: &str) -> Result<f64, &'static str> {
+    let number = text.parse::<f64>().ok().filter(|&number| number > 0.0);
+    Ok(Points::try_from(number.ok_or("expected a number above 0")?)?.0)
 }
 
 impl Args {
-    pub(super) fn run(&self, _screen: &Screen) -> Result<Outcome> {
-        bail!("this version lacks that command")
+    pub(super) fn run(&self, screen: &Screen) -> Result<Outcome> {
+        let problem = self.problem.problem.as_deref();
+        let report = self.reports.around(Command::Grade, problem, screen, || self.grade(screen))?;
+        Ok(results::outcome(&report, screen))
     }
+
+    fn grade(&self, screen: &Screen) -> Result<Report> {
+        let is_class_folder = results::is_same(&self.output, &self.submissions);
+        ensure!(!is_class_folder, "-o is the folder of submissions; name another");
+        let config = self.problem.config.load(Some(&self.submissions))?;
+        if config.path.is_none() && Path::new(CONFIG_FILE).exists() {
+            screen.warn("config.toml is among the submissions, so it is not read; if it is yours, add --config config.toml");
+        }
+        let request = self.check.add_to(self.cases.add_to(self.problem.request()))?;
+        let mut problem = problem::load(&Request { cases: Cases::Settled, ..request }, &config)?;
+
+        let (assignment, points) = (self.assignment.as_deref(), self.points);
+        let choice = SheetChoice { problem: &problem.name, assignment, points };
+        let roster = self.roster.as_ref().map(|path| Roster::read(path, &choice)).transpose()?;
+        let is_source = |name: &str| is_source(&config, name);
+        let teachers_own = self.teachers_own(&config, &problem);
+        let class = Class::open(&self.submissions, roster, &teachers_own, &is_source)?;
+        class.warnings.iter().for_each(|warning| screen.warn(warning));
+
+        let results = Results::open(&self.output)?;
+        problem
+            .secrets
+            .extend([&self.submissions, &self.output].into_iter().chain(&self.roster).cloned());
+        let state = results.state();
+        let request = grade::Request {
+            class: &class,
+            state: &state,
+            shard: self.shard,
+            stress_runs: self.stress,
+        };
+        let (options, observer) =
+            (self.running.options(&self.limits), &|event: Event<'_>| screen.observe(event));
+        let graded = with_session(&config, &problem, options, observer, |session| {
+            grade::run(session, &request)
+        })?;
+        results.publish(&graded.gradebook, &[state.clone()], screen)?;
+        if graded.unchanged > 0 {
+            let unchanged = count(graded.unchanged, "submission");
+            screen.print(&format!("Kept the results of {unchanged} from an earlier run.\n"));
+        }
+        Ok(graded.gradebook.report)
+    }
+
+    /// What may lie among the submissions without being one.
+    fn teachers_own(&self, config: &Config, problem: &Problem) -> Vec<PathBuf> {
+        let named = [&self.output].into_iter().chain(&self.roster).chain(&config.path);
+        let others = self.reports.paths().chain([Path::new(CONFIG_FILE)]).map(Path::to_owned);
+        named.chain(&problem.secrets).cloned().chain(others).collect()
+    }
+}
+
+fn is_source(config: &Config, name: &str) -> bool {
+    let Some((_, extension)) = name.rsplit_once('.') else { return false };
+    let mut known = config.languages.values().flat_map(|language| &language.extensions);
+    known.any(|one| one.eq_ignore_ascii_case(extension))
 }

@@ -1,16 +1,37 @@
-use anyhow::{Result, bail};
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
 
 use super::Outcome;
+use super::grade::results::{self, Results};
+use super::reports::ReportFlags;
+use crate::model::Command;
 use crate::report::screen::Screen;
+use crate::session::merge::merge;
 
+/// Join the shards of one `grade` run
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  gradelight merge shard-1 shard-2 -o results")]
 pub struct Args {
+    /// The -o folder of each `grade --shard`
+    #[arg(required = true, value_name = "DIR")]
+    shards: Vec<PathBuf>,
+    /// The folder for the gradebook, the feedback and the page
+    #[arg(short, long, value_name = "DIR", alias = "out")]
+    output: PathBuf,
     #[command(flatten)]
-    pub reports: super::reports::ReportFlags,
+    pub reports: ReportFlags,
 }
 
 impl Args {
-    pub(super) fn run(&self, _screen: &Screen) -> Result<Outcome> {
-        bail!("this version lacks that command")
+    pub(super) fn run(&self, screen: &Screen) -> Result<Outcome> {
+        let report = self.reports.around(Command::Grade, None, screen, || {
+            let is_taken = self.shards.iter().any(|shard| results::is_same(shard, &self.output));
+            ensure!(!is_taken, "-o is one of the shards; name another folder");
+            let gradebook = merge(&self.shards)?;
+            Results::open(&self.output)?.publish(&gradebook, &self.shards, screen)?;
+            Ok(gradebook.report)
+        })?;
+        Ok(results::outcome(&report, screen))
     }
 }

@@ -43,6 +43,10 @@ impl ReportFlags {
         all.into_iter().filter_map(|(path, format)| Some((path.as_deref()?, format)))
     }
 
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.wanted().map(|(path, _)| path)
+    }
+
     pub fn takes_stdout(&self) -> bool {
         self.wanted().any(|(path, _)| path == "-")
     }

@@ -2,7 +2,9 @@
 
 mod allowance;
 pub mod doctor;
+pub mod grade;
 mod ledger;
+pub mod merge;
 mod schedule;
 mod shelf;
 pub mod test;
