@@ -15,7 +15,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
     let problem = visible(&report.problem);
     let mut xml = quick_junit::Report::new(&problem);
     // Jenkins splits a class name at its last dot, and GitLab merges tests of one class and name.
-    let class = |last: &str| format!("{problem}.{}", last.replace('.', "·"));
+    let class = |last: &str| format!("{problem}.{}", visible(last.replace('.', "·")));
     let of_run = checks::of_run(report);
     if !of_run.is_empty() {
         xml.add_test_suite(suite("gradelight", &class("gradelight"), of_run));

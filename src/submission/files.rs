@@ -154,6 +154,8 @@ fn check(tree: &Tree, entry: &Entry, item: &Item) -> Result<(), Unusable> {
     let is_unfit = |part: &String| {
         ["", ".", ".."].contains(&part.as_str()) || part.len() > 255 || part.contains('\0')
     };
+    // The item's path starts at the student's folder, and the entry's at the zip that holds it.
+    let depth = item.parts.len().min(entry.parts.len());
     match &entry.kind {
         Kind::Escape(stored) => refuse(format!("the path {stored} leads out of the submission")),
         Kind::Unreadable(reason) => Err(Unusable::Unread(reason.clone())),
@@ -161,7 +163,7 @@ fn check(tree: &Tree, entry: &Entry, item: &Item) -> Result<(), Unusable> {
             refuse(format!("no file can be named {}", crate::text::shorten(&path, 60)))
         }
         // A link that stays inside adds nothing to the file that it leads to, and is left out.
-        Kind::Link if entry.size > 4096 || leads_out(&tree.read(entry)?, item.parts.len()) => {
+        Kind::Link if entry.size > 4096 || leads_out(&tree.read(entry)?, depth) => {
             refuse(format!("{path} is a link that leads out of the submission"))
         }
         _ => Ok(()),
