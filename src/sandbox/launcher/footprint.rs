@@ -1,4 +1,6 @@
 //! Keeping the launcher small: a child starts with its parent's peak of resident memory as its own.
+//!
+//! Nearly all of that is this binary's code, of which the loop that serves cases needs little.
 
 use std::fs::{self, File};
 use std::ops::Range;
@@ -6,8 +8,12 @@ use std::os::unix::fs::FileExt;
 
 use rustix::mm::{Advice, madvise};
 
+/// One touch maps a whole block of the page cache, up to 2 MiB, unless the mapping ends sooner.
+const STRIPE: usize = 16 << 10;
+
 pub struct Footprint {
-    code: Vec<Range<usize>>,
+    /// Mappings of files that nothing has written to: code, and the constants at a file's start.
+    unwritten: Vec<Range<usize>>,
     peak_reset: Option<File>,
 }
 
@@ -15,25 +21,33 @@ impl Footprint {
     /// While `/proc` is still ours to write.
     pub fn open() -> Self {
         let maps = fs::read_to_string("/proc/self/maps").unwrap_or_default();
-        let code = maps.lines().filter(|line| line.contains(" r-xp ") && line.contains('/'));
+        let is_unwritten = |line: &&str| line.contains('/') && (line.contains(" r-xp ") || line.contains(" r--p 00000000 "));
         let range = |line: &str| {
             let mut bounds = line.split(['-', ' ']).map(|hex| usize::from_str_radix(hex, 16).ok());
             Some(bounds.next()??..bounds.next()??)
         };
-        Self {
-            code: code.filter_map(range).collect(),
-            peak_reset: File::options().write(true).open("/proc/self/clear_refs").ok(),
+        let unwritten: Vec<Range<usize>> = maps.lines().filter(is_unwritten).filter_map(range).collect();
+        for range in &unwritten {
+            // Advice that differs from its neighbours' makes each stripe a mapping of its own.
+            for start in range.clone().step_by(2 * STRIPE) {
+                advise(start..range.end.min(start + STRIPE), Advice::Random);
+            }
         }
+        Self { unwritten, peak_reset: File::options().write(true).open("/proc/self/clear_refs").ok() }
     }
 
     /// Unmaps the code that has run so far, and forgets the peak.
     pub fn shrink(&self) {
-        for range in &self.code {
-            // SAFETY: these are unmodified pages of files, which come back when they are next run.
-            let _ = unsafe { madvise(range.start as *mut _, range.len(), Advice::LinuxDontNeed) };
+        for range in &self.unwritten {
+            advise(range.clone(), Advice::LinuxDontNeed);
         }
         if let Some(file) = &self.peak_reset {
             let _ = file.write_at(b"5", 0);
         }
     }
+}
+
+fn advise(range: Range<usize>, advice: Advice) {
+    // SAFETY: these are unmodified pages of files, which come back when they are next touched.
+    let _ = unsafe { madvise(range.start as *mut _, range.len(), advice) };
 }
