@@ -1,16 +1,160 @@
-use anyhow::{Result, bail};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
 
 use super::Outcome;
+use super::flags::{CandidateFlags, CheckFlags, LimitFlags, ProblemFlags, RunFlags, with_session};
+use super::generate::{ChoiceFlags, ToolFlags};
+use super::reports::{self, ReportFlags};
+use crate::config::Config;
+use crate::model::{Command, Event, Report};
+use crate::problem::{self, Problem, Request};
 use crate::report::screen::Screen;
+use crate::report::{counterexample, terminal};
+use crate::session::stress::{self, DEFAULT_SHRINK_TIME, Goal};
 
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
+const MAX_RUNS: u64 = 1_000_000_000;
+const MAX_SIZE: i64 = 1_000_000_000;
+
+/// The flags, each with a value, that `test` lacks or that would make it overwrite a report.
+const NOT_FOR_TEST: &str = "--seed --size --shape --runs --time --shrink-time --save \
+    --gen --ref --validator --json --junit --html --gradescope";
+
+/// Search for an input that a program gets wrong, shrink it, show it, and keep it as a case
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gradelight stress solution.cpp -p mirror-install
+  gradelight stress fast.cpp --gen gen.py --ref slow.py --validator valid.py --time 1m")]
 pub struct Args {
     #[command(flatten)]
-    pub reports: super::reports::ReportFlags,
+    candidate: CandidateFlags,
+    /// Give up after this many inputs
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_RUNS))]
+    runs: Option<u64>,
+    /// Give up after this long, as in 30s or 5m [default: 10s, without --runs]
+    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    time: Option<Duration>,
+    /// Stop shrinking after this long [default: 10s]
+    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    shrink_time: Option<Duration>,
+    /// The largest size to try [default: a built-in problem's full size, or else 100]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_SIZE))]
+    size: Option<u32>,
+    #[command(flatten)]
+    choice: ChoiceFlags,
+    /// The folder to keep the find in [default: cases/PROBLEM/found]
+    #[arg(long, value_name = "DIR")]
+    save: Option<PathBuf>,
+    #[command(flatten)]
+    problem: ProblemFlags,
+    #[command(flatten)]
+    tools: ToolFlags,
+    #[command(flatten)]
+    check: CheckFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
+    #[command(flatten)]
+    running: RunFlags,
+    #[command(flatten)]
+    pub reports: ReportFlags,
 }
 
 impl Args {
-    pub(super) fn run(&self, _screen: &Screen) -> Result<Outcome> {
-        bail!("this version lacks that command")
+    pub(super) fn run(&self, screen: &Screen) -> Result<Outcome> {
+        let problem = self.problem.problem.as_deref();
+        let report = self.reports.around(Command::Stress, problem, screen, || self.hunt(screen))?;
+        Ok(reports::outcome(&report, screen))
     }
+
+    fn hunt(&self, screen: &Screen) -> Result<Report> {
+        let (spec, path) = (self.candidate.spec()?, self.candidate.candidate.clone());
+        let config = self.problem.config.load(path.as_deref())?;
+        let request = self.tools.add_to(self.check.add_to(self.problem.request())?)?;
+        let problem = problem::load(&Request { candidate: path, ..request }, &config)?;
+        let observe = |event: Event<'_>| match event {
+            Event::Started { submission, sandbox, limits } => {
+                screen.print(&terminal::heading(&problem.name, submission, sandbox, limits));
+            }
+            other => screen.observe(other),
+        };
+        let options = self.running.options(&self.limits);
+        with_session(&config, &problem, options, &observe, |session| {
+            let (mut report, find) = stress::run(session, &spec, &self.goal())?;
+            screen.end_progress();
+            let submission = &mut report.submissions[0];
+            match (&submission.search, find) {
+                (None, _) => screen.print(&terminal::rejection(submission)),
+                (Some(search), None) => screen.print(&counterexample::none_found(search)),
+                (Some(search), Some(mut find)) => {
+                    let usual = cases_folder(&config, &problem).join("found");
+                    let saved = find.save(self.save.as_deref().unwrap_or(&usual));
+                    let is_named =
+                        problem.builtin.is_some() || config.problems.contains_key(&problem.name);
+                    let joins_cases = self.save.is_none() && is_named && problem.package.is_none();
+                    let retest = saved.as_deref().ok().map(|case| retest(case, joins_cases));
+                    // Even a find that cannot be saved is worth showing.
+                    screen.print(&counterexample::found(
+                        search,
+                        &find.counterexample,
+                        retest.as_deref(),
+                    ));
+                    saved?;
+                    submission.counterexample = Some(find.counterexample);
+                }
+            }
+            Ok(report)
+        })
+    }
+
+    fn goal(&self) -> Goal {
+        Goal {
+            seed: self.choice.seed(),
+            runs: self.runs,
+            time: self.time.or(self.runs.is_none().then_some(DEFAULT_TIME)),
+            largest_size: self.size,
+            shape: self.choice.shape.clone(),
+            shrink_time: self.shrink_time.unwrap_or(DEFAULT_SHRINK_TIME),
+        }
+    }
+}
+
+/// A bare number is in seconds.
+fn duration(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let parsed = seconds.or_else(|| humantime::parse_duration(text).ok());
+    parsed.ok_or_else(|| "expected a duration such as 30s, 5m or 1h".to_owned())
+}
+
+/// Where `test` looks for the problem's cases.
+fn cases_folder(config: &Config, problem: &Problem) -> PathBuf {
+    let usual = Path::new("cases").join(problem.name.replace('/', "-"));
+    match config.problems.get(&problem.name).filter(|_| problem.package.is_none()) {
+        Some(table) => config.base.join(table.cases.as_ref().unwrap_or(&usual)),
+        None => usual,
+    }
+}
+
+/// This command line, as the `test` that runs the saved case alone.
+fn retest(case: &Path, joins_cases: bool) -> String {
+    let mut args = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
+    let mut words = vec![args.next().unwrap_or_default(), "test".to_owned()];
+    let mut args = args.skip(1);
+    while let Some(word) = args.next() {
+        let flag = word.split_once('=').map_or(word.as_str(), |(flag, _)| flag);
+        if !NOT_FOR_TEST.split(' ').any(|dropped| dropped == flag) {
+            words.push(word);
+        } else if flag == word {
+            args.next();
+        }
+    }
+    let selection = match case.file_name().filter(|_| joins_cases) {
+        Some(name) => ["--case".to_owned(), format!("found/{}", name.display())],
+        None => ["-d".to_owned(), case.display().to_string()],
+    };
+    let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
+    words.splice(end..end, selection);
+    shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
 }

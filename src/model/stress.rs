@@ -8,6 +8,9 @@ use super::{Beam, CaseResult};
 pub struct Search {
     pub seed: u64,
     pub runs: u64,
+    /// The largest size that the generator was asked for.
+    #[serde(default)]
+    pub largest_size: u32,
 }
 
 /// An input that a stress test found, after shrinking.
@@ -27,4 +30,26 @@ pub struct Counterexample {
     /// The folder of the case that it was saved as.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub saved: Option<String>,
+    #[serde(default)]
+    pub shrinking: Shrinking,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Shrinking {
+    /// The length of the input that failed first.
+    pub from_bytes: u64,
+    pub to_bytes: u64,
+    pub end: ShrinkingEnd,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ShrinkingEnd {
+    /// Nothing that was tried made it smaller.
+    #[default]
+    Finished,
+    /// Only the generator's own inputs were tried, as nothing could vouch for an edited one.
+    NoValidator,
+    OutOfTime,
+    Interrupted,
 }

@@ -11,6 +11,8 @@ mod tests;
 
 use std::ops::RangeInclusive;
 
+use anyhow::{bail, ensure};
+
 use crate::model::Beam;
 use crate::shrink::Step;
 pub use dice::Dice;
@@ -71,6 +73,17 @@ pub struct Shape {
 }
 
 impl About {
+    /// Fails on a shape or a size that the generator does not have.
+    pub fn check(&self, shape: Option<&str>, size: u32) -> anyhow::Result<()> {
+        let (name, least, most) = (self.name, self.sizes.start(), self.sizes.end());
+        ensure!(self.sizes.contains(&size), "{name} has sizes from {least} to {most}, not {size}");
+        let known: Vec<&str> = self.shapes.iter().map(|shape| shape.name).collect();
+        match shape.filter(|shape| !known.contains(shape)) {
+            Some(unknown) => bail!("{name} has no shape `{unknown}`; it has {}", known.join(", ")),
+            None => Ok(()),
+        }
+    }
+
     fn generate(&self, shape: Option<&str>, size: u32, seed: u64) -> Vec<u8> {
         let named = self.shapes.iter().find(|known| Some(known.name) == shape);
         // The pick leaves the size out, so that a seed keeps its shape at every size.

@@ -3,10 +3,12 @@
 mod allowance;
 pub mod doctor;
 pub mod grade;
+mod generate;
 mod ledger;
 pub mod merge;
 mod schedule;
 mod shelf;
+pub mod stress;
 pub mod test;
 
 use std::sync::Once;

@@ -15,24 +15,23 @@ pub use text::text_steps;
 /// input that is strictly simpler, so that shrinking ends. That input may be invalid.
 pub type Step = Box<dyn Fn() -> Option<Vec<u8>> + Send + Sync>;
 
-/// Takes steps until none helps.
-///
-/// `first_failing` gives the first of some steps whose input still fails: its index among them,
-/// and what was found.
-pub fn descend<Find, Error>(
-    mut best: Find,
-    steps_from: impl Fn(&Find) -> Vec<Step>,
-    mut first_failing: impl FnMut(&[Step]) -> Result<Option<(usize, Find)>, Error>,
-) -> Result<Find, Error> {
-    // Steps that have just failed to help will mostly fail again, so they wait for the next lap.
-    let mut next = 0;
-    loop {
-        let steps = steps_from(&best);
-        match first_failing(steps.get(next..).unwrap_or_default())? {
-            Some((index, simpler)) => (best, next) = (simpler, next + index),
-            None if next == 0 => return Ok(best),
-            None => next = 0,
-        }
+/// The way through the steps, which change each time that one is taken. Steps that have just
+/// failed to help will mostly fail again, so they wait for the next lap.
+#[derive(Default)]
+pub struct Descent {
+    next: usize,
+}
+
+impl Descent {
+    pub fn untried<'a>(&self, steps: &'a [Step]) -> &'a [Step] {
+        steps.get(self.next..).unwrap_or_default()
+    }
+
+    /// Notes which of the untried steps was taken. `false` once a whole lap has taken none.
+    pub fn advance(&mut self, taken: Option<usize>) -> bool {
+        let goes_on = taken.is_some() || self.next > 0;
+        self.next = taken.map_or(0, |index| self.next + index);
+        goes_on
     }
 }
 

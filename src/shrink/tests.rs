@@ -1,18 +1,20 @@
-use std::convert::Infallible;
-
 use super::*;
 use crate::reference::{self, Dice};
 
 /// Shrinks `input` while `fails`, which also stands for the validator.
 fn shrunk(input: &str, fails: impl Fn(&str) -> bool) -> String {
     assert!(fails(input));
-    let first_failing = |steps: &[Step]| {
-        let tried = steps.iter().map(|step| String::from_utf8(step()?).ok());
-        let mut tried = tried.enumerate().filter_map(|(index, text)| Some((index, text?)));
-        Ok::<_, Infallible>(tried.find(|(_, text)| fails(text)))
-    };
-    let Ok(best) = descend(input.to_owned(), |text| text_steps(text.as_bytes()), first_failing);
-    best
+    let (mut best, mut descent) = (input.to_owned(), Descent::default());
+    loop {
+        let steps = text_steps(best.as_bytes());
+        let taken = descent.untried(&steps).iter().position(|step| {
+            let simpler = step().and_then(|text| String::from_utf8(text).ok());
+            simpler.filter(|text| fails(text)).map(|text| best = text).is_some()
+        });
+        if !descent.advance(taken) {
+            return best;
+        }
+    }
 }
 
 fn numbers(text: &str) -> Vec<Vec<usize>> {

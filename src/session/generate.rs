@@ -1,0 +1,126 @@
+//! `gen`: making inputs, answering them, and writing them as cases.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use anyhow::{Context, Result, bail, ensure};
+use rayon::prelude::*;
+
+use super::Session;
+use crate::blob::Blob;
+use crate::files;
+use crate::judge::Test;
+use crate::model::Event;
+use crate::problem::{CaseSettings, Recipe};
+use crate::sandbox::interrupt;
+
+impl Session<'_> {
+    /// An input of the generator's, which the validators have accepted.
+    pub fn generate(&self, recipe: &Recipe) -> Result<Blob> {
+        let input = self.judge.generate(recipe.shape.as_deref(), recipe.size, recipe.seed)?;
+        let is_trusted = self.problem.generator.is_none() && self.problem.validators.is_empty();
+        if !is_trusted && let Some(fault) = self.fault_in(&input)? {
+            bail!("the generator made an invalid input from {}: {fault}", origin(recipe));
+        }
+        Ok(input)
+    }
+
+    /// Why `input` is invalid, if the built-in parser or a validator says that it is.
+    pub fn fault_in(&self, input: &Blob) -> Result<Option<String>> {
+        if let Some(builtin) = self.problem.builtin
+            && let Err(invalid) = builtin.solve(&input.bytes()?)
+        {
+            return Ok(Some(invalid.to_string()));
+        }
+        let ask = |validator| self.judge.run_tool(validator, "the validator", &[], input).err();
+        let fault = self.judge.validators()?.iter().find_map(ask);
+        interrupt::check()?;
+        Ok(fault.map(|fault| format!("{fault:#}")))
+    }
+
+    /// A valid input with its answer. `place` names it in an error.
+    pub fn answered(&self, input: Blob, place: &str) -> Result<Test> {
+        let answer = match self.problem.interactor {
+            Some(_) => Blob::default(),
+            None => self.judge.solve(&input, place)?,
+        };
+        Ok(Test { name: place.to_owned(), input, answer, settings: self.new_case_settings() })
+    }
+
+    /// A package keeps its checker's and validators' flags with its cases, and its last case is
+    /// the likeliest to be under no special rule.
+    fn new_case_settings(&self) -> Arc<CaseSettings> {
+        let last = self.problem.cases.last().filter(|_| self.problem.package.is_some());
+        Arc::new(last.map_or_else(CaseSettings::default, |case| CaseSettings {
+            comparison: case.settings.comparison,
+            checker_args: case.settings.checker_args.clone(),
+            validator_args: case.settings.validator_args.clone(),
+            score: case.settings.score,
+            ..CaseSettings::default()
+        }))
+    }
+
+    /// Writes the cases of `count` seeds from `first`'s on, each named for its seed.
+    pub fn write_cases(&self, first: &Recipe, count: u64, folder: &Path) -> Result<()> {
+        let done = AtomicU64::new(0);
+        let write = |index: u64| {
+            interrupt::check()?;
+            let recipe = Recipe { seed: first.seed.wrapping_add(index), ..first.clone() };
+            let test = self.answered(self.generate(&recipe)?, &origin(&recipe))?;
+            let case = folder.join(format!("seed-{}", recipe.seed));
+            ensure!(
+                save_case(&test, self.problem.interactor.is_none(), &case)?,
+                "{} already holds another case; remove it, or choose another --seed or folder",
+                case.display()
+            );
+            (self.observer)(Event::Progress { done: done.fetch_add(1, Relaxed) + 1, total: count });
+            Ok(())
+        };
+        // A fault in a tool shows once, and before the other workers have written anything.
+        write(0)?;
+        self.pool.install(|| (1..count).into_par_iter().try_for_each(write))
+    }
+}
+
+pub fn origin(recipe: &Recipe) -> String {
+    let shape = recipe.shape.as_ref().map(|shape| format!(", shape {shape}"));
+    format!("seed {}, size {}{}", recipe.seed, recipe.size, shape.unwrap_or_default())
+}
+
+/// Makes the folder `case` whole or not at all. `false` if something else already has that name.
+pub fn save_case(test: &Test, with_answer: bool, case: &Path) -> Result<bool> {
+    let all = [("input.txt", &test.input), ("expected.txt", &test.answer)];
+    let texts = &all[..if with_answer { 2 } else { 1 }];
+    let is_saved = || {
+        texts.iter().all(|(name, text)| {
+            let found = Blob::open(&case.join(name)).ok().filter(|found| found.len() == text.len());
+            found.is_some_and(|found| found.bytes().ok() == text.bytes().ok())
+        })
+    };
+    let write = || -> std::io::Result<()> {
+        let parent = files::folder_of(case);
+        fs::create_dir_all(parent)?;
+        let draft = tempfile::Builder::new()
+            .prefix(".draft-")
+            .permissions(Permissions::from_mode(0o777))
+            .tempdir_in(parent)
+            .map_err(|error| error.kind())?;
+        for (name, text) in texts {
+            text.write_to(&mut fs::File::create(draft.path().join(name))?)?;
+        }
+        fs::rename(draft.path(), case)
+    };
+    let is_taken = || case.symlink_metadata().is_ok();
+    if is_taken() {
+        return Ok(is_saved());
+    }
+    match write() {
+        Ok(()) => Ok(true),
+        // Another run was quicker.
+        Err(_) if is_taken() => Ok(is_saved()),
+        Err(error) => Err(error).with_context(|| format!("cannot write {}", case.display())),
+    }
+}
