@@ -7,6 +7,7 @@ use crate::blob::{Blob, Reader};
 
 /// A longer token is compared as text, whatever it spells.
 const MAX_NUMBER: usize = 16 << 10;
+const NEAR: usize = 1000;
 const BUFFER: usize = 128 << 10;
 
 /// Where each text stops agreeing with the other, in bytes.
@@ -117,26 +118,24 @@ impl Comparison {
             answer.advance(whole_tokens);
             output.advance(whole_tokens);
             let here = Mismatch { answer: answer.offset, output: output.offset };
-            let matched = match (answer.ahead()?.first().copied(), output.ahead()?.first().copied())
-            {
+            let next = (answer.ahead()?.first().copied(), output.ahead()?.first().copied());
+            let is_token = matches!(next, (Some(a), Some(b)) if !is_space(a) && !is_space(b));
+            let matched = match next {
                 (None, None) => return Ok(None),
-                (Some(a), Some(b)) if !is_space(a) && !is_space(b) => {
-                    self.pass_token(&mut answer, &mut output)?
-                }
+                _ if is_token => self.pass_token(&mut answer, &mut output)?,
                 (a, b) if a == b => true,
                 _ => self.pass_gap(&mut answer, &mut output)?,
             };
             if !matched {
                 // Where spacing does not count, the difference is in what follows it.
-                let is_gap = self.mode == Mode::Tokens
-                    && !self.same_spacing
-                    && answer.offset - here.answer < MAX_NUMBER as u64;
-                let after_gap = Mismatch { answer: answer.offset, output: output.offset };
-                return Ok(Some(if is_gap { after_gap } else { here }));
+                let has_moved_on = is_token || self.mode == Mode::Tokens;
+                let now = Mismatch { answer: answer.offset, output: output.offset };
+                return Ok(Some(if has_moved_on { now } else { here }));
             }
         }
     }
 
+    /// On a difference it stays at the token's start, or in a long token, shortly before it.
     fn pass_token(&self, answer: &mut Cursor<'_>, output: &mut Cursor<'_>) -> io::Result<bool> {
         let mut is_whole = true;
         loop {
@@ -146,10 +145,10 @@ impl Comparison {
             let same = expected == actual
                 || (self.ignore_case && expected.eq_ignore_ascii_case(actual))
                 || (is_whole && is_last && self.is_close(expected, actual));
-            if same {
-                answer.advance(lengths.0);
-                output.advance(lengths.1);
-            }
+            let near = || common_prefix(expected, actual).saturating_sub(NEAR);
+            let passed = if same { lengths } else { (near(), near()) };
+            answer.advance(passed.0);
+            output.advance(passed.1);
             if !same || is_last {
                 return Ok(same);
             }

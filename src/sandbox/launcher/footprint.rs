@@ -21,19 +21,25 @@ impl Footprint {
     /// While `/proc` is still ours to write.
     pub fn open() -> Self {
         let maps = fs::read_to_string("/proc/self/maps").unwrap_or_default();
-        let is_unwritten = |line: &&str| line.contains('/') && (line.contains(" r-xp ") || line.contains(" r--p 00000000 "));
+        let is_unwritten = |line: &&str| {
+            line.contains('/') && (line.contains(" r-xp ") || line.contains(" r--p 00000000 "))
+        };
         let range = |line: &str| {
             let mut bounds = line.split(['-', ' ']).map(|hex| usize::from_str_radix(hex, 16).ok());
             Some(bounds.next()??..bounds.next()??)
         };
-        let unwritten: Vec<Range<usize>> = maps.lines().filter(is_unwritten).filter_map(range).collect();
+        let unwritten: Vec<Range<usize>> =
+            maps.lines().filter(is_unwritten).filter_map(range).collect();
         for range in &unwritten {
             // Advice that differs from its neighbours' makes each stripe a mapping of its own.
             for start in range.clone().step_by(2 * STRIPE) {
                 advise(start..range.end.min(start + STRIPE), Advice::Random);
             }
         }
-        Self { unwritten, peak_reset: File::options().write(true).open("/proc/self/clear_refs").ok() }
+        Self {
+            unwritten,
+            peak_reset: File::options().write(true).open("/proc/self/clear_refs").ok(),
+        }
     }
 
     /// Unmaps the code that has run so far, and forgets the peak.
