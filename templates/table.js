@@ -5,6 +5,7 @@ function drawTable(table) {
   // Beyond this a row is too wide to read. A student's panel lists every case.
   const shownCases = cases.slice(0, 250);
   const rowsAtOnce = Math.max(30, Math.floor(4000 / (shownCases.length + 4)));
+  const isDense = shownCases.length > 24;
   const rank = (verdict) => Object.keys(MEANINGS).indexOf(verdict);
   const collator = new Intl.Collator(undefined, { numeric: true });
   const fold = (text) => text.normalize("NFC").toLowerCase();
@@ -51,7 +52,7 @@ function drawTable(table) {
       const verdict = student.results[at]?.[VERDICT] ?? "SKIP";
       const title = `${info.name}: ${MEANINGS[verdict]}`;
       const attributes = { class: verdict, title, "data-student": index, "data-case": at };
-      const mark = { AC: "✓", SKIP: "–" }[verdict] ?? verdict;
+      const mark = { AC: "✓", SKIP: "–" }[verdict] ?? (isDense ? verdict[0] : verdict);
       return element("td", { class: "cell" }, element("button", attributes, mark));
     };
     return [shownCases.map(cell), element("td", {})];
@@ -106,6 +107,7 @@ function drawTable(table) {
     return count > 0 ? [button] : [];
   }
 
+  table.classList.toggle("dense", isDense);
   byId("filters").append(...Object.keys(MEANINGS).flatMap(filter));
   const headings = element("tr", {}, columns.map(heading), element("th", {}));
   table.append(element("thead", {}, headings), element("tbody", {}));

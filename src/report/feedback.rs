@@ -10,6 +10,7 @@ use anyhow::Result;
 
 use crate::model::{Report, Submission, Verdict};
 use crate::text::{count, shorten, visible};
+use explain::ShownCase;
 
 /// Failures explained in full. The rest have their line in the list of cases.
 const MOST_EXPLAINED: usize = 3;
@@ -74,9 +75,14 @@ fn write_cases(report: &Report, submission: &Submission, out: &mut dyn Write) ->
         let note = case.note().map_or(String::new(), |note| format!(": {note}"));
         writeln!(out, "{:<4} {}{note}", case.verdict(), case.name())?;
     }
-    let failed = explain::cases(report, submission).filter(|case| case.verdict().is_failure());
-    let explained = failed.map(|case| (case.evidence(), case)).filter(|(text, _)| !text.is_empty());
-    for (evidence, case) in explained.take(MOST_EXPLAINED) {
+    let mut failed =
+        Vec::from_iter(explain::cases(report, submission).filter(ShownCase::has_evidence));
+    // The first failure, and then those that are easiest to follow by hand.
+    if let Some((_, later)) = failed.split_first_mut() {
+        later.sort_by_key(ShownCase::input_size);
+    }
+    for case in failed.iter().take(MOST_EXPLAINED) {
+        let evidence = case.evidence();
         writeln!(out, "\n== {}: {}\n{evidence}", case.name(), case.headline())?;
     }
     Ok(())

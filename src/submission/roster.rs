@@ -53,6 +53,9 @@ impl Roster {
         let bytes = read_at_most(path, LARGEST_ROSTER)?;
         let mut roster = Self::parse(&bytes, choice).with_context(|| file.clone())?;
         ensure!(!roster.members.is_empty(), "{file} lists no students");
+        for member in roster.members.iter_mut().filter(|member| member.name.is_empty()) {
+            member.name = member.id.clone().unwrap_or_default();
+        }
         // A student in two sections is listed twice.
         roster.members.retain(|one| one.id.clone().is_none_or(|id| roster.ids.insert(id)));
         Ok(Self { file, ..roster })

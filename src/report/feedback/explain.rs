@@ -56,16 +56,29 @@ impl ShownCase<'_> {
         self.note().map_or(meaning.to_owned(), |note| format!("{meaning}: {note}"))
     }
 
+    /// The largest number where the input is too large to show.
+    pub fn input_size(&self) -> usize {
+        self.input().map_or(usize::MAX, str::len)
+    }
+
+    pub fn has_evidence(&self) -> bool {
+        let failure = self.open().filter(|result| result.verdict.is_failure());
+        failure.is_some_and(|result| result.detail.is_some() || self.input().is_some())
+    }
+
     /// The input, the diff and whatever else explains a failure.
     pub fn evidence(&self) -> String {
         let Some(result) = self.open().filter(|result| result.verdict.is_failure()) else {
             return String::new();
         };
-        let input = self.info.and_then(|info| info.input.as_ref());
-        let mut parts = Vec::from_iter(input.map(|input| text_block("Input", input)));
+        let mut parts = Vec::from_iter(self.input().map(|input| text_block("Input", input)));
         parts.extend(result.detail.iter().flat_map(|detail| detail_blocks(detail)));
         parts.extend(self.info.iter().flat_map(|info| beam_blocks(&info.beams)));
         parts.join("\n")
+    }
+
+    fn input(&self) -> Option<&str> {
+        self.open().and(self.info)?.input.as_deref()
     }
 
     fn open(&self) -> Option<&CaseResult> {

@@ -18,7 +18,7 @@ struct Assignment<'a> {
 /// `None` if the table is not Canvas's.
 pub fn read(table: &Table, choice: &SheetChoice<'_>) -> Result<Option<Roster>> {
     let is_header = |row: &Row| {
-        let has_ids = row.column(&["ID"]).is_some_and(|column| column > 0);
+        let has_ids = row.column(&["ID"]).is_some();
         let has_layout = row.column(&["Student", "LastName"]).is_some()
             && row.column(&["Section", LOGINS[0], LOGINS[1]]).is_some();
         has_ids && (has_layout || !assignments(row).is_empty())
@@ -76,9 +76,12 @@ pub fn read(table: &Table, choice: &SheetChoice<'_>) -> Result<Option<Roster>> {
 fn member(header: &Row, id_column: usize, row: &Row) -> Result<Member> {
     let (id, line) = (row.cell(id_column), row.line);
     ensure!(is_digits(id), "line {line}: the ID is {id}, not a whole number; export it again");
-    let first_name_column = header.column(&["Student", "LastName"]).unwrap_or(id_column - 1);
-    let name = Vec::from_iter((first_name_column..id_column).map(|column| row.cell(column)));
-    let name = name.join(", ");
+    let titled =
+        ["Student", "LastName", "FirstName"].into_iter().filter_map(|one| header.column(&[one]));
+    let name = match Vec::from_iter(titled.map(|column| row.cell(column))).as_slice() {
+        [] => row.cell(id_column.saturating_sub(1)).to_owned(),
+        parts => parts.join(", "),
+    };
     let logins = LOGINS.iter().filter_map(|title| header.column(&[title]));
     Ok(Member {
         line,

@@ -12,7 +12,8 @@ pub fn read(table: &Table, choice: &SheetChoice<'_>) -> Result<Option<Roster>> {
     let is_wide = |row: &Row| row.cells.iter().filter(|cell| !cell.is_empty()).count() >= 3;
     let Some(first) = table.rows.iter().position(is_wide) else { return Ok(None) };
     let header = &table.rows[first];
-    let id_column = header.cells.iter().position(|cell| !cell.is_empty()).unwrap_or_default();
+    let leftmost = header.cells.iter().position(|cell| !cell.is_empty());
+    let id_column = header.column(&["Identifier"]).or(leftmost).unwrap_or_default();
     let is_student = |row: &&Row| participant(row.cell(id_column)).is_some();
     let students: Vec<&Row> = table.rows[first + 1..].iter().filter(is_student).collect();
     if students.is_empty() || is_student(&header) {
@@ -37,9 +38,8 @@ pub fn read(table: &Table, choice: &SheetChoice<'_>) -> Result<Option<Roster>> {
     let status = header.column(&["Status"]);
     // Blind marking leaves the names and the addresses out.
     let has_addresses = students.iter().any(|row| row.cells.iter().any(|cell| cell.contains('@')));
-    let has_names =
-        header.column(&["Full name"]).is_some() || has_addresses || column - id_column > 3;
-    let name_column = id_column + usize::from(has_names && status != Some(id_column + 1));
+    let has_names = (has_addresses || column > id_column + 3) && status != Some(id_column + 1);
+    let name_column = header.column(&["Full name"]).unwrap_or(id_column + usize::from(has_names));
     let member = |row: &&Row| {
         let particulars = (name_column + 1..column).map(|column| row.cell(column).to_owned());
         let is_login =

@@ -13,7 +13,7 @@ const MOST_ROWS: usize = 50_000;
 const MOST_CELLS: usize = 2_000_000;
 
 pub struct Table {
-    /// Without the blank ones.
+    /// Without those that hold no letter or digit.
     pub rows: Vec<Row>,
     pub separator: char,
     text: String,
@@ -144,7 +144,7 @@ fn rows(text: &str, separator: char) -> Result<Vec<Row>> {
         let cells = record.iter().map(|cell| cell.trim_matches(is_blank).nfc().collect());
         let cells: Vec<String> = cells.collect();
         let is_remark = cells[0].starts_with("sep=") || cells[0].starts_with("# ");
-        if !is_remark && cells.iter().any(|cell| !cell.is_empty()) {
+        if !is_remark && cells.iter().any(|cell| cell.contains(char::is_alphanumeric)) {
             rows.push(Row { line, cells, start });
         }
     }
