@@ -3,13 +3,14 @@
 mod fingerprints;
 mod kept;
 mod shard;
+mod stress;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::shelf::Shelf;
 use super::{Entry, Session};
@@ -20,11 +21,12 @@ use crate::program::{BuildError, Plan, ProgramSpec, Source};
 use crate::sandbox::interrupt;
 use crate::submission::{Class, Student, Unusable};
 use fingerprints::Fingerprints;
-use kept::{Keys, Store};
+use kept::{Keys, Record, Store};
 pub use shard::ShardChoice;
 
 pub const REPORT_FILE: &str = "report.json";
-pub const CASE_FILES: [&str; 2] = ["input.txt", "expected.txt"];
+/// Under `-o`, for the inputs that a stress test found.
+pub const NEW_CASES: &str = "new-cases";
 
 /// What the diffs of a whole class may take of memory and of a report.
 const ALL_DETAILS: Bytes = Bytes::mib(24);
@@ -56,8 +58,8 @@ struct Grader<'a> {
     students: Vec<&'a Student>,
     fingerprints: Fingerprints,
     store: Store,
-    /// For each submission that is being judged, what to keep its results under.
-    pending: Mutex<BTreeMap<usize, Keys>>,
+    /// For each submission that is being judged, what was known of it before.
+    pending: Mutex<BTreeMap<usize, (Keys, Record)>>,
     finished: Mutex<BTreeMap<usize, Submission>>,
     unchanged: AtomicUsize,
 }
@@ -71,6 +73,9 @@ pub fn run(session: &Session<'_>, request: &Request<'_>) -> Result<Graded> {
     );
     let (class, sandbox) = (request.class, session.sandbox_level()?);
     session.prepare()?;
+    if request.stress_runs.is_some() {
+        super::stress::prepare(session).context("--stress")?;
+    }
     let fingerprints = Fingerprints::of(session, sandbox)?;
     let shard = request.shard.map(|choice| choice.describe(session, request, &fingerprints));
     let shard = shard.transpose()?;
@@ -90,14 +95,17 @@ pub fn run(session: &Session<'_>, request: &Request<'_>) -> Result<Graded> {
     let close = |index, submission| grader.close(index, submission);
     let mut cases =
         session.judge_all(grader.students.len(), &|index| grader.open(index), &close)?;
-    let submissions = Vec::from_iter(std::mem::take(&mut *lock(&grader.finished)).into_values());
+    let mut submissions =
+        Vec::from_iter(std::mem::take(&mut *lock(&grader.finished)).into_values());
     grader.show_inputs(&mut cases, &submissions)?;
+    let stress = |runs| grader.stress(runs, request.state, &mut submissions);
+    let findings = request.stress_runs.map(stress).transpose()?.unwrap_or_default();
     grader.store.forget_all_but(&class.students);
 
     // A part of a sheet would blank the other students' grades when it is imported.
     let sheet = class.sheet.clone().filter(|_| shard.is_none());
     let blank = Report::new(Command::Grade, &session.problem.name, sandbox);
-    let report = Report { shard, cases, submissions, ..blank };
+    let report = Report { shard, cases, submissions, findings, ..blank };
     Ok(Graded { gradebook: Gradebook { report, sheet }, unchanged: grader.unchanged.into_inner() })
 }
 
@@ -129,14 +137,13 @@ impl Grader<'_> {
         } else {
             entry.kept = record.results(&self.session.problem.cases, &self.fingerprints, &keys);
         }
-        lock(&self.pending).insert(index, keys);
+        lock(&self.pending).insert(index, (keys, record));
         Ok(entry)
     }
 
     fn close(&self, index: usize, mut submission: Submission) -> Result<()> {
-        let keys = lock(&self.pending).remove(&index);
-        if let Some(keys) = keys {
-            let mut record = self.store.read(self.students[index], &keys);
+        let pending = lock(&self.pending).remove(&index);
+        if let Some((keys, mut record)) = pending {
             if record.learn(&submission, &self.fingerprints, &keys) {
                 self.store.write(self.students[index], &record)?;
             } else if submission.verdict != Verdict::JudgeError {

@@ -96,6 +96,7 @@ fn join(mut parts: Vec<Part<'_>>) -> Result<Gradebook> {
     report.submissions = placed.into_iter().map(|(_, submission)| submission).collect();
     for part in parts {
         report.sandbox = report.sandbox.min(part.report.sandbox);
+        report.findings.extend(part.report.findings);
         // A shard has a case's input only if one of its own students failed on it.
         for (case, other) in report.cases.iter_mut().zip(part.report.cases) {
             if case.input.is_none() && case.beams.is_empty() {

@@ -40,7 +40,11 @@ pub fn read(
     reader.add(tree, items)?;
     let mut files = reader.files;
     if files.is_empty() {
-        return refuse("there are no files in it".to_owned());
+        let link = items.iter().find(|item| tree.entries[item.entry].kind == Kind::Link);
+        return refuse(match link {
+            Some(link) => format!("{} is a link, not a file", link.parts.join("/")),
+            None => "there are no files in it".to_owned(),
+        });
     }
     if files.iter().all(|file| TYPED_ENTRIES.contains(&file.path.as_str())) {
         return refuse("typed text or a link was handed in, not a file".to_owned());

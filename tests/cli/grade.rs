@@ -2,10 +2,12 @@
 
 pub mod classroom;
 mod resume;
+mod stress;
 mod walkthrough;
 
 use std::fs;
 
+use crate::support::{BINARY, Run};
 use classroom::{Classroom, HALF_RIGHT, RIGHT};
 
 #[test]
@@ -109,11 +111,12 @@ fn a_file_that_cannot_be_written_leaves_the_earlier_gradebook_whole() {
     room.grade("class").exits(0);
     let files = ["out/grades.csv", "out/report.html", "out/feedback/a.txt"];
     let earlier = files.map(|file| room.read(file));
-    // It is the last to be written, so everything else is ready by then.
-    fs::remove_file(room.path("out/report.json")).unwrap();
-    fs::create_dir(room.path("out/report.json")).unwrap();
-    room.hand_in(&[("a.c", HALF_RIGHT)]);
-    room.grade("class").exits(2).says("cannot write out/report.json");
+    room.hand_in(&[("b.pdf", "")]);
+    // A limit on a file's size stands in for a full disk: the feedback fits, and the page does not.
+    let script = "ulimit -f 16 && exec \"$0\" grade class -p sum -o out";
+    let run = Run::of(room.program("bash").args(["-c", script, BINARY]));
+    run.exits(2).says("cannot write out/report.html");
+    assert_eq!(room.names_in("out/feedback"), ["a.txt"]);
     assert_eq!(files.map(|file| room.read(file)), earlier);
 }
 

@@ -14,12 +14,14 @@ use crate::model::{Bytes, Report, Verdict};
 use crate::report::screen::Screen;
 use crate::report::{class, csv, feedback, html, json, sheet};
 use crate::sandbox::interrupt;
-use crate::session::grade::{CASE_FILES, Gradebook, REPORT_FILE};
+use crate::session::grade::{Gradebook, NEW_CASES, REPORT_FILE};
 use crate::submission::STATE_FOLDER;
 use crate::text::visible;
 
 /// Lists what was written, so that a later run removes its own stale files and nobody else's.
 const MANIFEST: &str = "written.json";
+const INPUT: &str = "input.txt";
+const ANSWER: &str = "expected.txt";
 const MOST_REASONS: usize = 5;
 
 pub struct Results {
@@ -53,9 +55,9 @@ impl Results {
         screen.end_progress();
         screen.print(&class::table(&gradebook.report));
         let sheet = gradebook.sheet.as_ref().map(|filled| sheet::file_name(filled.platform));
-        let has_finds = !saved_files(&gradebook.report).is_empty();
-        let names = [Some("grades.csv"), sheet, Some("report.html"), Some("feedback/")];
-        let names = names.into_iter().chain([has_finds.then_some("new-cases/")]).flatten();
+        let has_finds = !saved_cases(&gradebook.report).is_empty();
+        let names = [Some("grades.csv"), sheet, Some("report.html"), Some("feedback")];
+        let names = names.into_iter().chain([has_finds.then_some(NEW_CASES)]).flatten();
         let folder = visible(self.folder.as_os_str().as_encoded_bytes());
         screen.print(&format!("In {folder}: {}\n", Vec::from_iter(names).join(", ")));
         Ok(())
@@ -69,11 +71,15 @@ impl Results {
             feedback::write(report, submission, &mut text)?;
             draft.add_if_changed(format!("feedback/{stem}.txt"), &text)?;
         }
-        for name in saved_files(report) {
-            let source = finds.iter().map(|folder| folder.join(&name)).find(|path| path.is_file());
-            let source = source.filter(|_| is_inside(&name));
-            let source = source.with_context(|| format!("{name} is missing; grade again"))?;
-            draft.add(name, |out| Ok(io::copy(&mut File::open(source)?, out).map(drop)?))?;
+        for case in saved_cases(report) {
+            let mut places = finds.iter().filter(|_| is_inside(case)).map(|root| root.join(case));
+            let place = places.find(|place| place.join(INPUT).is_file());
+            let place = place.with_context(|| format!("{case}/{INPUT} is missing; grade again"))?;
+            // A case of an interactive problem has no answer.
+            for file in [INPUT, ANSWER].into_iter().filter(|file| place.join(file).is_file()) {
+                let copy = |out: &mut dyn Write| io::copy(&mut File::open(place.join(file))?, out);
+                draft.add(format!("{case}/{file}"), |out| Ok(copy(out).map(drop)?))?;
+            }
         }
         draft.add("report.html".into(), |out| html::write(report, out))?;
         if let Some(filled) = &gradebook.sheet {
@@ -97,7 +103,8 @@ pub(in crate::cli) fn outcome(report: &Report, screen: &Screen) -> Outcome {
         });
         one.message.clone().or(said).unwrap_or_default()
     });
-    let reasons: BTreeSet<String> = reasons.collect();
+    let faults = report.findings.iter().map(|finding| finding.message.clone());
+    let reasons: BTreeSet<String> = reasons.chain(faults).collect();
     reasons.iter().take(MOST_REASONS).for_each(|reason| screen.error(&visible(reason)));
     if reasons.is_empty() { Outcome::Passed } else { Outcome::Unjudged }
 }
@@ -106,10 +113,9 @@ pub fn is_same(a: &Path, b: &Path) -> bool {
     a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
-fn saved_files(report: &Report) -> BTreeSet<String> {
+fn saved_cases(report: &Report) -> BTreeSet<&str> {
     let found = report.submissions.iter().filter_map(|one| one.counterexample.as_ref());
-    let folders = found.filter_map(|found| found.saved.as_ref());
-    folders.flat_map(|folder| CASE_FILES.map(|file| format!("{folder}/{file}"))).collect()
+    found.filter_map(|found| found.saved.as_deref()).collect()
 }
 
 fn is_inside(name: &str) -> bool {

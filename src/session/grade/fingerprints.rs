@@ -69,7 +69,7 @@ impl Fingerprints {
 
     pub fn keys(&self, plan: &Plan, limits: Limits) -> Keys {
         let program = Digest::default().part(&self.building).part(&plan.fingerprint).finish();
-        Keys { program, limits }
+        Keys { program, limits: Digest::default().settings(&limits).finish() }
     }
 
     pub fn case(&self, index: usize) -> &str {
@@ -77,11 +77,11 @@ impl Fingerprints {
     }
 
     pub fn of_result(&self, index: usize, keys: &Keys) -> String {
-        Digest::default().part(self.case(index)).settings(&keys.limits).finish()
+        [self.case(index), &keys.limits].concat()
     }
 
     pub fn of_search(&self, runs: u64, keys: &Keys) -> String {
-        Digest::default().part(&self.stress.here).settings(&(runs, keys.limits)).finish()
+        format!("{}{}{runs}", self.stress.here, keys.limits)
     }
 
     /// The cases and the problem's programs, as any machine would find them.

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::fingerprints::Fingerprints;
 use crate::digest::Digest;
 use crate::files::{read_at_most, write_whole};
-use crate::model::{Bytes, CaseResult, Counterexample, Limits, Search, Submission, Verdict};
+use crate::model::{Bytes, CaseResult, Counterexample, Search, Submission, Verdict};
 use crate::problem::Case;
 use crate::program::BuildError;
 use crate::submission::Student;
@@ -23,7 +23,7 @@ const LARGEST_FILE: Bytes = Bytes::mib(256);
 /// What one submission's results depend on, beside the cases.
 pub struct Keys {
     pub program: String,
-    pub limits: Limits,
+    pub limits: String,
 }
 
 /// What is known of one student's program.
@@ -37,7 +37,7 @@ pub struct Record {
     pub search: Option<Kept<(Search, Option<Counterexample>)>>,
 }
 
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Kept<T> {
     pub fingerprint: String,
     pub value: T,
@@ -50,14 +50,14 @@ impl Record {
 
     /// For each case, its result if that still holds.
     pub fn results(
-        mut self,
+        &self,
         cases: &[Case],
         all: &Fingerprints,
         keys: &Keys,
     ) -> Vec<Option<CaseResult>> {
         let result = |(index, case): (usize, &Case)| {
-            let kept = self.cases.remove(&case.name)?;
-            (kept.fingerprint == all.of_result(index, keys)).then_some(kept.value)
+            let kept = self.cases.get(&case.name)?;
+            (kept.fingerprint == all.of_result(index, keys)).then(|| kept.value.clone())
         };
         cases.iter().enumerate().map(result).collect()
     }
