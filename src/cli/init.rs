@@ -1,13 +1,32 @@
-use anyhow::{Result, bail};
+use std::path::PathBuf;
+
+use anyhow::Result;
 
 use super::Outcome;
 use crate::report::screen::Screen;
+use crate::report::style::BOLD;
+use crate::session::init;
+use crate::text;
 
+/// Start a problem of your own: a small working one, to edit
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:\n  gradelight init streak && cd streak && gradelight verify")]
+pub struct Args {
+    /// The folder to write it in, which also names the problem
+    dir: PathBuf,
+}
 
 impl Args {
-    pub(super) fn run(&self, _screen: &Screen) -> Result<Outcome> {
-        bail!("this version lacks that command")
+    pub(super) fn run(&self, screen: &Screen) -> Result<Outcome> {
+        let name = init::write(&self.dir)?;
+        let folder = self.dir.to_string_lossy();
+        let folder = text::visible(&*shlex::try_quote(&folder)?);
+        screen.print(&format!(
+            "Wrote the problem {BOLD}{name}{BOLD:#}. Its config.toml says what each file is for. Next:\n\n  \
+             cd {folder}\n  \
+             gradelight verify\n  \
+             gradelight test solutions/wrong_answer/allows_no_days.py -p {name}\n"
+        ));
+        Ok(Outcome::Passed)
     }
 }

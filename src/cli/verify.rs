@@ -1,16 +1,100 @@
-use anyhow::{Result, bail};
+use std::path::Path;
+
+use anyhow::Result;
 
 use super::Outcome;
+use super::flags::{CaseFlags, CheckFlags, LimitFlags, ProblemFlags, RunFlags, with_session};
+use super::reports::ReportFlags;
+use crate::config::Config;
+use crate::model::{Command, Report, SandboxLevel};
+use crate::problem::{self, Request};
+use crate::reference;
+use crate::report::matrix;
 use crate::report::screen::Screen;
+use crate::sandbox::interrupt;
+use crate::session::verify::{self, Verified};
 
+/// Check the problem itself: valid inputs, right answers, every wrong solution caught
 #[derive(clap::Args)]
+#[command(after_help = "\
+Without -p: every problem that this folder defines, or else the built-in ones.
+
+Examples:
+  gradelight verify
+  gradelight verify -p mirror-room")]
 pub struct Args {
     #[command(flatten)]
-    pub reports: super::reports::ReportFlags,
+    problem: ProblemFlags,
+    #[command(flatten)]
+    cases: CaseFlags,
+    #[command(flatten)]
+    check: CheckFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
+    #[command(flatten)]
+    running: RunFlags,
+    #[command(flatten)]
+    pub reports: ReportFlags,
 }
 
 impl Args {
-    pub(super) fn run(&self, _screen: &Screen) -> Result<Outcome> {
-        bail!("this version lacks that command")
+    pub(super) fn run(&self, screen: &Screen) -> Result<Outcome> {
+        let mut broke = false;
+        let named = self.problem.problem.as_deref();
+        let report = self.reports.around(Command::Verify, named, screen, || {
+            let config = self.problem.config.load(None)?;
+            let names = named.map_or_else(|| every_problem(&config), |name| vec![name]);
+            let mut reports = Vec::new();
+            for name in &names {
+                screen.print(if reports.is_empty() { "" } else { "\n" });
+                let verified = match self.verify(name, &config, screen) {
+                    // One problem that cannot be read does not hide the others' faults.
+                    Err(error) if names.len() > 1 && interrupt::check().is_ok() => {
+                        let blank = Report::new(Command::Verify, name, SandboxLevel::Off);
+                        Verified {
+                            report: Report { error: Some(format!("{error:#}")), ..blank },
+                            broke: true,
+                        }
+                    }
+                    verified => verified?,
+                };
+                broke |= verified.broke;
+                reports.push(verified.report);
+            }
+            Ok(verify::join(reports))
+        })?;
+        report.error.iter().for_each(|error| screen.error(error));
+        Ok(match report.findings.iter().any(|finding| finding.fault) {
+            true if !broke => Outcome::Failed,
+            _ if report.error.is_some() => Outcome::Unjudged,
+            _ => Outcome::Passed,
+        })
     }
+
+    fn verify(&self, name: &str, config: &Config, screen: &Screen) -> Result<Verified> {
+        let request = Request { problem: Some(name.to_owned()), ..Request::default() };
+        let mut problem = problem::load(&self.check.add_to(self.cases.add_to(request))?, config)?;
+        // A package's warnings come back as faults.
+        problem.warnings.retain(|_| problem.package.is_none());
+        let options = self.running.options(&self.limits);
+        let verified =
+            with_session(config, &problem, options, &|event| screen.observe(event), verify::run)?;
+        screen.end_progress();
+        screen.print(&matrix::table(&verified.report));
+        Ok(verified)
+    }
+}
+
+/// A built-in problem is not the user's to check, unless they have added to it or have no other.
+fn every_problem(config: &Config) -> Vec<&str> {
+    let known = problem::names(config);
+    let is_local = |name: &&str| {
+        let has_table =
+            |key: &String| reference::find(key).map_or(&**key, |one| one.about().name) == *name;
+        config.problems.keys().any(has_table)
+            || ["cases", "reference"].iter().any(|folder| Path::new(folder).join(name).is_dir())
+    };
+    let mut local: Vec<&str> = known.iter().copied().filter(is_local).collect();
+    local.extend(Path::new("problem.yaml").is_file().then_some("."));
+    if local.is_empty() { known } else { local }
 }

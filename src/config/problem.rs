@@ -30,6 +30,7 @@ pub struct ProblemTable {
     pub convention: Option<Convention>,
     /// The score with which the checker gives a case full marks.
     pub checker_scale: Option<Points>,
+    pub checker_time: Option<Seconds>,
     #[serde(default)]
     pub hidden: Globs,
     #[serde(default)]

@@ -103,6 +103,18 @@ fn seconds(time: Duration) -> String {
     format!("{} s", time.as_millis() as f64 / 1000.0)
 }
 
+/// The figures, with `AC`.
+pub fn measured(test: &Test, run: &Execution) -> Judged {
+    let result = CaseResult {
+        cpu_ms: milliseconds(run.cpu),
+        wall_ms: milliseconds(run.wall),
+        memory_kb: run.peak.as_kib(),
+        hidden: test.settings.hidden,
+        ..CaseResult::new(&test.name, Verdict::Accepted)
+    };
+    Judged { result, doubtful: false, output: Blob::default() }
+}
+
 /// The figures, with `AC` if the run itself was in order.
 pub fn judge_run(
     program: &Program,
@@ -111,16 +123,8 @@ pub fn judge_run(
     run: &Execution,
 ) -> Result<Judged> {
     let limits = &command.limits;
-    let mut result = CaseResult {
-        cpu_ms: milliseconds(run.cpu),
-        wall_ms: milliseconds(run.wall),
-        memory_kb: run.peak.as_kib(),
-        hidden: test.settings.hidden,
-        ..CaseResult::new(&test.name, Verdict::Accepted)
-    };
-    let Some(failure) = failure(run, limits) else {
-        return Ok(Judged { result, doubtful: false, output: Blob::default() });
-    };
+    let Some(failure) = failure(run, limits) else { return Ok(measured(test, run)) };
+    let mut result = measured(test, run).result;
     let message = failure.describe(run, limits);
     let doubtful = failure.may_be_load(run, limits);
     let is_starved = command.patient && run.wall.saturating_sub(run.starved) < limits.wall;

@@ -3,6 +3,7 @@
 mod checker;
 mod failure;
 mod interactive;
+mod ruling;
 mod test;
 mod tools;
 mod validator;
@@ -70,17 +71,28 @@ impl<'a> Judge<'a> {
         let output = capture.finish();
         let mut judged = failure::judge_run(program, &command, test, &run)?;
         if judged.result.verdict == Verdict::Accepted {
-            if self.problem.checkers.is_empty() {
-                judge_output(&self.comparison(test), test, &output, &mut judged.result)?;
-            } else {
-                self.check(test, &output.blob, &mut judged.result)?;
-            }
+            self.rule_on(test, &output, &mut judged.result)?;
         }
         if judged.result.verdict == Verdict::WrongAnswer {
             judged.result.output_hash = Some(output.hash()?);
         }
         explain(program, &run, &output.blob, &mut judged.result)?;
         Ok(Judged { output: output.blob, ..judged })
+    }
+
+    /// The verdict on an output that no run of a candidate made.
+    pub fn assess(&self, test: &Test, output: Blob) -> Result<CaseResult> {
+        let mut result = CaseResult::new(&test.name, Verdict::Accepted);
+        self.rule_on(test, &Output { blob: output, common: 0 }, &mut result)?;
+        Ok(result)
+    }
+
+    fn rule_on(&self, test: &Test, output: &Output, result: &mut CaseResult) -> Result<()> {
+        if self.problem.checkers.is_empty() {
+            Ok(judge_output(&self.comparison(test), test, output, result)?)
+        } else {
+            self.check(test, &output.blob, result)
+        }
     }
 
     fn comparison(&self, test: &Test) -> Comparison {

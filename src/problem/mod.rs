@@ -45,6 +45,8 @@ pub struct Problem {
     pub convention: Convention,
     /// The score with which a checker gives a case full marks.
     pub checker_scale: Option<f64>,
+    /// For the checkers and the interactor.
+    pub checker_limits: LimitSettings,
     pub reference: Option<ProgramSpec>,
     pub generator: Option<ProgramSpec>,
     pub validators: Vec<ProgramSpec>,

@@ -11,7 +11,7 @@ use super::scoring::{Combine, Goal, Group, Plan, Scoring, Worth};
 use super::{Case, CaseSettings, Problem};
 use crate::config::{Globs, GroupTable, ProblemTable};
 use crate::model::Bytes;
-use crate::program::{ProgramSpec, Source};
+use crate::program::ProgramSpec;
 use crate::{files, text};
 
 const STATEMENT_LIMIT: Bytes = Bytes::mib(4);
@@ -44,6 +44,7 @@ pub fn apply(table: &ProblemTable, base: &Path, problem: &mut Problem) -> Result
     problem.checkers.extend(named("checker", &table.checker)?);
     problem.interactor = named("interactor", &table.interactor)?;
     problem.convention = table.convention.unwrap_or_default();
+    problem.checker_limits.time = table.checker_time.map(|time| time.0);
     problem.checker_scale = table.checker_scale.map(|scale| scale.0);
     ensure!(problem.checker_scale != Some(0.0), "{place} checker_scale must be above 0");
 
@@ -53,12 +54,7 @@ pub fn apply(table: &ProblemTable, base: &Path, problem: &mut Problem) -> Result
     };
     let is_there = table.solutions.is_none() || solutions.is_dir();
     ensure!(is_there, "{place} solutions: there is no folder {}", solutions.display());
-    let paths = problem.own_programs().filter_map(|spec| match &spec.source {
-        Source::Path(path) => Some(path.clone()),
-        _ => None,
-    });
-    let secrets: Vec<_> = paths.chain(solutions.is_dir().then(|| solutions.clone())).collect();
-    problem.secrets.extend(secrets);
+    problem.secrets.push(solutions.clone());
     problem.solutions_folder = Some(solutions);
     Ok(())
 }
@@ -66,17 +62,13 @@ pub fn apply(table: &ProblemTable, base: &Path, problem: &mut Problem) -> Result
 /// A path, or else a command of several words.
 fn program(value: &str, base: &Path) -> Result<ProgramSpec> {
     let path = base.join(value);
-    if !value.is_empty() && path.exists() {
-        return Ok(ProgramSpec::at(path));
-    }
-    match shlex::split(value) {
-        Some(words) if words.len() > 1 => {
-            Ok(ProgramSpec::new(value, Source::Command { words, base: base.to_owned() }))
-        }
-        _ => {
-            bail!("there is no program {}; a path starts from the config's folder", path.display())
-        }
-    }
+    let is_there = value.contains(' ') || (!value.is_empty() && path.exists());
+    ensure!(
+        is_there,
+        "there is no program {}; a path starts from the config's folder",
+        path.display()
+    );
+    ProgramSpec::parse(value, base)
 }
 
 /// Puts the cases in the table's groups, once they are found and before `--case` narrows them.

@@ -1,15 +1,19 @@
 //! Which runs happen, and on which thread. A session emits events and returns a report.
 
+mod admission;
 mod allowance;
 pub mod doctor;
-pub mod grade;
 mod generate;
+pub mod grade;
+pub mod init;
 mod ledger;
 pub mod merge;
 mod schedule;
 mod shelf;
 pub mod stress;
 pub mod test;
+mod time_limit;
+pub mod verify;
 
 use std::sync::Once;
 
@@ -77,11 +81,17 @@ impl<'a> Session<'a> {
 
     /// What every command that judges a candidate does first.
     pub fn prepare(&self) -> Result<()> {
-        self.judge.prepare()
+        self.judge.prepare()?;
+        self.derive_time_limit(false).map(drop)
     }
 
     pub fn plan(&self, candidate: &ProgramSpec) -> Result<Plan, BuildError> {
-        self.judge.builder.plan(candidate, Role::Candidate(&self.problem.include))
+        let plan = self.judge.builder.plan(candidate, Role::Candidate(&self.problem.include))?;
+        let Some(package) = &self.problem.package else { return Ok(plan) };
+        match self.refusal(package, candidate, &plan) {
+            Some(reason) => Err(BuildError::Rejected { reason, output: None }),
+            None => Ok(plan),
+        }
     }
 
     /// The level in use. Warns, once, if that is less than was hoped for.

@@ -14,6 +14,7 @@ use crate::text;
 
 /// What the format calls typical, and so what a package that states none was written for.
 const USUAL_MEMORY: Bytes = Bytes::mib(2048);
+const USUAL_VALIDATION: Seconds = Seconds(Duration::from_secs(60));
 
 const KEYS: &str = "problem_format_version type limits validation validator_flags grading scoring \
     languages constants";
@@ -85,10 +86,10 @@ impl Metadata {
             validator_flags: yaml.words("validator_flags")?.unwrap_or_default(),
             limits: LimitSettings::new(time, None, memory, limits.setting("output")?),
             checker_limits: LimitSettings::new(
-                limits.setting("validation_time")?,
+                limits.setting("validation_time")?.or(Some(USUAL_VALIDATION)),
                 None,
                 limits.setting("validation_memory")?,
-                limits.setting("validation_output")?,
+                None,
             ),
             code_limit,
             timing: timing(&limits, version, remarks)?,

@@ -21,8 +21,7 @@ pub use cases::{Probe, ProbeKind};
 
 use super::expectation::Solution;
 use super::timing::Timing;
-use super::{Convention, Problem};
-use crate::config::LimitSettings;
+use super::{Case, Convention, Problem};
 use crate::model::Bytes;
 use crate::{files, text};
 use metadata::Metadata;
@@ -33,12 +32,12 @@ use tree::Tree;
 pub struct Package {
     pub timing: Timing,
     pub solutions: Vec<Solution>,
+    /// All of them, whichever ones a command is given.
+    pub cases: Vec<Case>,
     /// Input validators in a language of their own: Checktestdata or VIVA.
     pub grammars: Vec<PathBuf>,
     /// Tests of the validators.
     pub probes: Vec<Probe>,
-    /// For output validators.
-    pub checker_limits: LimitSettings,
     /// The only languages that a submission may use.
     pub languages: Option<Vec<String>>,
     pub code_limit: Option<Bytes>,
@@ -93,6 +92,7 @@ fn read(tree: Tree, unpacked: Option<TempDir>) -> Result<Problem> {
         same_limits_for_all: true,
         comparison: data.comparison,
         checkers,
+        checker_limits: metadata.checker_limits,
         interactor,
         convention: Convention::Icpc,
         reference: submissions::model(&solutions).filter(|_| !metadata.interactive),
@@ -105,7 +105,7 @@ fn read(tree: Tree, unpacked: Option<TempDir>) -> Result<Problem> {
             solutions,
             grammars,
             probes: data.probes,
-            checker_limits: metadata.checker_limits,
+            cases: data.cases.clone(),
             languages: metadata.languages,
             code_limit: metadata.code_limit,
             remarks,
@@ -121,6 +121,12 @@ fn ensure_is_package(tree: &Tree) -> Result<()> {
     if tree.has("problem.yaml") || tree.has("data/secret") {
         return Ok(());
     }
+    ensure!(
+        !tree.has("config.toml"),
+        "{} is not a problem package; for its problems, use --config {}",
+        tree.show(""),
+        tree.show("config.toml")
+    );
     let found = walkdir::WalkDir::new(tree.path("")).max_depth(3).sort_by_file_name().into_iter();
     let inner = found.flatten().take(10_000).find(|entry| entry.file_name() == "problem.yaml");
     let Some(inner) = inner else {

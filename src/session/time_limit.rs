@@ -1,0 +1,113 @@
+//! The time limit of a package that states none, from the times of its own submissions.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::Session;
+use crate::digest::Digest;
+use crate::files;
+use crate::judge::Attempt;
+use crate::model::{CaseResult, Event, Limits, Verdict};
+use crate::problem::expectation::{Bound, Solution};
+use crate::problem::{Case, Input, Package, Text};
+use crate::program::{Plan, cache_folder};
+use crate::sandbox::interrupt;
+
+/// A submission that needs more than this for a case is taken to hang, and sets no limit.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+/// The runs that the limit came from, by the names of the solution and the case.
+pub type Runs = HashMap<(String, String), CaseResult>;
+
+struct Yardstick<'a> {
+    solution: &'a Solution,
+    plan: Plan,
+    cases: Vec<&'a Case>,
+}
+
+impl Session<'_> {
+    /// Unless `afresh`, a limit that was measured before stands, so that verdicts stay the same
+    /// from one command to the next.
+    pub(super) fn derive_time_limit(&self, afresh: bool) -> Result<Runs> {
+        let is_known = self.options.limits.time.or(self.problem.limits.time).is_some()
+            || self.derived_time.get().is_some();
+        let Some(package) = self.problem.package.as_ref().filter(|_| !is_known) else {
+            return Ok(Runs::new());
+        };
+        let yardsticks = self.yardsticks(package);
+        let note = note_for(package, &yardsticks);
+        let noted = note.iter().filter(|_| !afresh).find_map(|path| {
+            fs::read_to_string(path).ok()?.trim().parse().ok().filter(|&micros| micros > 0)
+        });
+        if let Some(micros) = noted {
+            self.derived_time.get_or_init(|| Duration::from_micros(micros));
+            return Ok(Runs::new());
+        }
+
+        (self.observer)(Event::Status("timing the package's submissions, to set the time limit"));
+        let timed: Vec<Runs> =
+            self.pool.install(|| yardsticks.par_iter().map(|one| self.time(one)).collect());
+        interrupt::check()?;
+        let runs: Runs = timed.into_iter().flatten().collect();
+        let Some(slowest) = runs.values().map(|run| run.cpu_ms).max_by(f64::total_cmp) else {
+            (self.observer)(Event::Warning(
+                "the package states no time limit, and has no accepted submission that runs here \
+                 to derive one from; the default holds, unless you give -t",
+            ));
+            return Ok(runs);
+        };
+        let limit = package.timing.limit_for(Duration::from_secs_f64(slowest / 1000.0));
+        self.derived_time.get_or_init(|| limit);
+        // Without the note, the limit is only measured again.
+        let _ = note.map(|path| {
+            files::write_whole(&path, |out| Ok(writeln!(out, "{}", limit.as_micros())?))
+        });
+        Ok(runs)
+    }
+
+    /// On all of the package's cases, whichever ones this command was given.
+    fn yardsticks<'p>(&self, package: &'p Package) -> Vec<Yardstick<'p>> {
+        let yardstick = |solution: &'p Solution| {
+            let bounds = |case: &&Case| solution.expectation.bounds(Bound::Lower, &case.name);
+            let cases: Vec<&Case> = package.cases.iter().filter(bounds).collect();
+            let plan = cases.first().and_then(|_| self.plan(&solution.spec).ok())?;
+            Some(Yardstick { solution, plan, cases })
+        };
+        package.solutions.iter().filter_map(yardstick).collect()
+    }
+
+    /// Nothing for one that does not build or that hangs; `verify` is what reports those.
+    fn time(&self, yardstick: &Yardstick<'_>) -> Runs {
+        let Ok(program) = self.judge.builder.build(&yardstick.plan) else { return Runs::new() };
+        let limits = Limits { cpu: PATIENCE, wall: PATIENCE * 2, ..self.limits(&yardstick.plan) };
+        let hangs = AtomicBool::new(false);
+        let run = |case: &&Case| {
+            let test = self.judge.load(case).ok().filter(|_| !hangs.load(Relaxed))?;
+            let result = self.judge.run(&program, limits, &test, Attempt::First).ok()?.result;
+            hangs.fetch_or(result.verdict == Verdict::TimeLimit, Relaxed);
+            Some(((yardstick.solution.spec.name.clone(), case.name.clone()), result))
+        };
+        let runs = yardstick.cases.par_iter().filter_map(run).collect();
+        self.judge.sandbox.release(&program.view);
+        if hangs.into_inner() { Runs::new() } else { runs }
+    }
+}
+
+/// Where the limit is kept. Sizes stand in for the inputs, which may be gigabytes to read.
+fn note_for(package: &Package, yardsticks: &[Yardstick<'_>]) -> Option<PathBuf> {
+    let mut digest = Digest::default().settings(&package.timing);
+    for yardstick in yardsticks {
+        digest = digest.part(&yardstick.plan.fingerprint).settings(&yardstick.cases.len());
+    }
+    for case in &package.cases {
+        let Input::Text(Text::File(path)) = &case.input else { continue };
+        digest = digest.part(&case.name).settings(&fs::metadata(path).ok()?.len());
+    }
+    Some(cache_folder()?.join("time-limits").join(digest.finish()))
+}
