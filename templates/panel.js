@@ -19,6 +19,7 @@ function diffBlock(diff) {
 function remarks(failure) {
   return [
     linesBlock("Exchange", failure.exchange.map(([from, text]) => [from, from.padEnd(10), text])),
+    textBlock("The checker said", failure.checker),
     textBlock("Standard error", failure.stderr),
     failure.hint && element("p", { class: "notice JE" }, element("b", {}, "Hint"), failure.hint),
   ];
@@ -129,8 +130,10 @@ function studentView(student, chosenCase) {
     student.message && element("p", { class: `lead notice ${student.verdict}` }, student.message),
     textBlock("The compiler said", student.compiler),
     student.groups.length > 0 && titled("Groups", student.groups.map(group)),
+    // With no failed case to look at, what the stress test found is the news.
+    opened < 0 && stressBlocks(student),
     ran && titled("Cases", list),
-    stressBlocks(student),
+    opened >= 0 && stressBlocks(student),
   ];
 }
 

@@ -285,6 +285,9 @@ pub struct Detail {
     /// The end of the candidate's standard error.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stderr: Option<String>,
+    /// All that a checker or an interactor said, where the message has only a part.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub checker: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
     /// The end of what an interactor and the candidate said to each other.

@@ -127,6 +127,7 @@ impl Shared {
             "diff": Vec::from_iter(diff),
             "exchange": Vec::from_iter(turns),
             "output": detail.output.as_ref().map(visible_lines),
+            "checker": detail.checker.as_ref().map(visible_lines),
             "stderr": detail.stderr.as_ref().map(visible_lines),
             "hint": detail.hint.as_ref().map(visible),
         });
