@@ -19,9 +19,11 @@ pub fn table(report: &Report) -> String {
     let (cases, solutions) = (report.cases.len(), report.submissions.len());
     let mut text = format!("{BOLD}{}{BOLD:#}: ", visible(&report.problem));
     let _ = write!(text, "{}, {}", count(cases, "case"), count(solutions, "solution"));
-    let limits = report.submissions.iter().filter_map(|one| one.time_limit_ms);
-    if let Some(least) = limits.min_by(f64::total_cmp) {
-        let _ = write!(text, ", time limit {} s", explain::number(least / 1000.0));
+    let limits = || report.submissions.iter().filter_map(|one| one.time_limit_ms);
+    if let Some((least, most)) = limits().reduce(f64::min).zip(limits().reduce(f64::max)) {
+        let [least, most] = [least, most].map(|ms| explain::number(ms / 1000.0));
+        let range = if least == most { least } else { format!("{least} to {most}") };
+        let _ = write!(text, ", time limit {range} s");
     }
     let _ = writeln!(text, " {DIM}(sandbox: {}){DIM:#}\n", report.sandbox);
     if solutions > 0 {
@@ -47,7 +49,10 @@ impl Layout {
     fn of(cases: &[CaseInfo]) -> Self {
         let mut runs: Vec<usize> =
             cases.chunk_by(|a, b| a.group == b.group).map(<[_]>::len).collect();
-        let by_group = (2..=MOST_COLUMNS / 4).contains(&runs.len());
+        let mut names: Vec<_> = cases.iter().map(|case| &case.group).collect();
+        names.sort();
+        names.dedup();
+        let by_group = (2..=MOST_COLUMNS / 4).contains(&runs.len()) && runs.len() == names.len();
         let cases_a_column = cases.len().div_ceil(MOST_COLUMNS).max(1);
         if !by_group {
             runs = cases.chunks(COLUMNS_A_BLOCK * cases_a_column).map(<[_]>::len).collect();
@@ -150,6 +155,9 @@ fn closing(report: &Report) -> String {
     let (colour, result) = match faults {
         0 if report.error.is_some() => (WARN.bold(), "Not verified".to_owned()),
         0 => (GOOD.bold(), "Verified".to_owned()),
+        _ if report.error.is_some() => {
+            (BAD.bold(), format!("Not verified, {}", count(faults, "fault")))
+        }
         _ => (BAD.bold(), count(faults, "fault")),
     };
     let solutions = count(report.submissions.len(), "solution");

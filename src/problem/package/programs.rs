@@ -29,6 +29,10 @@ pub fn program(tree: &Tree, metadata: &Metadata, path: &str) -> Result<Option<Pr
     let language = match language_of(&filled, metadata.version) {
         _ if has_scripts && !path.starts_with("submissions/") => None,
         None => return Ok(None),
+        // A script needs no table of its language.
+        Some("bash" | "perl") if matches!(&filled[..], [only] if only.bytes.starts_with(b"#!")) => {
+            None
+        }
         Some(language) => Some(language.to_owned()),
     };
     let mut spec = ProgramSpec { language, ..ProgramSpec::at(tree.path(path)) };

@@ -23,6 +23,9 @@ pub fn judge(
 ) -> Result<(Vec<CaseInfo>, Vec<Submission>)> {
     let problem = session.problem;
     let solutions = gather(problem, findings)?;
+    if solutions.len() > 2 {
+        session.judge.builder.expect_many();
+    }
     let runs = session.derive_time_limit(true)?;
     let open = |index: usize| {
         let spec = &solutions[index].spec;
@@ -60,7 +63,7 @@ pub fn judge(
                 }
                 None => remark_on(solution, submission, problem, findings),
             }
-        } else if submission.language.is_none() {
+        } else if submission.time_limit_ms.is_none() {
             uninstalled.push(name);
         } else {
             let broken = submission.cases.iter().find(|case| case.verdict == Verdict::JudgeError);
