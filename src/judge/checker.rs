@@ -166,7 +166,7 @@ pub fn record(ruling: Ruling, who: &str, result: &mut CaseResult) {
     };
     let is_cut = lines.len() > 2 || lines.iter().any(|whole| !line.contains(whole));
     if is_cut {
-        result.detail.get_or_insert_default().hint = Some(message.clone());
+        result.detail.get_or_insert_default().checker = Some(message.clone());
     }
     result.verdict = verdict;
     result.message = (!line.is_empty()).then_some(line);

@@ -3,7 +3,7 @@
 use std::io;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::checker::{OUTPUT, left_in, record};
 use super::failure::{Failure, failure, judge_run, measured};
@@ -38,11 +38,21 @@ impl Judge<'_> {
         )?;
         let (ruling, run) = (ruling_of(&talk.interactor), &talk.candidate);
 
+        // Time that the interactor spent on a CPU, or waiting for one, is not the candidate's.
+        let delay = talk.interactor.cpu + talk.interactor.starved;
+        let is_kept_waiting = failure(run, &command.limits) == Some(Failure::Over(Limit::Wall))
+            && delay > command.limits.wall / 20;
         let overrules = overrules_candidate(&ruling, talk.interactor_first);
         let mut judged = match overrules {
             true => measured(test, run),
             false => judge_run(program, command, test, run)?,
         };
+        judged.doubtful |= is_kept_waiting && !overrules && !command.patient;
+        ensure!(
+            overrules || !is_kept_waiting || !command.patient || delay < command.limits.wall / 2,
+            "the interactor {} took most of the wall limit itself; raise it with --wall-time",
+            interactor.name
+        );
         let result = &mut judged.result;
         let ended = failure(run, &command.limits).filter(|_| !overrules);
         if ended.is_none() {

@@ -106,18 +106,7 @@ impl Judge<'_> {
                 input.cleaned()?
             });
         };
-        let about = builtin.about();
-        let (least, most) = (about.sizes.start(), about.sizes.end());
-        ensure!(
-            about.sizes.contains(&size),
-            "{} has sizes from {least} to {most}, not {size}",
-            about.name
-        );
-        let shapes = || about.shapes.iter().map(|shape| shape.name);
-        if let Some(unknown) = shape.filter(|&shape| shapes().all(|known| known != shape)) {
-            let known = shapes().collect::<Vec<&str>>().join(", ");
-            bail!("{} has no shape `{unknown}`; it has {known}", about.name);
-        }
+        builtin.about().check(shape, size)?;
         Ok(builtin.generate(shape, size, seed).into())
     }
 

@@ -46,7 +46,7 @@ impl Session<'_> {
             fs::read_to_string(path).ok()?.trim().parse().ok().filter(|&micros| micros > 0)
         });
         if let Some(micros) = noted {
-            self.derived_time.get_or_init(|| Duration::from_micros(micros));
+            self.adopt(Duration::from_micros(micros), package);
             return Ok(Runs::new());
         }
 
@@ -55,7 +55,8 @@ impl Session<'_> {
             self.pool.install(|| yardsticks.par_iter().map(|one| self.time(one)).collect());
         interrupt::check()?;
         let runs: Runs = timed.into_iter().flatten().collect();
-        let Some(slowest) = runs.values().map(|run| run.cpu_ms).max_by(f64::total_cmp) else {
+        let slowest = runs.values().map(|run| run.cpu_ms).max_by(f64::total_cmp);
+        let Some(slowest) = slowest.or(package.timing.contest.map(|_| 0.0)) else {
             (self.observer)(Event::Warning(
                 "the package states no time limit, and has no accepted submission that runs here \
                  to derive one from; the default holds, unless you give -t",
@@ -63,12 +64,23 @@ impl Session<'_> {
             return Ok(runs);
         };
         let limit = package.timing.limit_for(Duration::from_secs_f64(slowest / 1000.0));
-        self.derived_time.get_or_init(|| limit);
+        self.adopt(limit, package);
         // Without the note, the limit is only measured again.
         let _ = note.map(|path| {
             files::write_whole(&path, |out| Ok(writeln!(out, "{}", limit.as_micros())?))
         });
         Ok(runs)
+    }
+
+    fn adopt(&self, limit: Duration, package: &Package) {
+        self.derived_time.get_or_init(|| limit);
+        if let Some(contest) = package.timing.contest.filter(|&contest| contest < limit) {
+            let [contest, limit] = [contest, limit].map(|time| time.as_secs_f64());
+            (self.observer)(Event::Warning(&format!(
+                "the contest's time limit of {contest} s is too tight for its accepted submissions \
+                 on this machine, so {limit} s holds; -t {contest} keeps the contest's"
+            )));
+        }
     }
 
     /// On all of the package's cases, whichever ones this command was given.

@@ -134,6 +134,11 @@ fn uncaught(verdicts: &[Verdict]) -> String {
 }
 
 fn got(case: &CaseResult) -> String {
-    let why = case.message.as_ref().map(|message| format!(" ({message})")).unwrap_or_default();
+    let stderr = case.detail.as_ref().and_then(|detail| detail.stderr.as_deref());
+    let last_words = stderr
+        .filter(|_| case.verdict == Verdict::RuntimeError)
+        .and_then(|said| said.lines().last());
+    let why: Vec<&str> = case.message.as_deref().into_iter().chain(last_words).collect();
+    let why = if why.is_empty() { String::new() } else { format!(" ({})", why.join(": ")) };
     format!("gets {} on {}{why}", case.verdict, case.name)
 }

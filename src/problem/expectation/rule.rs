@@ -112,7 +112,7 @@ fn fits(case: &CaseResult, verdicts: &[Verdict]) -> bool {
 
 /// A message of several lines is whole only in the detail.
 fn says(case: &CaseResult, wanted: &str) -> bool {
-    let whole = case.detail.as_ref().and_then(|detail| detail.hint.as_ref());
+    let whole = case.detail.as_ref().and_then(|detail| detail.checker.as_ref());
     let wanted = crate::text::visible_lines(wanted);
     case.message.iter().chain(whole).any(|said| said.contains(&wanted))
 }

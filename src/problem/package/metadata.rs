@@ -68,10 +68,7 @@ impl Metadata {
 
         let limits = yaml.map("limits")?;
         limits.check_keys(LIMITS, OTHER_LIMITS, remarks)?;
-        let time = match limits.setting("time_limit")? {
-            None => time_limit_beside(tree)?,
-            stated => stated,
-        };
+        let time = limits.setting("time_limit")?;
         let memory = limits.setting("memory")?.or(Some(Megabytes(USUAL_MEMORY)));
         let code_limit = limits.setting::<Megabytes>("code")?.map(|kib| Bytes(kib.0.as_kib()));
         let grading = yaml.map(if yaml.has("scoring") { "scoring" } else { "grading" })?;
@@ -92,7 +89,7 @@ impl Metadata {
                 None,
             ),
             code_limit,
-            timing: timing(&limits, version, remarks)?,
+            timing: timing(tree, &limits, version, remarks)?,
             languages: yaml.words("languages")?.filter(|languages| languages != &["all"]),
             constants: Constants::new(&yaml.map("constants")?)?,
         })
@@ -130,7 +127,7 @@ fn kinds(yaml: &Yaml) -> Result<Vec<String>> {
     Ok(kinds)
 }
 
-fn timing(limits: &Yaml, version: Version, remarks: &mut Remarks) -> Result<Timing> {
+fn timing(tree: &Tree, limits: &Yaml, version: Version, remarks: &mut Remarks) -> Result<Timing> {
     let multipliers = limits.map("time_multipliers")?;
     multipliers.check_keys("ac_to_time_limit time_limit_to_tle", "", remarks)?;
     let factor = |new: &str, old: &str| -> Result<Option<f64>> {
@@ -143,6 +140,7 @@ fn timing(limits: &Yaml, version: Version, remarks: &mut Remarks) -> Result<Timi
         headroom: factor("ac_to_time_limit", "time_multiplier")?.unwrap_or(headroom),
         margin: factor("time_limit_to_tle", "time_safety_margin")?.unwrap_or(margin),
         resolution: resolution.map_or(Duration::from_secs(1), |seconds| seconds.0),
+        contest: time_limit_beside(tree)?.map(|seconds| seconds.0),
     })
 }
 

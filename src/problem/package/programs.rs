@@ -11,6 +11,7 @@ use super::Remarks;
 use super::metadata::{Metadata, Version};
 use super::tree::{Entry, Kind, Tree};
 use crate::program::{ProgramSpec, Source, SourceFile};
+use crate::text;
 
 /// The format's language codes with their extensions. Between equals, the earlier one wins.
 const LANGUAGES: &str = "cpp:cc,cpp,cxx,c++,C c:c rust:rs java:java python3:py,py3 python2:py2 \
@@ -80,8 +81,8 @@ fn is_python2(text: &str) -> bool {
     static OLD: LazyLock<[Regex; 3]> = LazyLock::new(|| {
         [
             r#"(?m)^([^#"'\n]*[:;])?[ \t]*print([ \t]+[\w\["'>]|["'])"#,
-            r"(?m)^[^#\n]*\b(raw_input|xrange)\(",
-            r"\b(raw_input|xrange)\s*=|def (raw_input|xrange)\b|version_info|NameError",
+            r"(?m)^[^#\n]*\b(raw_input|xrange)\b",
+            r"\b(raw_input|xrange)\s*=|(def|try:\s*\w+\s*=)\s*(raw_input|xrange)\b|sys\.version",
         ]
         .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
     });
@@ -102,7 +103,7 @@ pub fn readable(
     let mut programs = Vec::new();
     for entry in entries {
         let is_header = [".h", ".hpp", ".hh"].iter().any(|ending| entry.name.ends_with(ending));
-        let shown = tree.show(&entry.path);
+        let shown = text::visible(&entry.path);
         match entry.kind {
             _ if is_header => {}
             Kind::Broken => remarks.flaws.push(format!("{shown} is a broken link")),
@@ -179,6 +180,8 @@ mod tests {
         for (code, language) in [
             ("print 1 + 2", "python2"),
             ("if x: print \"yes\"", "python2"),
+            ("read = raw_input", "python2"),
+            ("try: input = raw_input\nexcept NameError: pass", "python3"),
             ("print(int(raw_input()))", "python2"),
             ("#!/usr/bin/env python2\nprint(1)", "python2"),
             ("#!/usr/bin/python3\nprint(xrange(1))", "python3"),

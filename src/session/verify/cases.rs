@@ -152,7 +152,7 @@ impl<'a> Inspector<'a> {
     }
 
     fn try_nonsense(&self, findings: &mut Findings) -> Result<()> {
-        let (judge, Some(case)) = (&self.session.judge, self.session.problem.cases.first()) else {
+        let (judge, Some(case)) = (&self.session.judge, self.session.problem.cases.last()) else {
             return Ok(());
         };
         let result = judge.assess(&judge.load(case)?, NONSENSE.into())?;
