@@ -100,7 +100,8 @@ pub fn interleave(
     mut ours: impl FnMut() -> Result<f64>,
     mut theirs: impl FnMut() -> Result<f64>,
 ) -> Result<(f64, f64)> {
-    let mut pairs: Vec<(f64, f64)> = (0..rounds).map(|_| Ok((ours()?, theirs()?))).collect::<Result<_>>()?;
+    let mut pairs: Vec<(f64, f64)> =
+        (0..rounds).map(|_| Ok((ours()?, theirs()?))).collect::<Result<_>>()?;
     pairs.sort_by(|a, b| (a.0 / a.1).total_cmp(&(b.0 / b.1)));
     Ok(pairs[rounds / 2])
 }

@@ -27,13 +27,16 @@ const PARTS: [(&str, Part); 6] = [
 ];
 
 fn main() -> Result<()> {
-    let chosen: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let chosen: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     // `cargo test --all-targets` runs this too, unoptimised and without `--bench`.
     if std::env::args().all(|word| word != "--bench") {
         return Ok(());
     }
     println!("| Work | Measured | Target | Met | From |\n|---|---|---|---|---|");
-    for (_, part) in PARTS.iter().filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|word| word == name)) {
+    for (_, part) in
+        PARTS.iter().filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|word| word == name))
+    {
         let lab = Lab::new()?;
         lab.compile("gcc", "sum.c", SUM)?;
         part(&lab)?;
@@ -51,12 +54,23 @@ fn row(work: &str, value: f64, unit: &str, target: Target, from: &str) {
         Target::AtMost(most) => (value <= most, format!("at most {most}")),
         Target::AtLeast(least) => (value >= least, format!("at least {least}")),
     };
-    let digits = if value < 0.1 { 3 } else if value < 10.0 { 2 } else { 0 };
-    println!("| {work} | {value:.digits$} {unit} | {target} | {} | {from} |", if met { "yes" } else { "NO" });
+    let digits = if value < 0.1 {
+        3
+    } else if value < 10.0 {
+        2
+    } else {
+        0
+    };
+    println!(
+        "| {work} | {value:.digits$} {unit} | {target} | {} | {from} |",
+        if met { "yes" } else { "NO" }
+    );
 }
 
 fn against(ours: f64, theirs: f64) -> String {
-    let time = |seconds: f64| if seconds < 0.5 { format!("{:.1} ms", seconds * 1e3) } else { format!("{seconds:.2} s") };
+    let time = |seconds: f64| {
+        if seconds < 0.5 { format!("{:.1} ms", seconds * 1e3) } else { format!("{seconds:.2} s") }
+    };
     format!("{} against {}", time(ours), time(theirs))
 }
 
@@ -77,10 +91,17 @@ fn tiny_cases(lab: &Lab) -> Result<()> {
     let ours = |jobs: u32| seconds(&mut lab.gradelight(&format!("test sum -d test -j {jobs}")));
     let bare = || lab.bare_loop("sum", (0..1000).map(|number| format!("test/{number}.in")));
     let (one, bare) = interleave(11, || ours(1), bare)?;
-    row("1,000 tiny cases, `-j 1`", one / bare, "times the bare loop", Target::AtMost(1.2), &against(one, bare));
+    row(
+        "1,000 tiny cases, `-j 1`",
+        one / bare,
+        "times the bare loop",
+        Target::AtMost(1.2),
+        &against(one, bare),
+    );
     let work = "The same, `-j 2`";
     let Some(oj) = on_path("oj") else { return without_oj(work) };
-    let (two, oj) = interleave(5, || ours(2), || seconds(&mut lab.command(&oj, "test -c ./sum -j 2")))?;
+    let (two, oj) =
+        interleave(5, || ours(2), || seconds(&mut lab.command(&oj, "test -c ./sum -j 2")))?;
     row(work, oj / two, "times as fast as `oj test`", Target::AtLeast(9.0), &against(two, oj));
     Ok(())
 }
@@ -98,11 +119,18 @@ fn stress(lab: &Lab) -> Result<()> {
     // It never ends on a right solution, so its rate is read from its log once it has started.
     let theirs = || {
         let log = File::create(lab.path("log"))?;
-        let mut command = lab.command(&oj, "generate-input --hack-expected ./solution --hack-actual ./solution -j 2 ./generate 2");
-        let mut running = command.env("PYTHONUNBUFFERED", "1").stdout(log.try_clone()?).stderr(log).spawn()?;
+        let mut command = lab.command(
+            &oj,
+            "generate-input --hack-expected ./solution --hack-actual ./solution -j 2 ./generate 2",
+        );
+        let mut running =
+            command.env("PYTHONUNBUFFERED", "1").stdout(log.try_clone()?).stderr(log).spawn()?;
         let rounds_after = |wait: u64| -> Result<(f64, Instant)> {
             std::thread::sleep(Duration::from_secs(wait));
-            Ok((fs::read_to_string(lab.path("log"))?.matches("hack failed").count() as f64, Instant::now()))
+            Ok((
+                fs::read_to_string(lab.path("log"))?.matches("hack failed").count() as f64,
+                Instant::now(),
+            ))
         };
         let counts = (rounds_after(2), rounds_after(4));
         running.kill()?;
@@ -121,7 +149,10 @@ fn classes(lab: &Lab) -> Result<()> {
     for (students, rounds, most) in [(16, 3, 0.67), (100, 1, 0.4)] {
         lab.remove("class");
         for number in 0..students {
-            lab.write(&format!("class/{number}.cpp"), format!("#include <bits/stdc++.h>\nint student = {number};\n{SOLUTION}"))?;
+            lab.write(
+                &format!("class/{number}.cpp"),
+                format!("#include <bits/stdc++.h>\nint student = {number};\n{SOLUTION}"),
+            )?;
         }
         let grade = || seconds(&mut lab.gradelight("grade class -p mirror-install -o results"));
         let cold = || {
@@ -132,14 +163,30 @@ fn classes(lab: &Lab) -> Result<()> {
         let compile_all = || {
             let start = Instant::now();
             (0..students).par_bridge().try_for_each(|number| {
-                seconds(&mut lab.command("g++", &format!("-O2 -std=gnu++20 class/{number}.cpp -o {number}.out"))).map(drop)
+                seconds(&mut lab.command(
+                    "g++",
+                    &format!("-O2 -std=gnu++20 class/{number}.cpp -o {number}.out"),
+                ))
+                .map(drop)
             })?;
             Ok(start.elapsed().as_secs_f64())
         };
         let (cold, alone) = interleave(rounds, cold, compile_all)?;
-        row(&format!("{students} C++ students, cold cache"), cold / alone, "of the time of `g++` alone", Target::AtMost(most), &against(cold, alone));
+        row(
+            &format!("{students} C++ students, cold cache"),
+            cold / alone,
+            "of the time of `g++` alone",
+            Target::AtMost(most),
+            &against(cold, alone),
+        );
         let (again, _) = interleave(3, grade, || Ok(cold))?;
-        row("That class again, unchanged", 100.0 * again / cold, "% of the cold time", Target::AtMost(5.0), &against(again, cold));
+        row(
+            "That class again, unchanged",
+            100.0 * again / cold,
+            "% of the cold time",
+            Target::AtMost(5.0),
+            &against(again, cold),
+        );
     }
     Ok(())
 }
@@ -150,22 +197,44 @@ fn one_case(lab: &Lab) -> Result<()> {
     ours()?;
     let bare = || Ok(lab.bare_loop("sum", std::iter::repeat_n("test/0.in".to_owned(), 10))? / 10.0);
     let (ours, bare) = interleave(101, ours, bare)?;
-    row("`test` on one case, already built", ours / bare, "times one bare spawn", Target::AtMost(20.0), &against(ours, bare));
+    row(
+        "`test` on one case, already built",
+        ours / bare,
+        "times one bare spawn",
+        Target::AtMost(20.0),
+        &against(ours, bare),
+    );
     Ok(())
 }
 
 fn scale(lab: &Lab) -> Result<()> {
-    let report = |work: &str, measure: &dyn Fn(usize) -> Result<(f64, f64)>, count: usize| -> Result<()> {
-        let (before, (large, peak), after) = (measure(count / 10)?.0, measure(count)?, measure(count / 10)?.0);
-        let small = (before + after) / 2.0;
-        row(work, large / small / 10.0, "times linear from a tenth", Target::AtMost(1.2), &against(large, small));
-        row("The harness meanwhile", peak, "MB", Target::AtMost(200.0), "its peak");
-        Ok(())
-    };
+    let report =
+        |work: &str, measure: &dyn Fn(usize) -> Result<(f64, f64)>, count: usize| -> Result<()> {
+            let (before, (large, peak), after) =
+                (measure(count / 10)?.0, measure(count)?, measure(count / 10)?.0);
+            let small = (before + after) / 2.0;
+            row(
+                work,
+                large / small / 10.0,
+                "times linear from a tenth",
+                Target::AtMost(1.2),
+                &against(large, small),
+            );
+            row("The harness meanwhile", peak, "MB", Target::AtMost(200.0), "its peak");
+            Ok(())
+        };
     for count in [10, 10_000, 100_000] {
         write_cases(lab, &count.to_string(), count)?;
     }
-    report("100,000 cases", &|count| seconds_and_peak(&mut lab.gradelight(&format!("test sum -d {count} --json report.json"))), 100_000)?;
+    report(
+        "100,000 cases",
+        &|count| {
+            seconds_and_peak(
+                &mut lab.gradelight(&format!("test sum -d {count} --json report.json")),
+            )
+        },
+        100_000,
+    )?;
     let class = |count: usize| {
         ["class", "cache", "results"].into_iter().for_each(|folder| lab.remove(folder));
         for number in 0..count {
@@ -195,8 +264,24 @@ fn huge_output(lab: &Lab) -> Result<()> {
     }
     let judge = || lab.gradelight("test print -d test --output-limit 256");
     let cmp = on_path("cmp").context("`cmp` is not on PATH")?;
-    let (ours, cmp) = interleave(11, || seconds(&mut judge()), || seconds(&mut lab.command(&cmp, "copy test/1.out")))?;
-    row("Running and comparing a 200 MB output", ours / cmp, "times `cmp`", Target::AtMost(2.0), &against(ours, cmp));
-    row("The harness meanwhile", seconds_and_peak(&mut judge())?.1, "MB", Target::AtMost(100.0), "its peak");
+    let (ours, cmp) = interleave(
+        11,
+        || seconds(&mut judge()),
+        || seconds(&mut lab.command(&cmp, "copy test/1.out")),
+    )?;
+    row(
+        "Running and comparing a 200 MB output",
+        ours / cmp,
+        "times `cmp`",
+        Target::AtMost(2.0),
+        &against(ours, cmp),
+    );
+    row(
+        "The harness meanwhile",
+        seconds_and_peak(&mut judge())?.1,
+        "MB",
+        Target::AtMost(100.0),
+        "its peak",
+    );
     Ok(())
 }

@@ -13,6 +13,8 @@ use crate::digest::Digest;
 use crate::sandbox::Purpose;
 use crate::{files, text};
 
+/// A larger file beside the sources, such as a report, is left out of the build.
+const MAX_DATA_FILE: usize = 1 << 20;
 const ELF: &[u8] = b"\x7fELF";
 
 #[derive(Clone, Copy)]
@@ -175,6 +177,11 @@ impl Builder<'_> {
             return self.stage_executable(own);
         };
         if let Role::Candidate(include) = role {
+            own.retain(|file| {
+                file.bytes.len() <= MAX_DATA_FILE
+                    || self.is_code(file.path.as_ref())
+                    || spec.language.is_some()
+            });
             for file in include.get(key).or_else(|| include.get("default")).into_iter().flatten() {
                 own.retain(|other| other.path != file.path);
                 own.push(file.clone());

@@ -6,6 +6,8 @@ use super::{BuildError, Builder, ProgramSpec, SourceFile};
 use crate::config::Language;
 use crate::text;
 
+const MAX_NAME: usize = 255;
+const MAX_PATH: usize = 1024;
 const MAIN_NAMES: [&str; 2] = ["main", "__main__"];
 const LIKELY_NAMES: [&str; 5] = ["solution", "sol", "solve", "index", "app"];
 
@@ -87,6 +89,19 @@ pub fn arrange(
         return Err(BuildError::rejected(format!(
             "two different files are both {}; hand in only one",
             twins[0].path
+        )));
+    }
+    let is_unfit = |file: &&SourceFile| {
+        let is_also_a_folder =
+            |folder: &str| own.binary_search_by(|other| other.path.as_str().cmp(folder)).is_ok();
+        file.path.len() > MAX_PATH
+            || file.path.split('/').any(|part| part.len() > MAX_NAME)
+            || file.path.match_indices('/').any(|(end, _)| is_also_a_folder(&file.path[..end]))
+    };
+    if let Some(unfit) = own.iter().find(is_unfit) {
+        return Err(BuildError::rejected(format!(
+            "no file can be named {}",
+            text::shorten(&unfit.path, 80)
         )));
     }
     neighbours.retain(|neighbour| own.iter().all(|file| file.path != neighbour.path));

@@ -19,6 +19,7 @@ use super::{Command, End, Execution, Limit, Sandbox, Stderr, Stdin, View, scratc
 
 /// A launcher that is this much later than any limit allows has hung.
 const SILENCE: Duration = Duration::from_secs(60);
+const FULL_PIPE: u64 = 60 << 10;
 const BUFFER: usize = 128 << 10;
 
 pub(super) struct Launcher {
@@ -105,7 +106,9 @@ impl<'a> Cell<'a> {
         if !replied {
             output.widen();
         }
+        let mut taken_in_time = 0;
         while !replied {
+            taken_in_time = output.total + errors.total;
             let wanted = (!is_over(&output)).then(|| output.as_fd());
             let [reply, has_output, has_errors] =
                 wait_for([Some(self.as_fd()), wanted, Some(errors.as_fd())], self.time_left()?)?;
@@ -125,6 +128,11 @@ impl<'a> Cell<'a> {
         output.pour_all(buffer, stdout).context("cannot keep the output")?;
         if is_over(&output) {
             run.end = End::Stopped(Limit::Output);
+        }
+        // With its pipe full it was waiting for us, as when we were stopped by Ctrl-Z.
+        let backlog = output.total + errors.total - taken_in_time;
+        if run.end == End::Stopped(Limit::Wall) && backlog >= FULL_PIPE {
+            run.starved = run.wall;
         }
         Ok(Execution { stderr, ..run })
     }

@@ -103,7 +103,7 @@ impl Family {
     }
 
     /// The memory in use, if it is more than `known`.
-    pub fn memory_above(&self, known: Bytes) -> Option<Bytes> {
+    pub fn memory_above(&self, known: Bytes, limit: Bytes) -> Option<Bytes> {
         // Between `vfork` and `exec`, a child shows its parent's memory as its own.
         let is_borrowed = |child: &Process| {
             let same = |parent: &Process| {
@@ -120,7 +120,11 @@ impl Family {
         if at_most <= known {
             return None;
         }
-        let used = if at_most == largest { largest } else { sum(Process::fair_share).max(largest) };
+        // Fair shares take long to read, so under the limit only a large change is worth it.
+        let is_close =
+            at_most <= limit && at_most.0 < known.max(largest).0 * 5 / 4 + Bytes::mib(8).0;
+        let is_plain = at_most == largest || is_close;
+        let used = if is_plain { largest } else { sum(Process::fair_share).max(largest) };
         (used > known).then_some(used)
     }
 

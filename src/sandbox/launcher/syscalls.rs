@@ -167,8 +167,6 @@ fn list_known(policy: &Policy, known: &mut Calls) -> Result<()> {
         OPEN.iter().for_each(|&(call, _)| known.always(&[call]));
         return Ok(());
     }
-    // What `touch` does to a file that it has opened.
-    known.when_wide(SYS_utimensat, &[(1, Eq, 0), (2, Eq, 0)])?;
     // Before Linux 6.2, Landlock lets a file be truncated as it is opened for reading.
     for &(call, flags) in OPEN {
         known.when(call, &[(flags, MaskedEq(O_TRUNC as u64), 0)])?;
@@ -188,9 +186,14 @@ fn list_refused(refused: &mut Calls) {
 fn list_feigned(policy: &Policy, feigned: &mut Calls) -> Result<()> {
     // Staying in its group, all of a candidate dies of one signal.
     feigned.always(&[SYS_setsid, SYS_setpriority]);
+    // It would hide the program's memory and files from the watcher.
+    feigned.when(SYS_prctl, &[(0, Eq, PR_SET_DUMPABLE as u64)])?;
     feigned.when_wide(SYS_setpgid, &[(2, Ne, policy.password)])?;
     if policy.purpose == Purpose::Build && !policy.isolated {
         feigned.always(CHANGE_METADATA);
+    } else if !policy.isolated {
+        // What `touch` does to a file that it has opened.
+        feigned.when_wide(SYS_utimensat, &[(1, Eq, 0)])?;
     }
     Ok(())
 }

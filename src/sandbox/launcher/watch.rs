@@ -164,7 +164,7 @@ impl Watch {
             return Some(Limit::Tasks);
         }
         self.cpu = self.cpu.max(self.meter.read(family, self.reaped.cpu));
-        self.peak = family.memory_above(self.peak).unwrap_or(self.peak);
+        self.peak = family.memory_above(self.peak, limits.memory).unwrap_or(self.peak);
         let looks_at_files = scratch.mounted || self.ticks.is_multiple_of(TICKS_BETWEEN_WALKS);
         if self.peak > limits.memory {
             return Some(Limit::Memory);
