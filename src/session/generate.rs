@@ -35,10 +35,7 @@ impl Session<'_> {
         {
             return Ok(Some(invalid.to_string()));
         }
-        let ask = |validator| self.judge.run_tool(validator, "the validator", &[], input).err();
-        let fault = self.judge.validators()?.iter().find_map(ask);
-        interrupt::check()?;
-        Ok(fault.map(|fault| format!("{fault:#}")))
+        self.judge.validate(input, &self.new_case_settings())
     }
 
     /// A valid input with its answer. `place` names it in an error.

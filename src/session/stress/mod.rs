@@ -1,14 +1,14 @@
 //! `stress`: searching for an input that a program gets wrong, and making it small.
 
 mod find;
+mod pace;
 mod rounds;
 mod shrinking;
 mod trial;
 
-use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 
 pub use find::Find;
 
@@ -18,14 +18,11 @@ use crate::judge::milliseconds;
 use crate::model::{Command, Event, Limits, Report, Search, Submission, Verdict};
 use crate::program::{Program, ProgramSpec};
 use crate::sandbox::interrupt;
+use pace::Pace;
 use rounds::Rounds;
 use trial::{Attempted, Trial};
 
 pub const DEFAULT_SHRINK_TIME: Duration = Duration::from_secs(10);
-
-/// Unless a size is asked for, the sizes stop rising once an input and its answer take this long.
-/// A reference solution is often a brute force.
-const SLOW_TOOLS: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Debug)]
 pub struct Goal {
@@ -105,29 +102,21 @@ pub fn run(
 pub fn hunt(session: &Session<'_>, program: &Program, limits: Limits, goal: &Goal) -> Result<Hunt> {
     let rounds = Rounds::new(session.problem, goal)?;
     let trial = Trial::new(session, program, limits, goal.time);
-    let may_slow_down = session.problem.builtin.is_none() && goal.largest_size.is_none();
-    let (too_slow, skipped) = (AtomicU32::new(u32::MAX), AtomicU64::new(0));
+    let is_size_known = session.problem.builtin.is_some() || goal.largest_size.is_some();
+    let pace = Pace::new(if is_size_known { u32::MAX } else { rounds.small() });
     let make = |round: u64| {
         let recipe = rounds.recipe(round);
-        if recipe.size >= too_slow.load(Relaxed) {
-            skipped.fetch_add(1, Relaxed);
-            return Ok(None);
-        }
-        let started = Instant::now();
-        let test = session.answered(session.generate(&recipe)?, &origin(&recipe));
-        if may_slow_down && recipe.size > rounds.small() && started.elapsed() > SLOW_TOOLS {
-            too_slow.fetch_min(recipe.size, Relaxed);
-        }
-        test.map(Some).map_err(|error| match may_slow_down && recipe.size > rounds.small() {
-            true => anyhow!("{error:#}\nif that size is too large for it, set a smaller --size"),
-            false => error,
-        })
+        pace.make(recipe.size, || session.answered(session.generate(&recipe)?, &origin(&recipe)))
     };
     let Attempted { count, failure } = trial.search(goal.runs.unwrap_or(u64::MAX), &make)?;
     ensure!(count > 0, "there was no time for even one run; raise --time");
     let sizes = (0..count).map(|round| rounds.recipe(round).size);
-    let largest_size = sizes.filter(|&size| size <= too_slow.load(Relaxed)).max().unwrap_or(0);
-    let runs = count.saturating_sub(skipped.into_inner());
+    let tried = sizes.filter(|&size| pace.slow_size().is_none_or(|slow| size <= slow));
+    let (runs, largest_size) = (count.saturating_sub(pace.skipped()), tried.max().unwrap_or(0));
+    if let Some(size) = pace.slow_size().filter(|_| failure.is_none()) {
+        let cause = format!("the generator or the reference solution is slow at size {size}");
+        (session.observer)(Event::Warning(&format!("{cause}; to go higher, set --size")));
+    }
     let find = failure.map(|first| {
         let from_bytes = first.test.input.len();
         let recipe = rounds.recipe(count - 1);

@@ -11,6 +11,7 @@ use crate::judge::Test;
 use crate::model::{Bytes, Limits, ShrinkingEnd, Verdict};
 use crate::problem::Recipe;
 use crate::reference::Dice;
+use crate::sandbox::interrupt;
 use crate::shrink::{self, Step};
 
 /// A longer input is made smaller only by asking the generator for less.
@@ -20,7 +21,11 @@ const LARGEST_EDITED_TEXT: Bytes = Bytes::mib(4);
 
 /// The inputs of a fresh search. Those of a built-in problem cost nothing to make.
 const FRESH_BUILTIN: u64 = 1200;
-const FRESH_GENERATED: u64 = 200;
+const FRESH_GENERATED: u64 = 100;
+/// Where edits can do most of the work.
+const FRESH_GLANCE: u64 = 40;
+/// Another generated input of the same size would be no easier to read.
+const SHORT_ENOUGH: Bytes = Bytes(64);
 
 /// A program that never ends is shrunk under this part of its time limit.
 const HASTE: u32 = 20;
@@ -63,7 +68,7 @@ fn in_haste(
     trial.is_hasty = true;
     let (hasty, end) = Shrinker::new(&trial, rounds, first.clone(), recipe.clone()).finish();
     if hasty.result == first.result {
-        crate::sandbox::interrupt::check()?;
+        interrupt::check()?;
         return Ok((end != ShrinkingEnd::OutOfTime).then_some((hasty, end)));
     }
     let checked = search.like(first, real, None).search(1, &|_| Ok(Some(hasty.test.clone())))?;
@@ -101,13 +106,17 @@ impl<'a> Shrinker<'a> {
         }
         // A large input is slow to edit, and the mistake may well show on some other, small one.
         if self.recipe.size > self.rounds.small() {
-            self.search_afresh(self.rounds.small(), FRESH_GENERATED)?;
+            self.search_afresh(self.rounds.small(), FRESH_GLANCE)?;
         }
         loop {
             self.edit()?;
             let improved = match self.builtin_size() {
                 Some(size) => self.search_afresh(size - 1, FRESH_BUILTIN)?,
-                None => self.search_afresh(self.recipe.size, FRESH_GENERATED)?,
+                None => {
+                    let is_short = self.best.test.input.len() <= SHORT_ENOUGH.0;
+                    let count = if self.can_validate() { FRESH_GLANCE } else { FRESH_GENERATED };
+                    self.search_afresh(self.recipe.size - u32::from(is_short), count)?
+                }
             };
             if !improved {
                 return Ok(());
@@ -137,7 +146,9 @@ impl<'a> Shrinker<'a> {
             let make = |index: u64| self.edited(steps[index as usize]());
             let found = self.first_failing(steps.len() as u64, &make)?;
             let goes_on = descent.advance(found.as_ref().map(|(index, _)| *index as usize));
-            self.best = found.map_or_else(|| self.best.clone(), |(_, simpler)| simpler);
+            if let Some((_, simpler)) = found {
+                self.best = simpler;
+            }
             if !goes_on {
                 break;
             }

@@ -144,3 +144,14 @@ fn an_interrupt_keeps_the_best_so_far() {
     assert_eq!(folder.read(&format!("{saved}/input.txt")), "2\n80 90\n");
     assert!(!folder.path("report").exists());
 }
+
+#[test]
+fn an_interactive_problem_needs_no_reference() {
+    let folder = problem("[ $x -ge 42 ] && x=0");
+    let talk = "cat $1; read got; set -- $(tail -n 1 $1); [ $got = $(($(echo $* | tr ' ' +))) ]";
+    folder.script("talk", &format!("#!/bin/sh\n{talk}\n"));
+    let found = find(&folder, "mine --gen gen --validator valid --interactor talk --seed 1");
+    assert_eq!(found["input"], "1\n42\n");
+    let saved = found["saved"].as_str().unwrap();
+    folder.run(&format!("test mine -d {saved} --interactor talk")).exits(1).says("WA");
+}
