@@ -76,6 +76,7 @@ fn a_right_solution_passes_at_every_size_and_nothing_is_saved() {
     let submission = folder.json("report.json")["submissions"][0].take();
     assert_eq!((&submission["verdict"], submission.get("counterexample")), (&"AC".into(), None));
     folder.run(&format!("stress {right} --time 1s --size 4")).exits(0).says("no failure");
+    folder.run(&format!("stress {right} --runs 5")).exits(0).says("before it reached size 50");
     assert!(!folder.path("cases").exists());
 }
 

@@ -45,6 +45,8 @@ impl Goal {
 pub struct Hunt {
     pub search: Search,
     pub find: Option<Find>,
+    /// Why a search that found nothing did not get to the full size.
+    shortfall: Option<String>,
 }
 
 /// Builds the problem's programs, or says which one is missing.
@@ -87,6 +89,7 @@ pub fn run(
             submission.memory_limit_kb = Some(limits.memory.as_kib());
             submission.search = Some(hunt.search);
             find = hunt.find;
+            hunt.shortfall.inspect(|warning| (session.observer)(Event::Warning(warning)));
             match &find {
                 Some(find) => submission.verdict = find.counterexample.result.verdict,
                 None => submission.score = Some(100.0),
@@ -113,15 +116,25 @@ pub fn hunt(session: &Session<'_>, program: &Program, limits: Limits, goal: &Goa
     let sizes = (0..count).map(|round| rounds.recipe(round).size);
     let tried = sizes.filter(|&size| pace.slow_size().is_none_or(|slow| size <= slow));
     let (runs, largest_size) = (count.saturating_sub(pace.skipped()), tried.max().unwrap_or(0));
-    if let Some(size) = pace.slow_size().filter(|_| failure.is_none()) {
-        let cause = format!("the generator or the reference solution is slow at size {size}");
-        (session.observer)(Event::Warning(&format!("{cause}; to go higher, set --size")));
-    }
+    let shortfall = match pace.slow_size() {
+        _ if failure.is_some() || largest_size == rounds.most => None,
+        Some(size) => Some(format!(
+            "the generator or the reference solution is slow at size {size}; to go higher, set --size"
+        )),
+        None => Some(format!(
+            "the search ended before it reached size {}; give it more --time or --runs",
+            rounds.most
+        )),
+    };
     let find = failure.map(|first| {
         let from_bytes = first.test.input.len();
         let recipe = rounds.recipe(count - 1);
         let (best, end) = shrinking::shrink(&trial, &rounds, first, recipe, goal.shrink_time);
         Find::new(session.problem, best, goal.seed, from_bytes, end)
     });
-    Ok(Hunt { search: Search { seed: goal.seed, runs, largest_size }, find: find.transpose()? })
+    Ok(Hunt {
+        search: Search { seed: goal.seed, runs, largest_size },
+        find: find.transpose()?,
+        shortfall,
+    })
 }

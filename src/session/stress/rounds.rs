@@ -14,9 +14,9 @@ const DEFAULT_LARGEST: u32 = 100;
 const SMALL: [u32; 16] = [0, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5, 7];
 const LARGEST_SMALL: u32 = SMALL[SMALL.len() - 1];
 
-/// The climb to the full size starts early enough for a Java program to finish it in ten seconds.
-const CLIMB_STARTS: u64 = 24;
-const ROUNDS_A_RUNG: u64 = 4;
+/// The climb to the full size comes early, since a slow language has few rounds in ten seconds.
+const CLIMB_STARTS: u64 = 16;
+const ROUNDS_A_RUNG: u64 = 2;
 /// The rungs over which sizes grow by a constant factor.
 const STEEP_RUNGS: u32 = 12;
 /// Up to here a brute force may double its time with each size, so the climb misses none.
@@ -29,7 +29,7 @@ const FULL_EVERY: u64 = 256;
 pub struct Rounds {
     seed: u64,
     pub least: u32,
-    most: u32,
+    pub most: u32,
     shape: Option<String>,
     /// The size of each rung of the climb, and the shape if that is not left to the seed.
     climb: Vec<(u32, Option<&'static str>)>,
@@ -116,7 +116,7 @@ mod tests {
             assert_eq!(sizes[0], 1);
             assert!(sizes.iter().all(|size| (1..=full).contains(size)));
             assert!(sizes.iter().filter(|&&size| size <= rounds.small()).count() > 1800);
-            assert!(sizes[..160].contains(&full) && sizes[1000..].contains(&full), "{full}");
+            assert!(sizes[..90].contains(&full) && sizes[1000..].contains(&full), "{full}");
         }
     }
 }
