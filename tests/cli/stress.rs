@@ -28,7 +28,8 @@ fn a_wrong_answer_becomes_a_tiny_case_with_its_beam() {
     needs!("g++");
     let (folder, wrong) = (Folder::new(), solution(FIRST_ARRIVAL));
     let run = folder.run(&format!("stress {wrong} --seed 1 --runs 5000 --shrink-time 10m"));
-    let run = run.exits(1).says("input\n       │ 3\n").says("expected 1, got 2").says("→#");
+    let run =
+        run.exits(1).says("input\n       │ 3\n").says("expected 1, got ").says("with 1 mirror");
     let repeat = run.stdout.lines().last().unwrap().split_once(" test ").unwrap().1;
     folder.run(&format!("test {repeat}")).exits(1).says("WA   found/wa-").says("0 of 1 case");
     let all = folder.run(&format!("test {wrong} --case sample --case 'found/*'"));

@@ -20,7 +20,7 @@ const LARGEST_EDITED: Bytes = Bytes::mib(32);
 const LARGEST_EDITED_TEXT: Bytes = Bytes::mib(4);
 
 /// The inputs of a fresh search. Those of a built-in problem cost nothing to make.
-const FRESH_BUILTIN: u64 = 1200;
+const FRESH_BUILTIN: u64 = 600;
 const FRESH_GENERATED: u64 = 100;
 /// Where edits can do most of the work.
 const FRESH_GLANCE: u64 = 40;
