@@ -4,7 +4,7 @@
 function drawTable(table) {
   // Beyond this a row is too wide to read. A student's panel lists every case.
   const shownCases = cases.slice(0, 250);
-  const rowsAtOnce = Math.max(30, Math.floor(4000 / (shownCases.length + 4)));
+  const rowsAtOnce = shownCases.length > 60 ? 30 : 50;
   const isDense = shownCases.length > 24;
   const rank = (verdict) => Object.keys(MEANINGS).indexOf(verdict);
   const collator = new Intl.Collator(undefined, { numeric: true });

@@ -107,7 +107,7 @@ impl Args {
         let graded = with_session(&config, &problem, options, observer, |session| {
             grade::run(session, &request)
         })?;
-        results.publish(&graded.gradebook, &[state.clone()], screen)?;
+        results.publish(&graded.gradebook, std::slice::from_ref(&state), screen)?;
         if graded.unchanged > 0 {
             let unchanged = count(graded.unchanged, "submission");
             screen.print(&format!("Kept the results of {unchanged} from an earlier run.\n"));

@@ -6,6 +6,9 @@ use super::platform::{self, Label};
 use super::tree::{Entry, Kind, Tree};
 use super::{IsSource, Item, Student, is_zip, split_extension};
 
+/// With more in it, a lone folder is a class in which someone left their file named `Main.java`.
+const MOST_IN_A_LONE_PROGRAM: usize = 6;
+
 /// A file or a folder directly among the submissions, with all that is in it.
 struct Top<'a> {
     name: &'a str,
@@ -110,7 +113,9 @@ fn is_one_program(inside: &[(&str, bool)]) -> bool {
             || [".h", ".hpp"].contains(&extension)
     };
     let has_label = inside.iter().any(|(name, _)| platform::is_labelled(name));
-    !has_label && (matches!(inside, [(_, false)]) || inside.iter().any(is_part_of_a_program))
+    let has_a_programs_parts =
+        inside.len() <= MOST_IN_A_LONE_PROGRAM && inside.iter().any(is_part_of_a_program);
+    !has_label && (matches!(inside, [(_, false)]) || has_a_programs_parts)
 }
 
 fn of_platform(name: String, id: String, tops: Vec<(Label, Top<'_>)>) -> Student {

@@ -45,7 +45,8 @@ impl Fingerprints {
         };
         let judges = Vec::from_iter(problem.checkers.iter().chain(&problem.interactor).map(tool));
         let builtin = problem.builtin.map(|builtin| builtin.about().name);
-        let rules = (problem.checkers.len(), problem.convention, problem.checker_scale, builtin);
+        let checking = (problem.convention, problem.checker_scale, problem.checker_limits);
+        let rules = (problem.checkers.len(), checking, builtin);
         let judges = Pair::join(&format!("{rules:?}"), judges.iter());
         let reference = problem.reference.as_ref().map(tool).unwrap_or_default();
         let generator = problem.generator.as_ref().map(tool).unwrap_or_default();

@@ -81,6 +81,7 @@ fn of_run(
             &problem.scoring,
             &problem.include,
         ))
+        .settings(&problem.package.as_ref().map(|rules| (&rules.languages, rules.code_limit)))
         .settings(&(config.defaults.limits(), &config.build, &config.languages));
     for case in &problem.cases {
         digest = digest.settings(&(&case.name, &case.settings.group, case.settings.hidden));
