@@ -17,6 +17,7 @@ mod sandbox;
 mod session;
 mod shrink;
 mod submission;
+mod sync;
 mod text;
 
 pub use cli::main;

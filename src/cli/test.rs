@@ -31,7 +31,7 @@ pub struct Args {
     /// Stop at the first failure
     #[arg(long)]
     fail_fast: bool,
-    /// Explain failures on hidden cases too, here and in the reports
+    /// Explain failures on hidden cases too, here and in --json and --html
     #[arg(long)]
     show_hidden: bool,
     #[command(flatten)]

@@ -1,13 +1,11 @@
 //! From the flags and the configuration to a [`Problem`].
 
-use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
-use super::discover::{self, Discovery, discover};
-use super::select::{self, Selection};
-use super::{Case, Input, Problem, Text, builtin, own, package};
+use super::folder::{add_cases, check_answers};
+use super::{Problem, builtin, discover, own, package, select};
 use crate::compare::{Comparison, Mode};
 use crate::config::Config;
 use crate::program::{ProgramSpec, Source};
@@ -29,6 +27,15 @@ pub struct Request {
     pub validator: Option<ProgramSpec>,
     /// Its place may tell the problem.
     pub candidate: Option<PathBuf>,
+}
+
+impl Request {
+    fn adjust(&self, own: Comparison) -> Comparison {
+        let (absolute, relative) = (own.absolute, own.relative);
+        let named = |mode: Mode| Comparison { mode, absolute, relative, ..Comparison::default() };
+        let comparison = self.compare.map_or(own, named);
+        self.epsilon.map_or(comparison, |epsilon| comparison.with_epsilon(epsilon))
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -60,25 +67,11 @@ pub fn load(request: &Request, config: &Config) -> Result<Problem> {
         Some(name) => named(&name, request, config)?,
         None => unnamed(request, config)?,
     };
-    let comparison = |own: Comparison| {
-        let own = request.compare.map_or(own, |mode| Comparison {
-            mode,
-            ignore_case: false,
-            same_spacing: false,
-            raw_cases: false,
-            ..own
-        });
-        request.epsilon.map_or(own, |epsilon| own.with_epsilon(epsilon))
-    };
-    problem.comparison = comparison(problem.comparison);
+    problem.comparison = request.adjust(problem.comparison);
     for case in &mut problem.cases {
-        if let Some(changed) = case
-            .settings
-            .comparison
-            .map(comparison)
-            .filter(|changed| Some(*changed) != case.settings.comparison)
-        {
-            std::sync::Arc::make_mut(&mut case.settings).comparison = Some(changed);
+        let adjusted = case.settings.comparison.map(|own| request.adjust(own));
+        if adjusted != case.settings.comparison {
+            std::sync::Arc::make_mut(&mut case.settings).comparison = adjusted;
         }
     }
     if let Some(checker) = &request.checker {
@@ -226,82 +219,4 @@ fn packaged(name: &str, request: &Request, config: &Config) -> Result<Problem> {
         problem.cases.iter_mut().for_each(|case| case.settings = settings.clone());
     }
     Ok(problem)
-}
-
-/// Those under `folder` join the problem's, and replace any of the same name.
-fn add_cases(problem: &mut Problem, folder: Option<&Path>, request: &Request) -> Result<()> {
-    let wanted = folder.filter(|_| request.cases != Cases::Unneeded);
-    let Discovery { mut cases, orphans } = wanted.map(discover).transpose()?.unwrap_or_default();
-    let is_wanted = |name: &str| request.cases != Cases::Settled || !name.starts_with("found/");
-    cases.retain(|case| is_wanted(&case.name));
-    let selection = Selection::new(&request.globs, &cases);
-    if let Some((_, answer)) =
-        orphans.iter().find(|(name, _)| is_wanted(name) && selection.holds(name))
-    {
-        let lone_inputs =
-            cases.iter().filter(|case| case.answer.is_none()).take(3).map(Case::place);
-        let others = orphans.iter().skip(1).take(3).map(|(_, path)| path.display().to_string());
-        let others: Vec<String> = others.chain(lone_inputs).collect();
-        let also = if others.is_empty() {
-            String::new()
-        } else {
-            format!(" (also unpaired: {})", others.join(", "))
-        };
-        bail!(
-            "{} is an answer with no input beside it; add the input or remove the answer{also}",
-            answer.display()
-        );
-    }
-    problem.secrets.extend(folder.into_iter().flat_map(|folder| secrets(folder, &cases)));
-    if problem.cases.is_empty() {
-        problem.cases = cases;
-    } else {
-        let local: HashSet<&str> = cases.iter().map(|case| case.name.as_str()).collect();
-        problem.cases.retain(|case| !local.contains(case.name.as_str()));
-        problem.cases.append(&mut cases);
-        discover::sort(&mut problem.cases);
-    }
-    if let Some(folder) = wanted.filter(|_| problem.cases.is_empty()) {
-        bail!(
-            "no cases in {}; expected pairs such as 1.in and 1.out, or a folder a case with input.txt and expected.txt",
-            folder.display()
-        );
-    }
-    Ok(())
-}
-
-/// The folder; or, where the user works in it and so keeps the candidate there too, its cases.
-fn secrets(folder: &Path, cases: &[Case]) -> Vec<PathBuf> {
-    let here = std::env::current_dir().unwrap_or_default();
-    let mut secrets = vec![folder.to_owned()];
-    if folder.canonicalize().is_ok_and(|real| here.starts_with(real)) {
-        let inputs = cases.iter().filter_map(|case| match &case.input {
-            Input::Text(text) => Some(text),
-            Input::Recipe(_) => None,
-        });
-        let texts = inputs.chain(cases.iter().filter_map(|case| case.answer.as_ref()));
-        secrets.extend(texts.filter_map(|text| match text {
-            Text::File(path) => Some(path.clone()),
-            Text::Memory(_) => None,
-        }));
-    }
-    secrets
-}
-
-fn check_answers(problem: &Problem) -> Result<()> {
-    let can_answer =
-        problem.builtin.is_some() || problem.reference.is_some() || problem.interactor.is_some();
-    let lone: Vec<String> = problem
-        .cases
-        .iter()
-        .filter(|case| !can_answer && case.answer.is_none())
-        .take(5)
-        .map(Case::place)
-        .collect();
-    ensure!(
-        lone.is_empty(),
-        "no answer for {}; add an answer file, or name a problem that has a reference solution with -p",
-        lone.join(", ")
-    );
-    Ok(())
 }

@@ -4,6 +4,7 @@ mod builtin;
 mod case;
 mod discover;
 pub mod expectation;
+mod folder;
 mod load;
 mod naming;
 mod own;

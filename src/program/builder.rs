@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::anyhow;
 
@@ -16,6 +16,7 @@ use super::{BuildError, Plan, Program, ProgramSpec, Role, Source, SourceFile};
 use crate::config::{Config, Language, Template};
 use crate::model::SandboxLevel;
 use crate::sandbox::{Sandbox, View};
+use crate::sync::lock;
 
 #[rustfmt::skip]
 const ENVIRONMENT: [&str; 5] = [
@@ -143,7 +144,7 @@ impl<'a> Builder<'a> {
 
     /// A compiler that rejects everything is our fault, and must not be a student's zero.
     fn prove_toolchain(&self, failed: &Staged) -> Result<(), BuildError> {
-        let proven = || self.proven.lock().unwrap_or_else(PoisonError::into_inner);
+        let proven = || lock(&self.proven);
         let Some(language) =
             failed.language.as_ref().filter(|_| !proven().contains(&failed.recipe.build.0))
         else {
@@ -175,7 +176,7 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn tool(&self, name: &str) -> Option<Tool> {
-        let mut tools = self.tools.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut tools = lock(&self.tools);
         tools.entry(name.to_owned()).or_insert_with(|| Tool::find(name, self.locator(name))).clone()
     }
 

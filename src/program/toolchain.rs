@@ -14,7 +14,8 @@ pub struct Tool {
     /// With its links intact: many programs go by the name that they were called by.
     pub executable: PathBuf,
     pub readable: Vec<PathBuf>,
-    pub stamp: FileStamp,
+    #[expect(dead_code, reason = "it goes into fingerprints through `Debug`")]
+    stamp: FileStamp,
 }
 
 impl Tool {

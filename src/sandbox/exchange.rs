@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsFd;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -13,6 +13,7 @@ use super::interrupt::wait_for;
 use super::protocol::Request;
 use super::{Limit, Party};
 use crate::model::{Speaker, Turn};
+use crate::sync::lock;
 use crate::text;
 
 const KEPT_TURNS: usize = 20;
@@ -57,7 +58,7 @@ pub fn eavesdrop(candidate: Party<'_, '_>, interactor: Party<'_, '_>) -> Result<
     for relay in relays {
         let _ = relay.join();
     }
-    let log = log.lock().unwrap_or_else(PoisonError::into_inner);
+    let log = lock(&log);
     let turn = |(from, line): &(Speaker, Vec<u8>)| Turn {
         from: *from,
         text: text::shorten(&text::visible(line), TURN_WIDTH),
@@ -75,7 +76,7 @@ struct Log {
 fn relay(speaker: Speaker, mut from: PipeReader, mut to: PipeWriter, log: &Mutex<Log>) {
     let mut buffer = [0; 4096];
     while let Ok(length @ 1..) = from.read(&mut buffer) {
-        let mut log = log.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut log = lock(log);
         for piece in buffer[..length].split_inclusive(|&byte| byte == b'\n') {
             if log.open != Some(speaker) {
                 if log.lines.len() == KEPT_TURNS {

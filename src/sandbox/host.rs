@@ -12,7 +12,7 @@ use crate::model::SandboxLevel;
 pub(super) const SIGNAL_SCOPE_ABI: u32 = 6;
 
 /// Tells one state of a file from every other, without reading it: no call can set a change time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FileStamp(u64, u64, i64, i64);
 
 impl FileStamp {

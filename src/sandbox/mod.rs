@@ -33,7 +33,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 pub use cell::Cell;
-pub use conversation::{Conversation, Party, converse};
+pub use conversation::{Party, converse};
 pub use exchange::eavesdrop;
 pub use host::{FileStamp, Gap, gaps, is_stdout_unread};
 pub use launcher::serve_if_asked;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::Child;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use anyhow::{Context, Result};
 
@@ -12,6 +12,7 @@ use super::protocol::Setup;
 use super::view::Layout;
 use super::{Purpose, View, host, interrupt};
 use crate::model::SandboxLevel;
+use crate::sync::lock;
 
 pub struct Sandbox {
     /// `None` asks for the strongest that works.
@@ -143,7 +144,7 @@ impl Sandbox {
     }
 
     fn pool(&self) -> MutexGuard<'_, Pool> {
-        self.pool.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.pool)
     }
 }
 

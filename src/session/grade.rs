@@ -7,8 +7,8 @@ mod stress;
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
@@ -20,6 +20,7 @@ use crate::model::{
 use crate::program::{BuildError, Plan, ProgramSpec, Source};
 use crate::sandbox::interrupt;
 use crate::submission::{Class, Student, Unusable};
+use crate::sync::lock;
 use fingerprints::Fingerprints;
 use kept::{Keys, Record, Store};
 pub use shard::ShardChoice;
@@ -200,8 +201,4 @@ fn trim_details(submission: &mut Submission, mut allowance: usize) {
             result.detail = None;
         }
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -5,7 +5,7 @@
 //! where it runs alone.
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::Result;
 use rayon::Scope;
@@ -17,6 +17,7 @@ use crate::judge::{Attempt, milliseconds};
 use crate::model::{CaseInfo, CaseResult, Detail, Event, Limits, Submission, Verdict};
 use crate::program::{BuildError, Plan, Program};
 use crate::sandbox::interrupt;
+use crate::sync::lock;
 
 /// Precompiling a header takes as long as this many builds save.
 const BUILDS_TO_REPAY_PRECOMPILING: usize = 4;
@@ -280,8 +281,4 @@ impl BuildError {
         submission.score = (verdict == Verdict::CompileError).then_some(0.0);
         (submission.message, submission.compiler_message) = (Some(message), output);
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

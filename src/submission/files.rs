@@ -1,12 +1,13 @@
 //! One student's entries, read into memory within limits, with their zips opened.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::platform::TYPED_ENTRIES;
 use super::tree::{Entry, Kind, Tree};
 use super::{IsSource, Item, Unusable, is_zip, split_extension};
 use crate::model::Bytes;
 use crate::program::SourceFile;
+use crate::sync::lock;
 
 const MOST_SOURCES: usize = 1000;
 const LARGEST_SOURCES: Bytes = Bytes::mib(16);
@@ -29,7 +30,7 @@ pub fn read(
     is_source: IsSource<'_>,
 ) -> Result<Vec<SourceFile>, Unusable> {
     let has_zip = items.iter().any(|item| item.parts.last().is_some_and(|name| is_zip(name)));
-    let _turn = has_zip.then(|| OPENING_ZIPS.lock().unwrap_or_else(PoisonError::into_inner));
+    let _turn = has_zip.then(|| lock(&OPENING_ZIPS));
     let mut reader = Reader {
         is_source,
         files: Vec::new(),

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, BufReader, Cursor, Read, Seek};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use unicode_normalization::UnicodeNormalization;
@@ -16,6 +16,7 @@ use zip::unstable::read::ZipIterable;
 
 use super::{STATE_FOLDER, Unusable};
 use crate::files::is_clutter;
+use crate::sync::lock;
 use crate::text::decode_name;
 
 const MOST_ENTRIES: usize = 200_000;
@@ -172,7 +173,7 @@ impl Tree {
                 read_stated(file, entry.size).map_err(unread)
             }
             Store::Zip { archive, is_a_students } => {
-                let mut archive = archive.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut archive = lock(archive);
                 let file = archive.by_index(entry.place);
                 let bytes = file.and_then(|file| Ok(read_stated(file, entry.size)?));
                 bytes.map_err(|error| self.blame(name, &error, *is_a_students))

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -14,6 +14,7 @@ use crate::model::{CaseResult, Event, Limits, Verdict};
 use crate::program::Program;
 use crate::sandbox::interrupt;
 use crate::session::Session;
+use crate::sync::lock;
 
 const STATUS_EVERY: Duration = Duration::from_millis(100);
 
@@ -202,8 +203,4 @@ impl<'a> Trial<'a> {
         let status = format!("{name}: {doing}; {runs} runs, {rate:.0} a second");
         (self.session.observer)(Event::Status(&status));
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

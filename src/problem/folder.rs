@@ -1,0 +1,88 @@
+//! Giving a problem the cases of a folder.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+
+use super::discover::{self, Discovery, discover};
+use super::select::Selection;
+use super::{Case, Cases, Input, Problem, Request, Text};
+
+/// Those under `folder` join the problem's, and replace any of the same name.
+pub fn add_cases(problem: &mut Problem, folder: Option<&Path>, request: &Request) -> Result<()> {
+    let wanted = folder.filter(|_| request.cases != Cases::Unneeded);
+    let Discovery { mut cases, orphans } = wanted.map(discover).transpose()?.unwrap_or_default();
+    let is_wanted = |name: &str| request.cases != Cases::Settled || !name.starts_with("found/");
+    cases.retain(|case| is_wanted(&case.name));
+    let selection = Selection::new(&request.globs, &cases);
+    if let Some((_, answer)) =
+        orphans.iter().find(|(name, _)| is_wanted(name) && selection.holds(name))
+    {
+        let lone_inputs =
+            cases.iter().filter(|case| case.answer.is_none()).take(3).map(Case::place);
+        let others = orphans.iter().skip(1).take(3).map(|(_, path)| path.display().to_string());
+        let others: Vec<String> = others.chain(lone_inputs).collect();
+        let also = if others.is_empty() {
+            String::new()
+        } else {
+            format!(" (also unpaired: {})", others.join(", "))
+        };
+        bail!(
+            "{} is an answer with no input beside it; add the input or remove the answer{also}",
+            answer.display()
+        );
+    }
+    problem.secrets.extend(folder.into_iter().flat_map(|folder| secrets(folder, &cases)));
+    if problem.cases.is_empty() {
+        problem.cases = cases;
+    } else {
+        let local: HashSet<&str> = cases.iter().map(|case| case.name.as_str()).collect();
+        problem.cases.retain(|case| !local.contains(case.name.as_str()));
+        problem.cases.append(&mut cases);
+        discover::sort(&mut problem.cases);
+    }
+    if let Some(folder) = wanted.filter(|_| problem.cases.is_empty()) {
+        bail!(
+            "no cases in {}; expected pairs such as 1.in and 1.out, or a folder a case with input.txt and expected.txt",
+            folder.display()
+        );
+    }
+    Ok(())
+}
+
+/// The folder; or, where the user works in it and so keeps the candidate there too, its cases.
+fn secrets(folder: &Path, cases: &[Case]) -> Vec<PathBuf> {
+    let here = std::env::current_dir().unwrap_or_default();
+    let mut secrets = vec![folder.to_owned()];
+    if folder.canonicalize().is_ok_and(|real| here.starts_with(real)) {
+        let inputs = cases.iter().filter_map(|case| match &case.input {
+            Input::Text(text) => Some(text),
+            Input::Recipe(_) => None,
+        });
+        let texts = inputs.chain(cases.iter().filter_map(|case| case.answer.as_ref()));
+        secrets.extend(texts.filter_map(|text| match text {
+            Text::File(path) => Some(path.clone()),
+            Text::Memory(_) => None,
+        }));
+    }
+    secrets
+}
+
+pub fn check_answers(problem: &Problem) -> Result<()> {
+    let can_answer =
+        problem.builtin.is_some() || problem.reference.is_some() || problem.interactor.is_some();
+    let lone: Vec<String> = problem
+        .cases
+        .iter()
+        .filter(|case| !can_answer && case.answer.is_none())
+        .take(5)
+        .map(Case::place)
+        .collect();
+    ensure!(
+        lone.is_empty(),
+        "no answer for {}; add an answer file, or name a problem that has a reference solution with -p",
+        lone.join(", ")
+    );
+    Ok(())
+}
