@@ -6,7 +6,7 @@ mod scoring;
 use serde_json::Value;
 
 use crate::own_problem::{RIGHT, SMALL_ONLY};
-use crate::support::{Folder, needs};
+use crate::support::{Folder, Run, needs};
 
 const CURRENT: &str = "problem_format_version: 2025-09\n";
 
@@ -187,4 +187,14 @@ fn students_see_nothing_of_secret_cases() {
     let file = std::fs::read_dir(folder.path("out/feedback")).unwrap().next().unwrap().unwrap();
     let feedback = std::fs::read_to_string(file.path()).unwrap();
     assert!(feedback.contains("secret/b/2") && !feedback.contains("31 4"), "{feedback}");
+}
+
+#[test]
+fn a_grammar_is_handed_to_its_interpreter_on_the_path() {
+    let folder = package("");
+    folder.write("p/input_validators/a.ctd", "^[0-9] [0-9]$\n");
+    folder.script("bin/checktestdata", "#!/bin/sh\ngrep -q -f \"$1\"\n");
+    let path = format!("{}:{}", folder.path("bin").display(), std::env::var("PATH").unwrap());
+    let run = Run::of(folder.command("verify -p p -t 10").env("PATH", path));
+    run.exits(1).says("1 fault").says("secret/b/2 is invalid; a.ctd");
 }

@@ -176,7 +176,11 @@ fn interpreter_of(session: &Session<'_>, grammar: &Path) -> Result<Program, Stri
         return Err(format!("the validator {name} was not run: VIVA is not supported"));
     }
     let built = GRAMMAR_INTERPRETERS.into_iter().find_map(|interpreter| {
-        let words = vec![interpreter.to_owned(), grammar.to_string_lossy().into_owned()];
+        // By its whole path, so that the sandbox also lets in what a script's `#!` line names.
+        let folders = std::env::var_os("PATH")?;
+        let mut places = std::env::split_paths(&folders).map(|folder| folder.join(interpreter));
+        let found = std::path::absolute(places.find(|place| place.is_file())?).ok()?;
+        let words = [&found, grammar].map(|path| path.to_string_lossy().into_owned()).to_vec();
         let spec = ProgramSpec::new(&name, Source::Command { words, base: "/".into() });
         session.judge.builder.build_tool(&spec, "the validator").ok()
     });
