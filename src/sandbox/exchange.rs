@@ -30,6 +30,8 @@ pub fn eavesdrop(candidate: Party<'_, '_>, interactor: Party<'_, '_>) -> Result<
     };
     let mut parties = (candidate, interactor);
     let (from_candidate, to_candidate) = begin(&mut parties.0)?;
+    // At the end of its input, a candidate may babble the exchange out of the log.
+    let _held_open = to_candidate.try_clone()?;
     let (from_interactor, to_interactor) = begin(&mut parties.1)?;
     let log = Arc::new(Mutex::new(Log::default()));
     let relays = [
@@ -46,11 +48,8 @@ pub fn eavesdrop(candidate: Party<'_, '_>, interactor: Party<'_, '_>) -> Result<
     )?
     .contains(&true)
     {}
-    // What one side says after the other has gone is no part of the exchange, but it may need a
-    // moment to say the last thing that is.
-    for cell in [parties.0.cell.as_fd(), parties.1.cell.as_fd()] {
-        wait_for([Some(cell)], Duration::from_millis(500))?;
-    }
+    // The interactor may need a moment to answer the candidate's last words.
+    wait_for([Some(parties.1.cell.as_fd())], Duration::from_millis(500))?;
     parties.0.cell.ask(Request::Stop(Limit::Dismissed))?;
     parties.1.cell.ask(Request::Stop(Limit::Dismissed))?;
     parties.0.cell.reply()?;
