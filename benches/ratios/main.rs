@@ -109,7 +109,13 @@ fn tiny_cases(lab: &Lab) -> Result<()> {
 fn stress(lab: &Lab) -> Result<()> {
     const RUNS: f64 = 4000.0;
     /// Compiled and trivial, so that what is measured of `oj` is `oj`.
-    const GENERATOR: &str = "#include <stdio.h>\nint main(void) { puts(\"3\\n#.!\\n.!.\\n..#\"); }";
+    const GENERATOR: &str = r#"#include <stdio.h>
+        #include <unistd.h>
+        int main(void) {
+            printf("5\n##...");
+            for (int i = 0; i < 20; i++) printf(i % 5 ? "%c" : "\n%c", ".!"[getpid() >> i & 1]);
+            puts("");
+        }"#;
     let work = "`stress` at small sizes, `-j 2`";
     let Some(oj) = on_path("oj") else { return without_oj(work) };
     lab.compile("g++", "solution.cpp", SOLUTION)?;
@@ -128,7 +134,7 @@ fn stress(lab: &Lab) -> Result<()> {
         let rounds_after = |wait: u64| -> Result<(f64, Instant)> {
             std::thread::sleep(Duration::from_secs(wait));
             Ok((
-                fs::read_to_string(lab.path("log"))?.matches("hack failed").count() as f64,
+                fs::read_to_string(lab.path("log"))?.matches("-th attempt").count() as f64,
                 Instant::now(),
             ))
         };
