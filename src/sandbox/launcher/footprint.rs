@@ -9,7 +9,8 @@ use std::os::unix::fs::FileExt;
 use rustix::mm::{Advice, madvise};
 
 /// One touch maps a whole block of the page cache, up to 2 MiB, unless the mapping ends sooner.
-const STRIPE: usize = 16 << 10;
+/// Each stripe costs a little at the start; unoptimised code is spread wider and needs finer ones.
+const STRIPE: usize = if cfg!(debug_assertions) { 16 << 10 } else { 48 << 10 };
 
 pub struct Footprint {
     /// Mappings of files that nothing has written to: code, and the constants at a file's start.
