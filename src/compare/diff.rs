@@ -4,7 +4,7 @@ use std::io;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
+use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices_deadline};
 
 use super::scan::{common_prefix, is_space};
 use super::{Comparison, Mismatch, Mode, Output};
@@ -161,9 +161,8 @@ fn diff(
             *new = old;
         }
     }
-    let deadline = Instant::now() + Duration::from_millis(100);
     let note = |text: &str| DiffLine { side: Side::Note, line: 0, text: text.to_owned() };
-    for operation in capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(deadline)) {
+    for operation in align(&old, &new) {
         let (tag, old_lines, new_lines) = operation.as_tag_tuple();
         let mut show = |window: &Window, lines: Range<usize>, side: Side, most: usize| {
             diff.extend(lines.clone().take(most).map(|index| window.line(index, side, skip, mode)));
@@ -186,4 +185,18 @@ fn diff(
         diff.push(note(&format!("the {side} has no newline at its end")));
     }
     Ok(diff)
+}
+
+/// Line against line, unless shifting some makes the diff shorter: answers repeat by chance.
+fn align(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffOp> {
+    let deadline = Some(Instant::now() + Duration::from_millis(100));
+    let numbered = [old, new].map(|lines| Vec::from_iter(lines.iter().enumerate()));
+    let in_place =
+        capture_diff_slices_deadline(Algorithm::Myers, &numbered[0], &numbered[1], deadline);
+    let shifted = capture_diff_slices_deadline(Algorithm::Myers, old, new, deadline);
+    let kept = |operations: &[DiffOp]| -> usize {
+        let equal = operations.iter().filter(|operation| operation.tag() == DiffTag::Equal);
+        equal.map(|operation| operation.old_range().len()).sum()
+    };
+    if kept(&shifted) > kept(&in_place) { shifted } else { in_place }
 }

@@ -138,7 +138,7 @@ fn explain(
         return Ok(());
     }
     let detail = result.detail.get_or_insert_default();
-    detail.stderr = failure::stderr_excerpt(&run.stderr);
+    detail.stderr = failure::stderr_excerpt(&run.stderr).map(|trace| program.with_own_names(trace));
     if detail.diff.is_empty() && !output.is_empty() {
         detail.output = Some(text::excerpt(&output.slice(0, 4096)?, 5, 100));
     }

@@ -99,6 +99,8 @@ impl<'a> Builder<'a> {
                 )
             }
         };
+        let folder =
+            view.readable.first().filter(|_| matches!(plan.kind, Kind::Staged(_))).cloned();
         view.readable.extend(self.readable_with(tool.as_ref()));
         let mut env = self.environment(plan.language(), tool.as_ref());
         env.extend(plan.is_debug().then(|| "RUST_BACKTRACE=1".into()));
@@ -111,6 +113,7 @@ impl<'a> Builder<'a> {
             words,
             env,
             files,
+            folder,
             redirect: OnceLock::new(),
         })
     }

@@ -41,6 +41,8 @@ pub struct Program {
     env: Vec<OsString>,
     /// Its own files, which may explain a failure.
     files: Vec<PathBuf>,
+    /// Where it was built to, if it was.
+    folder: Option<PathBuf>,
     redirect: OnceLock<Option<String>>,
 }
 
@@ -85,6 +87,12 @@ impl Program {
         let words = self.words.iter().map(|word| fill_memory(word, limits.memory));
         let words = words.chain(args.into_iter().map(Into::into)).collect();
         Command { words, env: self.env.clone(), limits, patient: false }
+    }
+
+    /// A trace with its files named as their author knows them, not by their place in the cache.
+    pub fn with_own_names(&self, trace: String) -> String {
+        let Some(folder) = &self.folder else { return trace };
+        trace.replace(&format!("{}/", folder.display()), "")
     }
 
     /// A file that it seems to use in place of standard input or output, as in `freopen`.

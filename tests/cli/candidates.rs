@@ -53,6 +53,7 @@ fn what_cannot_run_is_the_candidates_fault_only_if_it_is() {
         .run("test two -d t")
         .exits(1)
         .says("cannot tell which");
+    folder.write("b.py", "1 / 0").run("test b.py -d t").exits(1).says("File \"b.py\", line 1");
     folder.run("test nowhere.c -d t").exits(2).says("nowhere.c");
     folder.run("test -c no-such-program -d t").exits(2).says("no-such-program");
     Run::of(folder.command("test a.c -d t").env("PATH", "/nowhere")).exits(2).says("needs `gcc`");
@@ -94,6 +95,8 @@ fn a_runtime_that_is_refused_memory_is_mle_and_one_that_recurses_deeply_is_fine(
     folder.write("deep.java", java(&format!("{churn} System.out.println(f(200000));")));
     folder.write("deep.js", "const f = n => n ? 1 + f(n - 1) : 0; console.log(f(200000))");
     folder.run("test deep.java -d t -t 30").exits(0);
+    folder.write("fits.java", java("System.out.println(new long[23000000].length / 115);"));
+    folder.run("test fits.java -d t -t 30 -m 256").exits(0);
     folder.run("test deep.js -d t").exits(0);
 }
 

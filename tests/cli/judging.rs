@@ -79,6 +79,12 @@ fn a_failure_tells_its_whole_story() {
 }
 
 #[test]
+fn a_diff_shifts_lines_only_where_that_is_shorter() {
+    judge("6\n#2\n5\n", "5\n#2\n4\n", "").says("1 │ - 5\n       1 │ + 6\n       2 │   #2\n");
+    judge("0\n1\n2\n", "1\n2\n", "").says("1 │ + 0\n       1 │   1\n");
+}
+
+#[test]
 fn plain_causes_get_a_hint() {
     for (output, answer, hint) in [
         ("", "1\n", "there was no output"),
