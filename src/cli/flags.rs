@@ -1,5 +1,6 @@
 //! The flags that several commands share, and the session that they ask for.
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -7,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use crate::compare::Mode;
 use crate::config::{Config, Epsilon, LimitSettings, Megabytes, Seconds};
 use crate::model::{Observer, SandboxLevel};
-use crate::problem::{Problem, Request};
+use crate::problem::{Cases, Problem, Request};
 use crate::program::ProgramSpec;
 use crate::sandbox::Sandbox;
 use crate::session::{Options, Session};
@@ -49,7 +50,7 @@ pub struct ConfigFlag {
 impl ConfigFlag {
     /// Never one that lies inside `submission`, unless it is named.
     pub fn load(&self, submission: Option<&Path>) -> Result<Config> {
-        Config::load(self.config.as_deref(), submission.as_slice())
+        Config::load(self.config.as_deref(), submission)
     }
 }
 
@@ -57,32 +58,15 @@ impl ConfigFlag {
 #[command(next_help_heading = "Problem")]
 pub struct ProblemFlags {
     /// mirror-install, mirror-room, a problem in config.toml, or the path of a problem package
-    #[arg(short, long)]
-    pub problem: Option<String>,
+    #[arg(short = 'p', long = "problem", id = "problem", value_name = "PROBLEM")]
+    pub name: Option<String>,
     #[command(flatten)]
     pub config: ConfigFlag,
 }
 
 impl ProblemFlags {
     pub fn request(&self) -> Request {
-        Request { problem: self.problem.clone(), ..Request::default() }
-    }
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Problem")]
-pub struct CaseFlags {
-    /// Use the cases under DIR in place of the problem's
-    #[arg(short, long)]
-    dir: Option<PathBuf>,
-    /// Only the cases that match; may be repeated
-    #[arg(long = "case", value_name = "GLOB")]
-    globs: Vec<String>,
-}
-
-impl CaseFlags {
-    pub fn add_to(&self, request: Request) -> Request {
-        Request { folder: self.dir.clone(), globs: self.globs.clone(), ..request }
+        Request { problem: self.name.clone(), ..Request::default() }
     }
 }
 
@@ -115,8 +99,51 @@ impl CheckFlags {
     }
 }
 
+#[derive(clap::Args)]
+pub struct ChoiceFlags {
+    /// The same seed gives the same inputs [default: a new one]
+    #[arg(long, value_name = "S")]
+    pub seed: Option<u64>,
+    /// One of the shapes that `gradelight problems NAME` lists [default: the seed picks]
+    #[arg(long, value_name = "NAME")]
+    pub shape: Option<String>,
+}
+
+impl ChoiceFlags {
+    /// A new one is short enough to type again.
+    pub fn seed(&self) -> u64 {
+        self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000)
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Problem")]
+pub struct ToolFlags {
+    /// Make inputs with this program, called as `PROGRAM SEED SIZE`
+    #[arg(long = "gen", value_name = "PROGRAM")]
+    generator: Option<String>,
+    /// Answer them with this program
+    #[arg(long = "ref", value_name = "PROGRAM")]
+    reference: Option<String>,
+    /// This program reads an input, and exits with 0 if it is valid
+    #[arg(long, value_name = "PROGRAM")]
+    validator: Option<String>,
+}
+
+impl ToolFlags {
+    pub fn add_to(&self, request: Request) -> Result<Request> {
+        Ok(Request {
+            generator: program(self.generator.as_deref(), "--gen")?,
+            reference: program(self.reference.as_deref(), "--ref")?,
+            validator: program(self.validator.as_deref(), "--validator")?,
+            cases: Cases::Unneeded,
+            ..request
+        })
+    }
+}
+
 /// A flag's PROGRAM: a path, or else a command.
-pub fn program(value: Option<&str>, flag: &str) -> Result<Option<ProgramSpec>> {
+fn program(value: Option<&str>, flag: &str) -> Result<Option<ProgramSpec>> {
     value
         .map(|value| ProgramSpec::parse(value, Path::new("")))
         .transpose()
@@ -187,6 +214,36 @@ impl RunFlags {
                 SandboxChoice::Off => Some(SandboxLevel::Off),
             },
         }
+    }
+}
+
+/// For the commands that run programs on a problem's cases.
+#[derive(clap::Args)]
+pub struct JudgingFlags {
+    #[command(flatten)]
+    pub problem: ProblemFlags,
+    /// Use the cases under DIR in place of the problem's
+    #[arg(short, long)]
+    dir: Option<PathBuf>,
+    /// Only the cases that match; may be repeated
+    #[arg(long = "case", value_name = "GLOB")]
+    globs: Vec<String>,
+    #[command(flatten)]
+    check: CheckFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
+    #[command(flatten)]
+    running: RunFlags,
+}
+
+impl JudgingFlags {
+    pub fn request(&self) -> Result<Request> {
+        let (folder, globs) = (self.dir.clone(), self.globs.clone());
+        self.check.add_to(Request { folder, globs, ..self.problem.request() })
+    }
+
+    pub fn options(&self) -> Options {
+        self.running.options(&self.limits)
     }
 }
 

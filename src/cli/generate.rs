@@ -1,13 +1,12 @@
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
 use super::Outcome;
-use super::flags::{LimitFlags, ProblemFlags, RunFlags, program, with_session};
+use super::flags::{ChoiceFlags, LimitFlags, ProblemFlags, RunFlags, ToolFlags, with_session};
 use crate::blob::Blob;
-use crate::problem::{self, Cases, Recipe, Request};
+use crate::problem::{self, Recipe};
 use crate::report::screen::Screen;
 use crate::report::style::DIM;
 use crate::text::{count, visible};
@@ -39,49 +38,6 @@ pub struct Args {
     tools: ToolFlags,
     #[command(flatten)]
     running: RunFlags,
-}
-
-#[derive(clap::Args)]
-pub struct ChoiceFlags {
-    /// The same seed gives the same inputs [default: a new one]
-    #[arg(long, value_name = "S")]
-    seed: Option<u64>,
-    /// One of the shapes that `gradelight problems NAME` lists [default: the seed picks]
-    #[arg(long, value_name = "NAME")]
-    pub shape: Option<String>,
-}
-
-impl ChoiceFlags {
-    /// A new one is short enough to type again.
-    pub fn seed(&self) -> u64 {
-        self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000)
-    }
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Problem")]
-pub struct ToolFlags {
-    /// Make inputs with this program, called as `PROGRAM SEED SIZE`
-    #[arg(long = "gen", value_name = "PROGRAM")]
-    generator: Option<String>,
-    /// Answer them with this program
-    #[arg(long = "ref", value_name = "PROGRAM")]
-    reference: Option<String>,
-    /// This program reads an input, and exits with 0 if it is valid
-    #[arg(long, value_name = "PROGRAM")]
-    validator: Option<String>,
-}
-
-impl ToolFlags {
-    pub fn add_to(&self, request: Request) -> Result<Request> {
-        Ok(Request {
-            generator: program(self.generator.as_deref(), "--gen")?,
-            reference: program(self.reference.as_deref(), "--ref")?,
-            validator: program(self.validator.as_deref(), "--validator")?,
-            cases: Cases::Unneeded,
-            ..request
-        })
-    }
 }
 
 impl Args {

@@ -1,22 +1,19 @@
-pub(super) mod results;
-
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
 use super::Outcome;
-use super::flags::{CaseFlags, CheckFlags, LimitFlags, ProblemFlags, RunFlags, with_session};
+use super::flags::{JudgingFlags, with_session};
 use super::reports::ReportFlags;
-use crate::config::{Config, Points};
+use super::results::{self, Results};
+use crate::config::{CONFIG_FILE, Config, Points};
+use crate::files;
 use crate::model::{Command, Event, Report};
 use crate::problem::{self, Cases, Problem, Request};
 use crate::report::screen::Screen;
 use crate::session::grade::{self, ShardChoice};
 use crate::submission::{Class, Roster, SheetChoice};
 use crate::text::count;
-use results::Results;
-
-const CONFIG_FILE: &str = "config.toml";
 
 /// Grade a folder or zip of submissions into a gradebook, feedback and a web page
 #[derive(clap::Args)]
@@ -48,15 +45,7 @@ pub struct Args {
     #[arg(long, value_name = "I/N")]
     shard: Option<ShardChoice>,
     #[command(flatten)]
-    problem: ProblemFlags,
-    #[command(flatten)]
-    cases: CaseFlags,
-    #[command(flatten)]
-    check: CheckFlags,
-    #[command(flatten)]
-    limits: LimitFlags,
-    #[command(flatten)]
-    running: RunFlags,
+    judging: JudgingFlags,
     #[command(flatten)]
     pub reports: ReportFlags,
 }
@@ -68,25 +57,25 @@ fn full_mark(text: &str) -> Result<f64, &'static str> {
 
 impl Args {
     pub(super) fn run(&self, screen: &Screen) -> Result<Outcome> {
-        let problem = self.problem.problem.as_deref();
+        let problem = self.judging.problem.name.as_deref();
         let report = self.reports.around(Command::Grade, problem, screen, || self.grade(screen))?;
         Ok(results::outcome(&report, screen))
     }
 
     fn grade(&self, screen: &Screen) -> Result<Report> {
-        let is_class_folder = results::is_same(&self.output, &self.submissions);
+        let is_class_folder = files::is_same(&self.output, &self.submissions);
         ensure!(!is_class_folder, "-o is the folder of submissions; name another");
-        let config = self.problem.config.load(Some(&self.submissions))?;
+        let config = self.judging.problem.config.load(Some(&self.submissions))?;
         if config.path.is_none() && Path::new(CONFIG_FILE).exists() {
             screen.warn("config.toml is among the submissions, so it is not read; if it is yours, add --config config.toml");
         }
-        let request = self.check.add_to(self.cases.add_to(self.problem.request()))?;
+        let request = self.judging.request()?;
         let mut problem = problem::load(&Request { cases: Cases::Settled, ..request }, &config)?;
 
         let (assignment, points) = (self.assignment.as_deref(), self.points);
         let choice = SheetChoice { problem: &problem.name, assignment, points };
         let roster = self.roster.as_ref().map(|path| Roster::read(path, &choice)).transpose()?;
-        let is_source = |name: &str| is_source(&config, name);
+        let is_source = |name: &str| config.is_source(name.as_ref());
         let teachers_own = self.teachers_own(&config, &problem);
         let class = Class::open(&self.submissions, roster, &teachers_own, &is_source)?;
         class.warnings.iter().for_each(|warning| screen.warn(warning));
@@ -103,7 +92,7 @@ impl Args {
             stress_runs: self.stress,
         };
         let (options, observer) =
-            (self.running.options(&self.limits), &|event: Event<'_>| screen.observe(event));
+            (self.judging.options(), &|event: Event<'_>| screen.observe(event));
         let graded = with_session(&config, &problem, options, observer, |session| {
             grade::run(session, &request)
         })?;
@@ -121,10 +110,4 @@ impl Args {
         let others = self.reports.paths().chain([Path::new(CONFIG_FILE)]).map(Path::to_owned);
         named.chain(&problem.secrets).cloned().chain(others).collect()
     }
-}
-
-fn is_source(config: &Config, name: &str) -> bool {
-    let Some((_, extension)) = name.rsplit_once('.') else { return false };
-    let mut known = config.languages.values().flat_map(|language| &language.extensions);
-    known.any(|one| one.eq_ignore_ascii_case(extension))
 }

@@ -3,8 +3,9 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::Outcome;
-use super::grade::results::{self, Results};
 use super::reports::ReportFlags;
+use super::results::{self, Results};
+use crate::files;
 use crate::model::Command;
 use crate::report::screen::Screen;
 use crate::session::merge::merge;
@@ -26,7 +27,7 @@ pub struct Args {
 impl Args {
     pub(super) fn run(&self, screen: &Screen) -> Result<Outcome> {
         let report = self.reports.around(Command::Grade, None, screen, || {
-            let is_taken = self.shards.iter().any(|shard| results::is_same(shard, &self.output));
+            let is_taken = self.shards.iter().any(|shard| files::is_same(shard, &self.output));
             ensure!(!is_taken, "-o is one of the shards; name another folder");
             let gradebook = merge(&self.shards)?;
             Results::open(&self.output)?.publish(&gradebook, &self.shards, screen)?;

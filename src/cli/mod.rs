@@ -8,6 +8,8 @@ mod init;
 mod merge;
 mod problems;
 mod reports;
+mod rerun;
+mod results;
 mod solve;
 mod stress;
 mod test;

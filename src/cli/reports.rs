@@ -115,7 +115,7 @@ impl ReportFlags {
 /// For a command that judges one candidate. Tells why, if that could not be done.
 pub fn outcome(report: &Report, screen: &Screen) -> Outcome {
     let Some(submission) = report.submissions.first() else { return Outcome::Unjudged };
-    let broken = submission.cases.iter().find(|case| case.verdict == Verdict::JudgeError);
+    let broken = submission.unjudged_case();
     if submission.verdict == Verdict::JudgeError || broken.is_some() {
         let reason =
             submission.message.as_deref().or(broken.and_then(|case| case.message.as_deref()));

@@ -3,9 +3,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::Outcome;
-use super::flags::{CandidateFlags, CheckFlags, LimitFlags, ProblemFlags, RunFlags, with_session};
-use super::generate::{ChoiceFlags, ToolFlags};
+use super::flags::{
+    CandidateFlags, CheckFlags, ChoiceFlags, LimitFlags, ProblemFlags, RunFlags, ToolFlags,
+    with_session,
+};
+use super::{Outcome, rerun};
+
 use super::reports::{self, ReportFlags};
 use crate::config::Config;
 use crate::model::{Command, Event, Report};
@@ -17,10 +20,6 @@ use crate::session::stress::{self, DEFAULT_SHRINK_TIME, Goal};
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const MAX_RUNS: u64 = 1_000_000_000;
 const MAX_SIZE: i64 = 1_000_000_000;
-
-/// The flags, each with a value, that `test` lacks or that would make it overwrite a report.
-const NOT_FOR_TEST: &str = "--seed --size --shape --runs --time --shrink-time --save \
-    --gen --ref --validator --json --junit --html --gradescope";
 
 /// Search for an input that a program gets wrong, shrink it, show it, and keep it as a case
 #[derive(clap::Args)]
@@ -64,7 +63,7 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(&self, screen: &Screen) -> Result<Outcome> {
-        let problem = self.problem.problem.as_deref();
+        let problem = self.problem.name.as_deref();
         let report = self.reports.around(Command::Stress, problem, screen, || self.hunt(screen))?;
         Ok(reports::outcome(&report, screen))
     }
@@ -94,7 +93,8 @@ impl Args {
                     let is_named =
                         problem.builtin.is_some() || config.problems.contains_key(&problem.name);
                     let joins_cases = self.save.is_none() && is_named && problem.package.is_none();
-                    let retest = saved.as_deref().ok().map(|case| retest(case, joins_cases));
+                    let retest =
+                        saved.as_deref().ok().map(|case| rerun::saved_case(case, joins_cases));
                     // Even a find that cannot be saved is worth showing.
                     screen.print(&counterexample::found(
                         search,
@@ -135,26 +135,4 @@ fn cases_folder(config: &Config, problem: &Problem) -> PathBuf {
         Some(table) => config.base.join(table.cases.as_ref().unwrap_or(&usual)),
         None => usual,
     }
-}
-
-/// This command line, as the `test` that runs the saved case alone.
-fn retest(case: &Path, joins_cases: bool) -> String {
-    let mut args = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
-    let mut words = vec![args.next().unwrap_or_default(), "test".to_owned()];
-    let mut args = args.skip(1);
-    while let Some(word) = args.next() {
-        let flag = word.split_once('=').map_or(word.as_str(), |(flag, _)| flag);
-        if !NOT_FOR_TEST.split(' ').any(|dropped| dropped == flag) {
-            words.push(word);
-        } else if flag == word {
-            args.next();
-        }
-    }
-    let selection = match case.file_name().filter(|_| joins_cases) {
-        Some(name) => ["--case".to_owned(), format!("found/{}", name.display())],
-        None => ["-d".to_owned(), case.display().to_string()],
-    };
-    let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
-    words.splice(end..end, selection);
-    shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
 }

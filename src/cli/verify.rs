@@ -3,7 +3,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::Outcome;
-use super::flags::{CaseFlags, CheckFlags, LimitFlags, ProblemFlags, RunFlags, with_session};
+use super::flags::{JudgingFlags, with_session};
 use super::reports::ReportFlags;
 use crate::config::Config;
 use crate::model::{Command, Report, SandboxLevel};
@@ -24,15 +24,7 @@ Examples:
   gradelight verify -p mirror-room")]
 pub struct Args {
     #[command(flatten)]
-    problem: ProblemFlags,
-    #[command(flatten)]
-    cases: CaseFlags,
-    #[command(flatten)]
-    check: CheckFlags,
-    #[command(flatten)]
-    limits: LimitFlags,
-    #[command(flatten)]
-    running: RunFlags,
+    judging: JudgingFlags,
     #[command(flatten)]
     pub reports: ReportFlags,
 }
@@ -40,9 +32,9 @@ pub struct Args {
 impl Args {
     pub(super) fn run(&self, screen: &Screen) -> Result<Outcome> {
         let mut broke = false;
-        let named = self.problem.problem.as_deref();
+        let named = self.judging.problem.name.as_deref();
         let report = self.reports.around(Command::Verify, named, screen, || {
-            let config = self.problem.config.load(None)?;
+            let config = self.judging.problem.config.load(None)?;
             let names = named.map_or_else(|| every_problem(&config), |name| vec![name]);
             let mut reports = Vec::new();
             for name in &names {
@@ -72,11 +64,11 @@ impl Args {
     }
 
     fn verify(&self, name: &str, config: &Config, screen: &Screen) -> Result<Verified> {
-        let request = Request { problem: Some(name.to_owned()), ..Request::default() };
-        let mut problem = problem::load(&self.check.add_to(self.cases.add_to(request))?, config)?;
+        let request = Request { problem: Some(name.to_owned()), ..self.judging.request()? };
+        let mut problem = problem::load(&request, config)?;
         // A package's warnings come back as faults.
         problem.warnings.retain(|_| problem.package.is_none());
-        let options = self.running.options(&self.limits);
+        let options = self.judging.options();
         let verified =
             with_session(config, &problem, options, &|event| screen.observe(event), verify::run)?;
         screen.end_progress();

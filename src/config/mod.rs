@@ -21,7 +21,7 @@ use crate::files;
 use crate::model::Bytes;
 
 const BUILT_IN: &str = include_str!("../../config.toml");
-const FILE_NAME: &str = "config.toml";
+pub const CONFIG_FILE: &str = "config.toml";
 const MAX_SIZE: Bytes = Bytes::mib(4);
 
 #[derive(Debug, Default, Deserialize)]
@@ -73,14 +73,13 @@ pub struct SandboxTable {
 
 impl Config {
     /// `named` is `--config`. Without it, `config.toml` in the current folder counts unless that
-    /// folder is one of `submissions`, whose author must not set their own limits.
-    pub fn load(named: Option<&Path>, submissions: &[&Path]) -> Result<Self> {
-        let here = Path::new(FILE_NAME);
+    /// folder lies in `submission`, whose author must not set their own limits.
+    pub fn load(named: Option<&Path>, submission: Option<&Path>) -> Result<Self> {
+        let here = Path::new(CONFIG_FILE);
         let is_submitted = || {
             let folder = std::env::current_dir().unwrap_or_default();
-            submissions
-                .iter()
-                .any(|one| one.canonicalize().is_ok_and(|one| folder.starts_with(one)))
+            submission
+                .is_some_and(|one| one.canonicalize().is_ok_and(|one| folder.starts_with(one)))
         };
         let Some(path) = named.or_else(|| (here.exists() && !is_submitted()).then_some(here))
         else {
@@ -103,6 +102,21 @@ impl Config {
         let base = path.parent().unwrap_or(Path::new("")).to_owned();
         Ok(Self { base, path: Some(path.to_owned()), ..config })
     }
+
+    /// Whether a file of this name is a source in some language.
+    pub fn is_source(&self, name: &Path) -> bool {
+        self.languages.values().any(|language| ends_in(name, &language.extensions))
+    }
+
+    /// Whether it is that, or a file that a source may include or import.
+    pub fn is_code(&self, name: &Path) -> bool {
+        self.is_source(name)
+            || self.languages.values().any(|language| ends_in(name, &language.modules))
+    }
+}
+
+fn ends_in(name: &Path, extensions: &[String]) -> bool {
+    name.extension().is_some_and(|own| extensions.iter().any(|one| own.eq_ignore_ascii_case(one)))
 }
 
 fn overlay(under: &mut toml::Table, over: toml::Table) {

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::{Judged, Test, milliseconds};
+use super::{Judged, Test};
 use crate::blob::Blob;
-use crate::model::{CaseResult, Detail, Limits, Verdict};
+use crate::model::{CaseResult, Detail, Limits, Verdict, milliseconds};
 use crate::program::Program;
 use crate::sandbox::{
     Command, End, Execution, Limit, MAX_FILES, MAX_TASKS, Purpose, Signal, Stderr,

@@ -9,7 +9,6 @@ mod tools;
 mod validator;
 
 use std::io;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 
@@ -150,8 +149,4 @@ fn explain(
     }
     result.detail.take_if(|detail| **detail == Detail::default());
     Ok(())
-}
-
-pub fn milliseconds(time: Duration) -> f64 {
-    time.as_micros() as f64 / 1000.0
 }

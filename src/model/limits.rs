@@ -61,3 +61,7 @@ impl fmt::Display for SandboxLevel {
         })
     }
 }
+
+pub fn milliseconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1000.0
+}

@@ -1,7 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::report::is_false;
-use super::{Beam, CaseResult};
+use super::{Beam, CaseResult, is_false};
 
 /// How far a stress test went.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

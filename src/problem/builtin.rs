@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use include_dir::{Dir, include_dir};
 
-use super::{Case, Input, Problem, Text, discover};
+use super::{ANSWER_FILE, Case, INPUT_FILE, Input, Problem, RECIPE_FILE, Text, discover};
 use crate::config::LimitSettings;
 use crate::reference::Builtin;
 
@@ -33,13 +33,13 @@ pub fn cases(problem: &str) -> Result<Vec<Case>> {
 fn case(folder: &Dir<'_>) -> Result<Case> {
     let file = |name: &str| folder.get_file(folder.path().join(name));
     let text = |name: &str| file(name).map(|file| Text::Memory(file.contents().into()));
-    let input = match file("case.toml") {
+    let input = match file(RECIPE_FILE) {
         Some(recipe) => Input::Recipe(discover::recipe(recipe.contents(), recipe.path())?),
         None => Input::Text(
-            text("input.txt")
+            text(INPUT_FILE)
                 .with_context(|| format!("{} has no input", folder.path().display()))?,
         ),
     };
     let name = folder.path().file_name().unwrap_or_default().to_string_lossy().into_owned();
-    Ok(Case::new(name, input, text("expected.txt")))
+    Ok(Case::new(name, input, text(ANSWER_FILE)))
 }

@@ -7,6 +7,11 @@ use serde::Deserialize;
 use crate::compare::Comparison;
 use crate::program::SourceFile;
 
+/// In the folder of a native case.
+pub const INPUT_FILE: &str = "input.txt";
+pub const ANSWER_FILE: &str = "expected.txt";
+pub const RECIPE_FILE: &str = "case.toml";
+
 /// Small, since there may be a hundred thousand: the texts are read when the case runs.
 #[derive(Clone, Debug)]
 pub struct Case {
@@ -102,5 +107,20 @@ impl Case {
         static PLAIN: std::sync::LazyLock<Arc<CaseSettings>> =
             std::sync::LazyLock::new(Arc::default);
         Self { name, input, answer, settings: Arc::clone(&PLAIN) }
+    }
+
+    /// Its input, as an error names it.
+    pub fn place(&self) -> String {
+        match &self.input {
+            Input::Text(Text::File(path)) => path.display().to_string(),
+            _ => format!("case {}", self.name),
+        }
+    }
+
+    pub fn answer_place(&self) -> String {
+        match &self.answer {
+            Some(Text::File(path)) => path.display().to_string(),
+            _ => format!("the answer of case {}", self.name),
+        }
     }
 }

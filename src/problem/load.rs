@@ -1,11 +1,13 @@
 //! From the flags and the configuration to a [`Problem`].
 
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
 use super::folder::{add_cases, check_answers};
-use super::{Problem, builtin, discover, own, package, select};
+use super::scoring::Scoring;
+use super::{Problem, builtin, discover, groups, own, package, select};
 use crate::compare::{Comparison, Mode};
 use crate::config::Config;
 use crate::program::{ProgramSpec, Source};
@@ -71,7 +73,7 @@ pub fn load(request: &Request, config: &Config) -> Result<Problem> {
     for case in &mut problem.cases {
         let adjusted = case.settings.comparison.map(|own| request.adjust(own));
         if adjusted != case.settings.comparison {
-            std::sync::Arc::make_mut(&mut case.settings).comparison = adjusted;
+            Arc::make_mut(&mut case.settings).comparison = adjusted;
         }
     }
     if let Some(checker) = &request.checker {
@@ -183,7 +185,7 @@ fn named(name: &str, request: &Request, config: &Config) -> Result<Problem> {
         }
         add_cases(&mut problem, (builtin.is_none() || usual.exists()).then_some(&usual), request)?;
     }
-    match table.map_or(Ok(()), |table| own::group(table, &mut problem)) {
+    match table.map_or(Ok(()), |table| groups::apply(table, &mut problem)) {
         Err(misfit) if request.folder.is_some() => {
             problem.warnings.push(format!("the cases of -d are not grouped or hidden: {misfit:#}"));
         }
@@ -205,16 +207,9 @@ fn packaged(name: &str, request: &Request, config: &Config) -> Result<Problem> {
     }
     let mut problem = package::load(Path::new(name))?;
     if let Some(folder) = &request.folder {
-        // Every case of the package has the checker's flags; new cases need them as well.
-        let settings = problem.cases.drain(..).next_back().map(|case| super::CaseSettings {
-            group: None,
-            hidden: false,
-            args: Vec::new(),
-            files: Vec::new(),
-            ..(*case.settings).clone()
-        });
-        let settings = std::sync::Arc::new(settings.unwrap_or_default());
-        problem.scoring = super::scoring::Scoring::default();
+        let settings = Arc::new(problem.new_case_settings());
+        problem.cases.clear();
+        problem.scoring = Scoring::default();
         add_cases(&mut problem, Some(folder), request)?;
         problem.cases.iter_mut().for_each(|case| case.settings = settings.clone());
     }

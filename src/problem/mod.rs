@@ -5,6 +5,7 @@ mod case;
 mod discover;
 pub mod expectation;
 mod folder;
+mod groups;
 mod load;
 mod naming;
 mod own;
@@ -14,7 +15,7 @@ mod select;
 pub mod timing;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub use case::*;
 pub use load::*;
@@ -58,11 +59,29 @@ pub struct Problem {
     pub secrets: Vec<PathBuf>,
     pub warnings: Vec<String>,
     /// Where the verdict folders are, if not in `reference/NAME` under the current folder.
-    pub solutions_folder: Option<PathBuf>,
+    pub stated_solutions: Option<PathBuf>,
     pub package: Option<Package>,
 }
 
 impl Problem {
+    /// The folder of the verdict folders.
+    pub fn solutions(&self) -> PathBuf {
+        self.stated_solutions.clone().unwrap_or_else(|| Path::new("reference").join(&self.name))
+    }
+
+    /// For a case that is not among its own. A package keeps its checker's and validators' flags
+    /// with its cases, and its last case is the likeliest to be under no special rule.
+    pub fn new_case_settings(&self) -> CaseSettings {
+        let last = self.cases.last().filter(|_| self.package.is_some());
+        last.map_or_else(CaseSettings::default, |case| CaseSettings {
+            comparison: case.settings.comparison,
+            checker_args: case.settings.checker_args.clone(),
+            validator_args: case.settings.validator_args.clone(),
+            score: case.settings.score,
+            ..CaseSettings::default()
+        })
+    }
+
     /// The programs that belong to the problem, not to a candidate.
     pub fn own_programs(&self) -> impl Iterator<Item = &ProgramSpec> {
         let single = [&self.reference, &self.generator, &self.interactor];

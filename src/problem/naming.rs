@@ -1,5 +1,7 @@
 //! What a file's name says about its part in a case, in each judge's convention.
 
+use super::{ANSWER_FILE, INPUT_FILE, RECIPE_FILE};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
     Input,
@@ -44,9 +46,9 @@ pub fn read(path: &str) -> Option<Naming> {
     let native =
         |part: Part, doubtful: bool| Some(Naming { case: folder.to_owned(), part, doubtful });
     match lower.as_str() {
-        "input.txt" => return native(Part::Input, false),
-        "case.toml" => return native(Part::Recipe, false),
-        "expected.txt" => return native(Part::Answer, false),
+        INPUT_FILE => return native(Part::Input, false),
+        RECIPE_FILE => return native(Part::Recipe, false),
+        ANSWER_FILE => return native(Part::Answer, false),
         "output.txt" | "answer.txt" => return native(Part::Output, true),
         _ => {}
     }

@@ -1,9 +1,9 @@
-//! `--case`, and how errors name a case's files.
+//! Choosing cases by name or by pattern, as `--case` does.
 
 use anyhow::{Result, bail, ensure};
 use globset::{Glob, GlobMatcher};
 
-use super::{Case, Input, Text, own};
+use super::Case;
 use crate::text;
 
 pub struct Selection<'a>(Vec<Pattern<'a>>);
@@ -19,7 +19,7 @@ impl Pattern<'_> {
         match self {
             Self::Name(own) => *own == name,
             Self::Glob(glob) => {
-                own::covers(glob, name)
+                covers(glob, name)
                     || name.rsplit_once('/').is_some_and(|(_, last)| glob.is_match(last))
             }
         }
@@ -56,19 +56,7 @@ pub fn narrow(cases: &mut Vec<Case>, globs: &[String]) -> Result<()> {
     Ok(())
 }
 
-impl Case {
-    /// Its input, as an error names it.
-    pub fn place(&self) -> String {
-        match &self.input {
-            Input::Text(Text::File(path)) => path.display().to_string(),
-            _ => format!("case {}", self.name),
-        }
-    }
-
-    pub fn answer_place(&self) -> String {
-        match &self.answer {
-            Some(Text::File(path)) => path.display().to_string(),
-            _ => format!("the answer of case {}", self.name),
-        }
-    }
+/// Whether the glob matches this path or a folder above it.
+pub(super) fn covers(glob: &GlobMatcher, path: &str) -> bool {
+    glob.is_match(path) || path.match_indices('/').any(|(end, _)| glob.is_match(&path[..end]))
 }

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use walkdir::WalkDir;
 
+use super::arrange::shebang;
 use super::gather::Gatherer;
 use super::plan::InPlace;
-use super::sources::shebang;
 use super::toolchain::{first_bytes, is_executable};
 use super::{BuildError, Builder, ProgramSpec};
 use crate::digest::Digest;

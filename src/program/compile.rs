@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::os::unix::fs::OpenOptionsExt;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -14,6 +14,7 @@ use super::plan::{Recipe, Staged};
 use super::toolchain::Tool;
 use super::{BuildError, Builder, SourceFile};
 use crate::config::Template;
+use crate::files::stays_inside;
 use crate::model::{Bytes, Limits};
 use crate::sandbox::{Cell, Command, End, Limit, Purpose, Stderr, Stdin, View};
 use crate::text;
@@ -133,9 +134,11 @@ fn create(path: &Path) -> io::Result<File> {
 /// Into an empty folder of ours.
 pub fn write_files(files: &[SourceFile], folder: &Path) -> Result<()> {
     for file in files {
-        let stays_inside =
-            Path::new(&file.path).components().all(|part| matches!(part, Component::Normal(_)));
-        ensure!(stays_inside, "{} would lie outside its folder", text::visible(&file.path));
+        ensure!(
+            stays_inside(&file.path),
+            "{} would lie outside its folder",
+            text::visible(&file.path)
+        );
         let written =
             create(&folder.join(&file.path)).and_then(|mut copy| copy.write_all(&file.bytes));
         written.with_context(|| {

@@ -1,5 +1,6 @@
 //! Languages, building and the build cache.
 
+mod arrange;
 mod builder;
 mod cache;
 mod command;
@@ -10,7 +11,7 @@ mod plan;
 mod precompiled;
 mod redirect;
 mod source;
-mod sources;
+mod stage;
 mod toolchain;
 
 use std::ffi::OsString;
@@ -22,6 +23,7 @@ pub use cache::cache_folder;
 pub use compile::write_files;
 pub use plan::{Plan, Role};
 pub use source::{ProgramSpec, Source, SourceFile};
+pub use toolchain::on_path;
 
 use crate::config::Language;
 use crate::model::{Bytes, Limits};

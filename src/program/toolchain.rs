@@ -24,9 +24,7 @@ impl Tool {
         let found = if name.contains('/') {
             std::path::absolute(name).ok().filter(|path| is_executable(path))?
         } else {
-            let path = std::env::var_os("PATH")?;
-            let folders = std::env::split_paths(&path).filter(|folder| folder.is_absolute());
-            folders.map(|folder| folder.join(name)).find(|path| is_executable(path))?
+            on_path(name)?
         };
         match locate.filter(|locate| !locate.0.is_empty() && may_be_shim(&found)) {
             Some(locate) => Self::at(ask_shim(&found, locate)?),
@@ -47,6 +45,12 @@ impl Tool {
         let sibling = self.executable.canonicalize().ok()?.with_file_name(name);
         is_executable(&sibling).then(|| Self::at(sibling))?
     }
+}
+
+pub fn on_path(name: &str) -> Option<PathBuf> {
+    let path = std::env::var_os("PATH")?;
+    let folders = std::env::split_paths(&path).filter(|folder| folder.is_absolute());
+    folders.map(|folder| folder.join(name)).find(|path| is_executable(path))
 }
 
 pub fn is_executable(path: &Path) -> bool {

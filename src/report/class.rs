@@ -4,10 +4,10 @@ use std::fmt::Write;
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::feedback::explain;
+use super::explain;
 use super::style::{self, BOLD, DIM, WARN};
 use crate::model::{Report, Submission, Verdict};
-use crate::text::{count, visible};
+use crate::text::{count, some_of, visible};
 
 const WIDEST_NAME: usize = 32;
 const WIDEST_NOTE: usize = 56;
@@ -53,11 +53,8 @@ fn closing(report: &Report) -> String {
     let mut name_those = |title: &str, chosen: fn(&Submission) -> bool| {
         let names: Vec<String> =
             students.iter().filter(|one| chosen(one)).map(explain::who).collect();
-        let (named, rest) = names.split_at(names.len().min(MOST_NAMED));
-        let more =
-            if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
-        if !named.is_empty() {
-            let _ = writeln!(text, "{WARN}{title}:{WARN:#} {}{more}", named.join(", "));
+        if !names.is_empty() {
+            let _ = writeln!(text, "{WARN}{title}:{WARN:#} {}", some_of(&names, MOST_NAMED));
         }
     };
     name_those("Passed every case, and still wrong", Submission::is_wrong_despite_passing);

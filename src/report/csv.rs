@@ -4,7 +4,7 @@ use std::io::Write;
 
 use anyhow::Result;
 
-use super::feedback::explain;
+use super::explain;
 use crate::model::{Report, Submission};
 use crate::text::visible;
 

@@ -1,16 +1,13 @@
 //! What a student is told, in plain text. A hidden case shows its verdict and nothing else.
 
-pub(super) mod checks;
-pub(super) mod explain;
-
 use std::collections::HashSet;
 use std::io::Write;
 
 use anyhow::Result;
 
+use super::explain::{self, ShownCase};
 use crate::model::{Report, Submission, Verdict};
 use crate::text::{count, shorten, visible};
-use explain::ShownCase;
 
 /// Failures explained in full. The rest have their line in the list of cases.
 const MOST_EXPLAINED: usize = 3;

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::feedback::checks::{self, Check, Status};
-use super::feedback::explain;
+use super::checks::{self, Check, Status};
+use super::explain;
 use crate::model::{Command, Report, Submission};
 use crate::text::{count, shorten, visible};
 

@@ -5,8 +5,8 @@ use std::io::Write;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::feedback::checks::{self, Check, Status};
-use super::feedback::explain;
+use super::checks::{self, Check, Status};
+use super::explain;
 use crate::model::{Command, GroupResult, Report, Submission, Verdict};
 use crate::text::visible;
 
@@ -85,7 +85,7 @@ fn scored_tests(report: &Report, submission: &Submission) -> Vec<Test> {
     let mut tests: Vec<Test> = submission.groups.iter().map(of_group).collect();
     let worth = tests.is_empty().then(|| 100.0 / submission.cases.len() as f64);
     tests.extend(explain::cases(report, submission).map(|case| Test {
-        score: worth.map(|worth| rounded(worth * case.credit())),
+        score: worth.map(|worth| rounded(worth * case.earned())),
         max_score: worth.map(rounded),
         ..unscored(&checks::of_case(&case))
     }));

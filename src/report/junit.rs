@@ -6,8 +6,9 @@ use std::time::Duration;
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::feedback::checks::{self, Check, Status};
-use super::feedback::{explain, file_stems};
+use super::checks::{self, Check, Status};
+use super::explain;
+use super::feedback::file_stems;
 use crate::model::Report;
 use crate::text::visible;
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::feedback::explain;
+use super::explain;
 use super::style::{self, BAD, BOLD, DIM, GOOD, WARN};
 use crate::model::{CaseInfo, CaseResult, Report, Submission, Verdict};
 use crate::text::{count, visible, visible_lines};

@@ -5,7 +5,7 @@ use std::io::Write;
 
 use anyhow::Result;
 
-use super::feedback::explain;
+use super::explain;
 use crate::model::{Platform, Report, Sheet};
 
 pub fn file_name(platform: Platform) -> &'static str {

@@ -2,21 +2,66 @@
 
 use std::ffi::{CStr, CString};
 use std::io;
+use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
 use rustix::fs::{
-    AtFlags, Dir, FileType, Mode, OFlags, chmodat, openat, renameat, statat, unlinkat,
+    AtFlags, Dir, FileType, Mode, OFlags, RawDir, SeekFrom, Stat, chmodat, fstat, fstatvfs, openat,
+    renameat, seek, statat, unlinkat,
 };
 use rustix::io::Errno;
 
 use super::MAX_FILES;
+use crate::model::Bytes;
 
 const MAX_DEPTH: usize = 100;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Usage {
-    pub bytes: u64,
-    pub files: u64,
+struct Usage {
+    bytes: u64,
+    files: u64,
+}
+
+/// The launcher's hold on the folder.
+pub struct Scratch {
+    folder: OwnedFd,
+    status: Stat,
+    most: Bytes,
+    /// Whether it is a file system of its own, which knows how full it is.
+    pub mounted: bool,
+}
+
+impl Scratch {
+    pub fn new(folder: OwnedFd, most: Bytes, mounted: bool) -> io::Result<Self> {
+        Ok(Self { status: fstat(&folder)?, folder, most, mounted })
+    }
+
+    /// `unlinked` gives the bytes on a device that are open but in no folder.
+    pub fn is_overfull(&self, unlinked: impl FnOnce(u64) -> u64) -> bool {
+        let usage = match self.mounted.then(|| fstatvfs(&self.folder)) {
+            Some(Ok(space)) => Usage {
+                bytes: (space.f_blocks - space.f_bfree) * space.f_frsize,
+                files: space.f_files - space.f_ffree - 1,
+            },
+            _ => {
+                let unlinked = unlinked(self.status.st_dev);
+                let usage = measure(self.folder.as_fd());
+                Usage { bytes: usage.bytes + unlinked, ..usage }
+            }
+        };
+        usage.bytes > self.most.0 || usage.files > MAX_FILES
+    }
+
+    pub fn is_dirty(&self) -> io::Result<bool> {
+        if Mode::from_raw_mode(fstat(&self.folder)?.st_mode) != Mode::RWXU {
+            return Ok(true);
+        }
+        seek(&self.folder, SeekFrom::Start(0))?;
+        let mut buffer = [MaybeUninit::uninit(); 1024];
+        let mut entries = RawDir::new(&self.folder, &mut buffer);
+        // Past `.` and `..`.
+        Ok((0..3).all(|_| entries.next().is_some()))
+    }
 }
 
 pub fn open_folder(parent: impl AsFd, name: impl rustix::path::Arg) -> io::Result<OwnedFd> {
@@ -30,7 +75,7 @@ fn names(folder: BorrowedFd<'_>) -> io::Result<impl Iterator<Item = CString>> {
 }
 
 /// May run beside the program. What it cannot look into counts as too many files.
-pub fn measure(folder: BorrowedFd<'_>) -> Usage {
+fn measure(folder: BorrowedFd<'_>) -> Usage {
     let mut usage = Usage::default();
     if add_usage(folder, 0, &mut usage).is_err() {
         usage.files = u64::MAX;

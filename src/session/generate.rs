@@ -1,20 +1,18 @@
 //! `gen`: making inputs, answering them, and writing them as cases.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 
 use super::Session;
+use super::save::save_case;
 use crate::blob::Blob;
-use crate::files;
 use crate::judge::Test;
 use crate::model::Event;
-use crate::problem::{CaseSettings, Recipe};
+use crate::problem::Recipe;
 use crate::sandbox::interrupt;
 
 impl Session<'_> {
@@ -35,7 +33,7 @@ impl Session<'_> {
         {
             return Ok(Some(invalid.to_string()));
         }
-        self.judge.validate(input, &self.new_case_settings())
+        self.judge.validate(input, &self.problem.new_case_settings())
     }
 
     /// A valid input with its answer. `place` names it in an error.
@@ -44,20 +42,12 @@ impl Session<'_> {
             Some(_) => Blob::default(),
             None => self.judge.solve(&input, place)?,
         };
-        Ok(Test { name: place.to_owned(), input, answer, settings: self.new_case_settings() })
-    }
-
-    /// A package keeps its checker's and validators' flags with its cases, and its last case is
-    /// the likeliest to be under no special rule.
-    fn new_case_settings(&self) -> Arc<CaseSettings> {
-        let last = self.problem.cases.last().filter(|_| self.problem.package.is_some());
-        Arc::new(last.map_or_else(CaseSettings::default, |case| CaseSettings {
-            comparison: case.settings.comparison,
-            checker_args: case.settings.checker_args.clone(),
-            validator_args: case.settings.validator_args.clone(),
-            score: case.settings.score,
-            ..CaseSettings::default()
-        }))
+        Ok(Test {
+            name: place.to_owned(),
+            input,
+            answer,
+            settings: Arc::new(self.problem.new_case_settings()),
+        })
     }
 
     /// Writes the cases of `count` seeds from `first`'s on, each named for its seed.
@@ -85,39 +75,4 @@ impl Session<'_> {
 pub fn origin(recipe: &Recipe) -> String {
     let shape = recipe.shape.as_ref().map(|shape| format!(", shape {shape}"));
     format!("seed {}, size {}{}", recipe.seed, recipe.size, shape.unwrap_or_default())
-}
-
-/// Makes the folder `case` whole or not at all. `false` if something else already has that name.
-pub fn save_case(test: &Test, with_answer: bool, case: &Path) -> Result<bool> {
-    let all = [("input.txt", &test.input), ("expected.txt", &test.answer)];
-    let texts = &all[..if with_answer { 2 } else { 1 }];
-    let is_saved = || {
-        texts.iter().all(|(name, text)| {
-            let found = Blob::open(&case.join(name)).ok().filter(|found| found.len() == text.len());
-            found.is_some_and(|found| found.bytes().ok() == text.bytes().ok())
-        })
-    };
-    let write = || -> std::io::Result<()> {
-        let parent = files::folder_of(case);
-        fs::create_dir_all(parent)?;
-        let draft = tempfile::Builder::new()
-            .prefix(".draft-")
-            .permissions(Permissions::from_mode(0o777))
-            .tempdir_in(parent)
-            .map_err(|error| error.kind())?;
-        for (name, text) in texts {
-            text.write_to(&mut fs::File::create(draft.path().join(name))?)?;
-        }
-        fs::rename(draft.path(), case)
-    };
-    let is_taken = || case.symlink_metadata().is_ok();
-    if is_taken() {
-        return Ok(is_saved());
-    }
-    match write() {
-        Ok(()) => Ok(true),
-        // Another run was quicker.
-        Err(_) if is_taken() => Ok(is_saved()),
-        Err(error) => Err(error).with_context(|| format!("cannot write {}", case.display())),
-    }
 }

@@ -8,6 +8,7 @@ pub mod grade;
 pub mod init;
 mod ledger;
 pub mod merge;
+mod save;
 mod schedule;
 mod shelf;
 pub mod stress;

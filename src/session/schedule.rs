@@ -13,7 +13,7 @@ use rayon::Scope;
 use super::Session;
 use super::ledger::{Ledger, unrun};
 use super::shelf::Shelf;
-use crate::judge::{Attempt, milliseconds};
+use crate::judge::Attempt;
 use crate::model::{CaseInfo, CaseResult, Detail, Event, Limits, Submission, Verdict};
 use crate::program::{BuildError, Plan, Program};
 use crate::sandbox::interrupt;
@@ -37,7 +37,8 @@ pub struct Entry {
 
 impl Entry {
     pub fn new(name: &str, plan: Result<Plan, BuildError>) -> Self {
-        let submission = Submission::new(name, Verdict::Accepted);
+        let language = plan.as_ref().ok().and_then(Plan::language_title);
+        let submission = Submission { language, ..Submission::new(name, Verdict::Accepted) };
         Self { submission, plan, limits: None, kept: Vec::new(), live: false }
     }
 }
@@ -146,9 +147,8 @@ impl<'a> Schedule<'a> {
             Err(error) => return self.reject(index, submission, error).map(|()| None),
         };
         let limits = limits.unwrap_or_else(|| session.limits(&plan));
-        submission.language = plan.language().and_then(|language| language.title.clone());
-        submission.time_limit_ms = Some(milliseconds(limits.cpu));
-        submission.memory_limit_kb = Some(limits.memory.as_kib());
+
+        submission.set_limits(&limits);
         let mut ledger = Ledger::new(session.problem, session.options.fail_fast, kept);
         if let Some(results) = self.settle(&mut ledger, false) {
             return self.finish(index, submission, results).map(|()| None);

@@ -7,6 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::Student;
 use super::roster::{Member, Roster};
+use crate::text::some_of;
 
 const MOST_NAMED: usize = 10;
 
@@ -36,10 +37,9 @@ pub fn join(students: Vec<Student>, roster: &Roster) -> Result<(Vec<Student>, Ve
     let strangers: Vec<&str> = waiting.iter().filter_map(|one| one.path.as_deref()).collect();
     let mut warnings = Vec::new();
     if !strangers.is_empty() {
-        let named = strangers[..strangers.len().min(MOST_NAMED)].join(", ");
-        let more = if strangers.len() > MOST_NAMED { " and more" } else { "" };
+        let named = some_of(&strangers, MOST_NAMED);
         warnings.push(format!(
-            "graded, but not found in {file}: {named}{more}; \
+            "graded, but not found in {file}: {named}; \
              check that none is from a student who shows as having handed nothing in"
         ));
     }

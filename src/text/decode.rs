@@ -61,6 +61,11 @@ pub fn decode_name(raw: &[u8]) -> Cow<'_, str> {
         .unwrap_or_else(|| WINDOWS_1252.decode_without_bom_handling(raw).0)
 }
 
+/// A whole file, however it was saved, as clean characters.
+pub fn decode(raw: &[u8]) -> String {
+    decode_name(&clean(raw)).into_owned()
+}
+
 /// The encoding that a byte order mark names and the mark's length, or UTF-16 that lacks one.
 fn unicode_form(raw: &[u8]) -> Option<(&'static Encoding, usize)> {
     if let Some(marked) = Encoding::for_bom(raw) {

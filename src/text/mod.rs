@@ -3,5 +3,5 @@
 mod decode;
 mod show;
 
-pub use decode::{clean, decode_name, is_clean, is_marked, is_wide};
-pub use show::{count, excerpt, nearest, shorten, visible, visible_lines};
+pub use decode::{clean, decode, decode_name, is_clean, is_marked, is_wide};
+pub use show::{count, excerpt, nearest, shorten, some_of, visible, visible_lines};

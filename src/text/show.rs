@@ -1,3 +1,4 @@
+use std::borrow::Borrow;
 use std::fmt::Write;
 
 /// One line that is only text wherever it lands: no control character, no invalid UTF-8, and
@@ -69,6 +70,15 @@ pub fn excerpt(raw: &[u8], most_lines: usize, most_width: usize) -> String {
 /// "1 case", "2 cases".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// "a, b, c and 4 more".
+pub fn some_of(names: &[impl Borrow<str>], most: usize) -> String {
+    let (named, rest) = names.split_at(names.len().min(most));
+    match rest.len() {
+        0 => named.join(", "),
+        more => format!("{} and {more} more", named.join(", ")),
+    }
 }
 
 /// The known word that a misspelt one most likely meant.

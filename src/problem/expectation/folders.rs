@@ -18,8 +18,7 @@ pub fn labelled(problem: &Problem) -> Result<(Vec<Solution>, Vec<String>)> {
     if let Some(package) = &problem.package {
         return Ok((package.solutions.clone(), Vec::new()));
     }
-    let usual = Path::new("reference").join(&problem.name);
-    let folder = problem.solutions_folder.as_ref().unwrap_or(&usual);
+    let folder = &problem.solutions();
     let (mut solutions, mut notes) = (Vec::new(), Vec::new());
     for label in FOLDERS {
         let specs = match folder.is_dir() {

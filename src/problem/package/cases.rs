@@ -11,10 +11,11 @@ use super::data::{self, Files, Folder, Item};
 use super::metadata::{Metadata, Version};
 use super::tree::Tree;
 use super::yaml::Yaml;
-use super::{Remarks, flags, groups, legacy, some_of};
+use super::{MOST_NAMED, Remarks, flags, groups, legacy};
 use crate::compare::Comparison;
 use crate::problem::scoring::Scoring;
 use crate::problem::{Case, CaseSettings, Input, ScoreRule, Text, ValidatorArgs};
+use crate::text::some_of;
 
 /// The folders that are groups, and how the cases of each are scored.
 pub type ScoreRules = BTreeMap<String, ScoreRule>;
@@ -64,7 +65,7 @@ pub fn read(
     let unanswered = found.iter().filter(|(files, _)| !files.has_answer && !metadata.interactive);
     let unanswered: Vec<String> = unanswered.map(|(files, _)| files.path("in")).collect();
     if !unanswered.is_empty() {
-        let flaw = format!("there is no .ans file for {}", some_of(&unanswered));
+        let flaw = format!("there is no .ans file for {}", some_of(&unanswered, MOST_NAMED));
         // Only to the default validator is an answer the same thing as a right output.
         ensure!(!has_checker, "{}: {flaw}", tree.show(""));
         remarks.flaws.push(format!("{flaw}, so an accepted submission answers"));

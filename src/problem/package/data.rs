@@ -6,7 +6,8 @@ use anyhow::Result;
 
 use super::tree::{self, Entry, Kind, Tree};
 use super::yaml::{Constants, Yaml};
-use super::{Remarks, some_of};
+use super::{MOST_NAMED, Remarks};
+use crate::text::some_of;
 
 pub const PROBE_FOLDERS: [&str; 3] = ["invalid_input", "invalid_output", "valid_output"];
 
@@ -93,7 +94,7 @@ pub fn read(
         (ignored, "the format allows only letters, digits, _, . and - in a name"),
     ] {
         if !names.is_empty() {
-            remarks.flaws.push(format!("left out, since {why}: {}", some_of(&names)));
+            remarks.flaws.push(format!("left out, since {why}: {}", some_of(&names, MOST_NAMED)));
         }
     }
     Ok((root, probes))

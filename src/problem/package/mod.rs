@@ -5,6 +5,7 @@ mod cases;
 mod data;
 mod flags;
 mod groups;
+mod language;
 mod legacy;
 mod metadata;
 mod programs;
@@ -26,6 +27,9 @@ use crate::model::Bytes;
 use crate::{files, text};
 use metadata::Metadata;
 use tree::Tree;
+
+/// Of the files that a remark is about.
+const MOST_NAMED: usize = 3;
 
 /// What a package has that other problems lack.
 #[derive(Debug)]
@@ -152,14 +156,4 @@ fn statement(tree: &Tree, metadata: &Metadata) -> Result<Option<String>> {
     let Some(best) = found.iter().min_by_key(rank) else { return Ok(None) };
     let raw = metadata.constants.fill(tree.read(&best.path, Bytes::mib(16))?);
     Ok(Some(text::decode_name(&raw).into_owned()))
-}
-
-/// "a, b, c and 4 more".
-fn some_of(names: &[String]) -> String {
-    const SHOWN: usize = 3;
-    let start = names[..names.len().min(SHOWN)].join(", ");
-    match names.len().saturating_sub(SHOWN) {
-        0 => start,
-        more => format!("{start} and {more} more"),
-    }
 }

@@ -8,11 +8,12 @@ use super::cases::Data;
 use super::metadata::{Metadata, Version};
 use super::tree::Tree;
 use super::yaml::{self, Yaml};
-use super::{Remarks, programs, some_of};
+use super::{MOST_NAMED, Remarks, programs};
 use crate::model::{Bytes, Verdict};
 use crate::problem::expectation::{self, Bound, Expectation, Rule, Solution};
-use crate::problem::own::covers;
+use crate::problem::select::covers;
 use crate::program::ProgramSpec;
+use crate::text::some_of;
 
 const RULE_KEYS: [&str; 5] = ["permitted", "required", "score", "message", "use_for_time_limit"];
 const OTHER_KEYS: [&str; 4] = ["language", "entrypoint", "authors", "model_solution"];
@@ -73,7 +74,7 @@ pub fn read(
     }
     if !unlabelled.is_empty() {
         let why = "no verdict folder or rule says what to expect";
-        remarks.notes.push(format!("not run, since {why}: {}", some_of(&unlabelled)));
+        remarks.notes.push(format!("not run, since {why}: {}", some_of(&unlabelled, MOST_NAMED)));
     }
     let is_idle = |glob: &GlobMatcher| !names.iter().any(|name| covers(glob, name));
     for (key, ..) in sections.iter().filter(|(_, glob, _)| is_idle(glob)) {

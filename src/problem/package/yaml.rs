@@ -33,7 +33,7 @@ impl Yaml {
             strict_booleans: true,
             with_snippet: false,
         };
-        let source = text::decode_name(&text::clean(&raw)).into_owned();
+        let source = text::decode(&raw);
         match serde_saphyr::from_str_with_options(&source, options) {
             Ok(Value::Null) => Ok(Self { place, map: Map::new() }),
             Ok(Value::Object(map)) => Ok(Self { place, map }),

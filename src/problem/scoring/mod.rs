@@ -41,22 +41,17 @@ impl Scoring {
     pub fn tally(&self, cases: &[Case], submission: &mut Submission) {
         match self {
             Self::Even => {
-                let earned: f64 = submission.cases.iter().map(credit).sum();
+                let earned: f64 = submission.cases.iter().map(CaseResult::earned).sum();
                 submission.score = Some(100.0 * earned / submission.cases.len().max(1) as f64);
                 submission.verdict = first_failure(&submission.cases);
             }
             Self::Groups(plan) => tally::by_groups(plan, cases, submission),
         }
-        if submission.cases.iter().any(|case| case.verdict == Verdict::JudgeError) {
+        if submission.unjudged_case().is_some() {
             submission.verdict = Verdict::JudgeError;
             (submission.score, submission.points) = (None, None);
         }
     }
-}
-
-/// The part of its worth that a case earned.
-fn credit(result: &CaseResult) -> f64 {
-    result.credit.unwrap_or(f64::from(result.verdict == Verdict::Accepted))
 }
 
 fn first_failure(results: &[CaseResult]) -> Verdict {

@@ -1,7 +1,7 @@
 //! Adding up a tree of groups.
 
 use super::plan::{Combine, Goal, Group, Member, Members, Plan, Worth};
-use super::{credit, first_failure, skip};
+use super::{first_failure, skip};
 use crate::model::{CaseResult, GroupResult, Submission, Verdict};
 use crate::problem::Case;
 
@@ -106,7 +106,7 @@ fn of_case(group: &Group, members: &Members, result: &CaseResult) -> Total {
     let verdict = result.verdict;
     let (points, most) = match group.worth {
         Worth::Fixed { accepted, rejected } => {
-            let credit = credit(result);
+            let credit = result.earned();
             let usual = credit * accepted + (1.0 - credit) * rejected;
             (result.points.unwrap_or(usual), Some(accepted))
         }
@@ -116,7 +116,7 @@ fn of_case(group: &Group, members: &Members, result: &CaseResult) -> Total {
         Worth::Checked { rejected } => (rejected, None),
         Worth::Share => {
             let share = group.most.unwrap_or(0.0) / members.len() as f64;
-            (credit(result) * share, Some(share))
+            (result.earned() * share, Some(share))
         }
     };
     Total { verdict, points, most }

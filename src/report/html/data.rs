@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::beam;
 use crate::model::{Beam, CaseInfo, CaseResult, Counterexample, Detail, Report, Submission};
-use crate::report::feedback::explain;
+use crate::report::explain;
 use crate::text::{visible, visible_lines};
 
 /// Pictures kept for one input, and the most cells in one: more would be a blur.

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use crate::model::{Report, Submission, Verdict};
-use crate::report::feedback::explain;
+use crate::report::explain;
 use crate::text::visible;
 
 const MOST_HARD_CASES: usize = 6;

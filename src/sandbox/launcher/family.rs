@@ -1,12 +1,12 @@
-//! The candidate's processes, taken together: finding them, adding them up and ending them.
+//! The candidate's processes, taken together: finding them and adding them up.
 
 use std::collections::HashMap;
 use std::fs;
-use std::mem::MaybeUninit;
+
 use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
 
-use rustix::process::{Pid, Signal, getpid, kill_process};
+use rustix::process::{Pid, getpid};
 
 use crate::model::Bytes;
 
@@ -83,6 +83,11 @@ fn all_pids() -> impl Iterator<Item = Pid> {
     entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
 }
 
+pub fn own_children() -> impl Iterator<Item = Pid> {
+    let us = getpid().as_raw_pid();
+    all_pids().filter_map(Process::read).filter(move |one| one.parent == us).map(|one| one.pid)
+}
+
 /// The processes alive at one moment.
 pub struct Family(Vec<Process>);
 
@@ -95,6 +100,11 @@ impl Family {
             *pid != launcher && unsafe { libc::getsid(pid.as_raw_pid()) } == launcher.as_raw_pid()
         };
         Self(all_pids().filter(is_ours).filter_map(Process::read).collect())
+    }
+
+    /// Those that wait to be reaped.
+    pub fn ended(&self) -> impl Iterator<Item = Pid> {
+        self.0.iter().filter(|one| one.state == b'Z').map(|one| one.pid)
     }
 
     pub fn tasks(&self) -> u64 {
@@ -170,68 +180,5 @@ impl CpuMeter {
             Duration::from_secs(ticks) / rustix::param::clock_ticks_per_second() as u32
         };
         time(self.seen.values().sum()).max(time(fullest.unwrap_or(0)) + reaped)
-    }
-}
-
-/// What the kernel says of the processes that the launcher has reaped, and of all that they reaped.
-#[derive(Default)]
-pub struct Reaped {
-    pub cpu: Duration,
-    pub peak: Bytes,
-}
-
-pub enum Wait {
-    Reaped { status: i32 },
-    Running,
-    NoChildren,
-}
-
-impl Reaped {
-    /// Reaps `pid`, or any child, if it has ended.
-    pub fn reap(&mut self, pid: Option<Pid>) -> Wait {
-        let (mut status, mut usage) = (0, MaybeUninit::<libc::rusage>::zeroed());
-        let (pid, flags) = (pid.map_or(-1, Pid::as_raw_pid), libc::WNOHANG | libc::__WALL);
-        // SAFETY: both pointers are to live values, and all zeros is a valid `rusage`.
-        let (reaped, usage) = unsafe {
-            (libc::wait4(pid, &mut status, flags, usage.as_mut_ptr()), usage.assume_init())
-        };
-        let time =
-            |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-        match reaped {
-            ..0 => Wait::NoChildren,
-            0 => Wait::Running,
-            _ => {
-                self.cpu += time(usage.ru_utime) + time(usage.ru_stime);
-                self.peak = self.peak.max(Bytes::kib(usage.ru_maxrss as u64));
-                Wait::Reaped { status }
-            }
-        }
-    }
-
-    /// Reaps the orphans that have ended, so that they do not pile up.
-    pub fn reap_orphans(&mut self, family: &Family, first: Pid) {
-        for orphan in family.0.iter().filter(|one| one.state == b'Z' && one.pid != first) {
-            self.reap(Some(orphan.pid));
-        }
-    }
-
-    /// Kills and reaps every descendant, and says how many there were. Orphans become our children,
-    /// so it is enough to go on killing those.
-    pub fn end_all(&mut self) -> u64 {
-        let us = getpid().as_raw_pid();
-        let mut count = 0;
-        loop {
-            match self.reap(None) {
-                Wait::NoChildren => return count,
-                Wait::Reaped { .. } => count += 1,
-                Wait::Running => {
-                    for child in all_pids().filter_map(Process::read).filter(|one| one.parent == us)
-                    {
-                        let _ = kill_process(child.pid, Signal::KILL);
-                    }
-                    std::thread::sleep(Duration::from_micros(200));
-                }
-            }
-        }
     }
 }

@@ -9,6 +9,7 @@ mod files;
 mod footprint;
 mod identity;
 mod jail;
+mod reap;
 mod spawn;
 mod syscalls;
 mod watch;
@@ -25,10 +26,9 @@ use rustix::process::{Pid, WaitOptions, waitpid};
 pub use watch::MAX_PATIENCE;
 
 use super::protocol::{Channel, LAUNCHER_ARGUMENT, Reply, Request, Setup};
-use super::scratch;
+use super::scratch::{self, Scratch};
 use crate::model::SandboxLevel;
 use spawn::Spawner;
-use watch::Scratch;
 
 /// Serves as a launcher to the end, if that is what this process was started for.
 pub fn serve_if_asked() -> Option<ExitCode> {
@@ -74,7 +74,7 @@ fn divide(channel: &mut Channel) -> Result<()> {
     while matches!(waitpid(Some(inner), WaitOptions::empty()), Err(rustix::io::Errno::INTR)) {}
     if !isolated {
         // Anything is left only if the inner half was killed.
-        family::Reaped::default().end_all();
+        reap::Reaped::default().end_all();
         scratch::empty(scratch::open_folder(rustix::fs::CWD, &folder)?.as_fd())?;
         std::fs::remove_dir(&folder)?;
     }

@@ -1,66 +1,24 @@
 //! Watching one run to its end, and stopping it at a limit.
 
-use std::io;
-use std::mem::MaybeUninit;
-use std::os::fd::{AsFd, OwnedFd};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 use rustix::event::{PollFd, PollFlags, poll};
-use rustix::fs::{Mode, RawDir, SeekFrom, Stat, fstat, fstatvfs, seek};
+
 use rustix::process::{Signal, kill_process, kill_process_group};
 
-use super::family::{CpuMeter, Family, Reaped, Wait};
+use super::family::{CpuMeter, Family};
+use super::reap::{Reaped, Wait};
 use super::spawn::Child;
 use crate::model::Bytes;
 use crate::sandbox::protocol::{Channel, Reply, Request};
-use crate::sandbox::scratch::{self, Usage};
-use crate::sandbox::{self, Command, End, Execution, Limit, MAX_FILES, MAX_TASKS, Stderr};
+use crate::sandbox::scratch::Scratch;
+use crate::sandbox::{self, Command, End, Execution, Limit, MAX_TASKS, Stderr};
 
 pub const TICK: Duration = Duration::from_millis(10);
 /// A patient run ends at this many times its wall limit, however starved it was.
 pub const MAX_PATIENCE: u32 = 10;
 const TICKS_BETWEEN_WALKS: u32 = 4;
-
-pub struct Scratch {
-    folder: OwnedFd,
-    status: Stat,
-    most: Bytes,
-    /// Whether it is a file system of its own, which knows how full it is.
-    mounted: bool,
-}
-
-impl Scratch {
-    pub fn new(folder: OwnedFd, most: Bytes, mounted: bool) -> io::Result<Self> {
-        Ok(Self { status: fstat(&folder)?, folder, most, mounted })
-    }
-
-    fn is_overfull(&self, family: Option<&Family>) -> bool {
-        let usage = match self.mounted.then(|| fstatvfs(&self.folder)) {
-            Some(Ok(space)) => Usage {
-                bytes: (space.f_blocks - space.f_bfree) * space.f_frsize,
-                files: space.f_files - space.f_ffree - 1,
-            },
-            _ => {
-                let unlinked = family.map_or(0, |family| family.unlinked_bytes(self.status.st_dev));
-                let usage = scratch::measure(self.folder.as_fd());
-                Usage { bytes: usage.bytes + unlinked, ..usage }
-            }
-        };
-        usage.bytes > self.most.0 || usage.files > MAX_FILES
-    }
-
-    fn is_dirty(&self) -> io::Result<bool> {
-        if Mode::from_raw_mode(fstat(&self.folder)?.st_mode) != Mode::RWXU {
-            return Ok(true);
-        }
-        seek(&self.folder, SeekFrom::Start(0))?;
-        let mut buffer = [MaybeUninit::uninit(); 1024];
-        let mut entries = RawDir::new(&self.folder, &mut buffer);
-        // Past `.` and `..`.
-        Ok((0..3).all(|_| entries.next().is_some()))
-    }
-}
 
 #[derive(Default)]
 struct Watch {
@@ -102,7 +60,7 @@ pub fn to_the_end(
         (Some(errno), _) => End::Unstarted(errno),
         (_, Some(limit)) => End::Stopped(limit),
         _ if leftovers > MAX_TASKS => End::Stopped(Limit::Tasks),
-        _ if dirty && scratch.is_overfull(None) => End::Stopped(Limit::Scratch),
+        _ if dirty && scratch.is_overfull(|_| 0) => End::Stopped(Limit::Scratch),
         _ if libc::WIFEXITED(status) => End::Exit(libc::WEXITSTATUS(status)),
         _ if libc::WTERMSIG(status) == libc::SIGXFSZ => End::Stopped(Limit::Scratch),
         _ => End::Signal(sandbox::Signal(libc::WTERMSIG(status))),
@@ -170,7 +128,7 @@ impl Watch {
             return Some(Limit::Memory);
         } else if self.cpu >= limits.cpu * 3 / 2 {
             return Some(Limit::Cpu);
-        } else if looks_at_files && scratch.is_overfull(Some(family)) {
+        } else if looks_at_files && scratch.is_overfull(|device| family.unlinked_bytes(device)) {
             return Some(Limit::Scratch);
         }
         let wall = child.started.elapsed();

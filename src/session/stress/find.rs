@@ -8,7 +8,7 @@ use crate::digest::Digest;
 use crate::judge::Test;
 use crate::model::{Bytes, CaseResult, Counterexample, Shrinking, ShrinkingEnd};
 use crate::problem::Problem;
-use crate::session::generate::save_case;
+use crate::session::save::save_case;
 
 /// A report holds this much of each text. The saved case is always whole.
 const MAX_REPORTED: Bytes = Bytes::kib(64);

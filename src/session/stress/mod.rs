@@ -14,7 +14,7 @@ pub use find::Find;
 
 use super::Session;
 use super::generate::origin;
-use crate::judge::milliseconds;
+
 use crate::model::{Command, Event, Limits, Report, Search, Submission, Verdict};
 use crate::program::{Program, ProgramSpec};
 use crate::sandbox::interrupt;
@@ -73,7 +73,7 @@ pub fn run(
     prepare(session)?;
     let mut submission = Submission::new(&candidate.name, Verdict::Accepted);
     let built = session.plan(candidate).and_then(|plan| {
-        submission.language = plan.language().and_then(|language| language.title.clone());
+        submission.language = plan.language_title();
         Ok((session.judge.builder.build(&plan)?, session.limits(&plan)))
     });
     interrupt::check()?;
@@ -85,8 +85,7 @@ pub fn run(
             let started = Event::Started { submission: &candidate.name, sandbox, limits: &limits };
             (session.observer)(started);
             let hunt = hunt(session, &program, limits, goal)?;
-            submission.time_limit_ms = Some(milliseconds(limits.cpu));
-            submission.memory_limit_kb = Some(limits.memory.as_kib());
+            submission.set_limits(&limits);
             submission.search = Some(hunt.search);
             find = hunt.find;
             hunt.shortfall.inspect(|warning| (session.observer)(Event::Warning(warning)));

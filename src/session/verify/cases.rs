@@ -9,7 +9,7 @@ use super::Findings;
 use crate::blob::Blob;
 use crate::model::{Event, Verdict};
 use crate::problem::{Case, CaseSettings, Probe, ProbeKind};
-use crate::program::{Program, ProgramSpec, Source};
+use crate::program::{Program, ProgramSpec, Source, on_path};
 use crate::sandbox::interrupt;
 use crate::session::Session;
 
@@ -177,9 +177,7 @@ fn interpreter_of(session: &Session<'_>, grammar: &Path) -> Result<Program, Stri
     }
     let built = GRAMMAR_INTERPRETERS.into_iter().find_map(|interpreter| {
         // By its whole path, so that the sandbox also lets in what a script's `#!` line names.
-        let folders = std::env::var_os("PATH")?;
-        let mut places = std::env::split_paths(&folders).map(|folder| folder.join(interpreter));
-        let found = std::path::absolute(places.find(|place| place.is_file())?).ok()?;
+        let found = on_path(interpreter)?;
         let words = [&found, grammar].map(|path| path.to_string_lossy().into_owned()).to_vec();
         let spec = ProgramSpec::new(&name, Source::Command { words, base: "/".into() });
         session.judge.builder.build_tool(&spec, "the validator").ok()

@@ -66,7 +66,7 @@ pub fn judge(
         } else if submission.time_limit_ms.is_none() {
             uninstalled.push(name);
         } else {
-            let broken = submission.cases.iter().find(|case| case.verdict == Verdict::JudgeError);
+            let broken = submission.unjudged_case();
             let place = broken.map(|case| format!(" on {}", case.name)).unwrap_or_default();
             let why =
                 broken.map_or(&submission.message, |case| &case.message).as_deref().unwrap_or("");
@@ -96,8 +96,7 @@ fn gather(problem: &Problem, findings: &mut Findings) -> Result<Vec<Solution>> {
         findings
             .fault("there is no program in submissions/accepted, so nothing confirms the answers");
     } else if solutions.is_empty() {
-        let usual = std::path::Path::new("reference").join(&problem.name);
-        let folder = problem.solutions_folder.as_ref().unwrap_or(&usual).display();
+        let folder = problem.solutions().display().to_string();
         findings.warn(format!(
             "there is no solution to try in {folder}/accepted or {folder}/wrong_answer"
         ));

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::table::{Content, Edit, Row, Table};
+use super::table::{Content, Edit, Row, Table, letters};
 use super::{Member, Roster, SheetChoice, has_decimal_comma, is_digits, number};
 use crate::model::{Platform, Sheet};
 
@@ -116,7 +116,7 @@ fn grade_column(
         let mut chosen = all.iter().filter(|one| chosen(one));
         chosen.next().filter(|_| chosen.next().is_none()).map(|one| one.column)
     };
-    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+
     if let Some(asked) = choice.assignment {
         let is_asked = |one: &Assignment<'_>| {
             [one.title, one.id, header.cell(one.column)].map(letters).contains(&letters(asked))

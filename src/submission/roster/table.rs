@@ -7,7 +7,7 @@ use encoding_rs::Encoding;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::model::SheetGap;
-use crate::text::{clean, decode_name};
+use crate::text::{decode, decode_name};
 
 const MOST_ROWS: usize = 50_000;
 const MOST_CELLS: usize = 2_000_000;
@@ -35,10 +35,14 @@ impl Row {
 
     /// The first column with one of these titles, whatever their case.
     pub fn column(&self, titles: &[&str]) -> Option<usize> {
-        let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
         let position = |title: &&str| self.cells.iter().position(|c| letters(c) == letters(title));
         titles.iter().find_map(position)
     }
+}
+
+/// A title without its case, spaces and punctuation.
+pub fn letters(title: &str) -> String {
+    title.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
 }
 
 /// A change to one row.
@@ -63,7 +67,7 @@ impl Table {
         ensure!(!is_workbook, "this is a workbook or a zip; save the roster as CSV");
         let text = match Encoding::for_bom(bytes) {
             Some((encoding, mark)) => encoding.decode_without_bom_handling(&bytes[mark..]).0,
-            None if bytes.contains(&0) => decode_name(&clean(bytes)).into_owned().into(),
+            None if bytes.contains(&0) => decode(bytes).into(),
             None => decode_name(bytes),
         };
         let text = text.trim_end_matches(['\0', '\x1a']).to_owned();

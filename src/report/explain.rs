@@ -34,9 +34,8 @@ impl ShownCase<'_> {
         self.result.verdict
     }
 
-    /// The part of the case's worth that it earned, from 0 to 1.
-    pub fn credit(&self) -> f64 {
-        self.result.credit.unwrap_or(f64::from(self.verdict() == Verdict::Accepted))
+    pub fn earned(&self) -> f64 {
+        self.result.earned()
     }
 
     pub fn wall_ms(&self) -> Option<f64> {

@@ -130,7 +130,7 @@ impl Grader<'_> {
             ..entry.submission
         };
         let Ok(plan) = &entry.plan else { return Ok(entry) };
-        entry.submission.language = plan.language().and_then(|language| language.title.clone());
+
         let keys = self.fingerprints.keys(plan, self.session.limits(plan));
         let record = self.store.read(student, &keys);
         if let Some(rejection) = record.rejection() {

@@ -12,7 +12,7 @@ use std::io::Write;
 use anyhow::Result;
 use askama::Template;
 
-use super::feedback::checks::{self, Check, Status};
+use super::checks::{self, Check, Status};
 use crate::model::{Command, Report};
 use crate::text::visible;
 use overview::Overview;
@@ -34,11 +34,11 @@ struct Page<'a> {
 
 impl Page<'_> {
     const MOST_NAMED: usize = 12;
-    const STYLE: &'static str = include_str!("../../templates/report.css");
+    const STYLE: &'static str = include_str!("../../../templates/report.css");
     const SCRIPT: &'static str = concat!(
-        include_str!("../../templates/parts.js"),
-        include_str!("../../templates/panel.js"),
-        include_str!("../../templates/table.js")
+        include_str!("../../../templates/parts.js"),
+        include_str!("../../../templates/panel.js"),
+        include_str!("../../../templates/table.js")
     );
 }
 

@@ -74,7 +74,7 @@ pub fn arrange(
     let is_source = |file: &SourceFile| has_extension(file, &language.extensions);
     let is_code = |file: &SourceFile| is_source(file) || has_extension(file, &language.modules);
     for file in own.iter_mut().chain(&mut neighbours).filter(|file| is_code(file)) {
-        file.bytes = text::decode_name(&text::clean(&file.bytes)).into_owned().into_bytes();
+        file.bytes = text::decode(&file.bytes).into_bytes();
         if by_class {
             file.path = Outline::of(&file.bytes).path(file);
         } else if is_source(file) && !language.extensions.iter().any(|one| one == file.extension())

@@ -1,0 +1,43 @@
+//! This process's command line, changed into the `test` that runs one case again.
+
+use std::path::Path;
+
+/// Each takes a value, and a repeat must not overwrite their files.
+const REPORTS: &str = "--json --junit --html --gradescope";
+/// Each takes a value, and `test` lacks them.
+const ONLY_FOR_STRESS: &str =
+    "--seed --size --shape --runs --time --shrink-time --save --gen --ref --validator";
+
+/// After `test`.
+pub fn one_case(name: &str) -> String {
+    if name.starts_with('-') {
+        as_test("--case", &[&format!("--case={name}")])
+    } else {
+        as_test("--case", &["--case", name])
+    }
+}
+
+/// After `stress`. `joins_cases` says whether `test` finds the case among the problem's own.
+pub fn saved_case(case: &Path, joins_cases: bool) -> String {
+    match case.file_name().filter(|_| joins_cases) {
+        Some(name) => as_test(ONLY_FOR_STRESS, &["--case", &format!("found/{}", name.display())]),
+        None => as_test(ONLY_FOR_STRESS, &["-d", &case.to_string_lossy()]),
+    }
+}
+
+fn as_test(dropped: &str, selection: &[&str]) -> String {
+    let mut args = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
+    let mut words = vec![args.next().unwrap_or_default(), "test".to_owned()];
+    let mut args = args.skip(1);
+    while let Some(word) = args.next() {
+        let flag = word.split_once('=').map_or(word.as_str(), |(flag, _)| flag);
+        if !dropped.split(' ').chain(REPORTS.split(' ')).any(|one| one == flag) {
+            words.push(word);
+        } else if flag == word {
+            args.next();
+        }
+    }
+    let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
+    words.splice(end..end, selection.iter().map(|&word| word.to_owned()));
+    shlex::Quoter::new().allow_nul(true).join(words.iter().map(String::as_str)).unwrap_or_default()
+}

@@ -1,0 +1,117 @@
+//! The `-o` folder of `grade` and `merge`.
+
+mod draft;
+
+use std::collections::BTreeSet;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::Outcome;
+use crate::files::stays_inside;
+use crate::model::{Report, Verdict};
+use crate::problem::{ANSWER_FILE, INPUT_FILE};
+use crate::report::screen::Screen;
+use crate::report::{class, csv, feedback, html, json, sheet};
+use crate::sandbox::interrupt;
+use crate::session::grade::{Gradebook, NEW_CASES, REPORT_FILE};
+use crate::submission::STATE_FOLDER;
+use crate::text::visible;
+use draft::Draft;
+
+const MOST_REASONS: usize = 5;
+
+pub struct Results {
+    folder: PathBuf,
+    _lock: File,
+}
+
+impl Results {
+    /// Makes the folder, and keeps other runs out of it until this is dropped.
+    pub fn open(folder: &Path) -> Result<Self> {
+        let state = folder.join(STATE_FOLDER);
+        let lock = state.join("lock");
+        let made = fs::create_dir_all(&state).and_then(|()| File::create(&lock));
+        let made = made.and_then(|lock| tempfile::tempfile_in(folder).map(|_| lock));
+        let lock = made.map_err(|error| io::Error::from(error.kind()));
+        let lock = lock.with_context(|| format!("cannot write in {}", folder.display()))?;
+        // Some network file systems have no locks, and grading there must still work.
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            bail!("another gradelight is writing in {}; wait, or use another -o", folder.display());
+        }
+        Ok(Self { folder: folder.to_owned(), _lock: lock })
+    }
+
+    pub fn state(&self) -> PathBuf {
+        self.folder.join(STATE_FOLDER)
+    }
+
+    /// Writes the files and prints the class. Each counterexample is `saved` under one of `finds`.
+    pub fn publish(&self, gradebook: &Gradebook, finds: &[PathBuf], screen: &Screen) -> Result<()> {
+        self.write(gradebook, finds)?;
+        screen.end_progress();
+        screen.print(&class::table(&gradebook.report));
+        let sheet = gradebook.sheet.as_ref().map(|filled| sheet::file_name(filled.platform));
+        let has_finds = !saved_cases(&gradebook.report).is_empty();
+        let names = [Some("grades.csv"), sheet, Some("report.html"), Some("feedback")];
+        let names = names.into_iter().chain([has_finds.then_some(NEW_CASES)]).flatten();
+        let folder = visible(self.folder.as_os_str().as_encoded_bytes());
+        screen.print(&format!("In {folder}: {}\n", Vec::from_iter(names).join(", ")));
+        Ok(())
+    }
+
+    fn write(&self, gradebook: &Gradebook, finds: &[PathBuf]) -> Result<()> {
+        let mut draft = Draft::new(&self.folder, &self.state());
+        let report = &gradebook.report;
+        for (submission, stem) in report.submissions.iter().zip(feedback::file_stems(report)) {
+            let mut text = Vec::new();
+            feedback::write(report, submission, &mut text)?;
+            draft.add_if_changed(format!("feedback/{stem}.txt"), &text)?;
+        }
+        for case in saved_cases(report) {
+            let mut places =
+                finds.iter().filter(|_| stays_inside(case)).map(|root| root.join(case));
+            let place = places.find(|place| place.join(INPUT_FILE).is_file());
+            let place =
+                place.with_context(|| format!("{case}/{INPUT_FILE} is missing; grade again"))?;
+            // A case of an interactive problem has no answer.
+            for file in
+                [INPUT_FILE, ANSWER_FILE].into_iter().filter(|file| place.join(file).is_file())
+            {
+                let copy = |out: &mut dyn Write| io::copy(&mut File::open(place.join(file))?, out);
+                draft.add(format!("{case}/{file}"), |out| Ok(copy(out).map(drop)?))?;
+            }
+        }
+        draft.add("report.html".into(), |out| html::write(report, out))?;
+        if let Some(filled) = &gradebook.sheet {
+            let name = sheet::file_name(filled.platform);
+            draft.add(name.into(), |out| sheet::write(report, filled, out))?;
+        }
+        draft.add("grades.csv".into(), |out| csv::write(report, out))?;
+        draft.add(REPORT_FILE.into(), |out| json::write(report, out))?;
+        interrupt::check()?;
+        draft.move_into_place()
+    }
+}
+
+/// Tells why some could not be judged, if that is so.
+pub(super) fn outcome(report: &Report, screen: &Screen) -> Outcome {
+    let unjudged = report.submissions.iter().filter(|one| one.verdict == Verdict::JudgeError);
+    let reasons = unjudged.map(|one| {
+        let said = one.unjudged_case().map(|case| {
+            format!("case {}: {}", case.name, case.message.as_deref().unwrap_or_default())
+        });
+        one.message.clone().or(said).unwrap_or_default()
+    });
+    let faults = report.findings.iter().map(|finding| finding.message.clone());
+    let reasons: BTreeSet<String> = reasons.chain(faults).collect();
+    reasons.iter().take(MOST_REASONS).for_each(|reason| screen.error(&visible(reason)));
+    if reasons.is_empty() { Outcome::Passed } else { Outcome::Unjudged }
+}
+
+fn saved_cases(report: &Report) -> BTreeSet<&str> {
+    let found = report.submissions.iter().filter_map(|one| one.counterexample.as_ref());
+    found.filter_map(|found| found.saved.as_deref()).collect()
+}

@@ -1,0 +1,105 @@
+use serde::{Deserialize, Serialize};
+
+use super::{CaseResult, Counterexample, Limits, Search, Verdict, is_false, milliseconds};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Submission {
+    pub name: String,
+    pub verdict: Verdict,
+    /// A percentage. `None` when the submission could not be judged.
+    pub score: Option<f64>,
+    /// The score in the problem's own points, if it has groups.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub points: Option<f64>,
+    /// The platform's id of the student.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub late: bool,
+    /// Whether this is a student on the roster who sent nothing.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub missing: bool,
+    /// The candidate's path as it was given, or the student's file or folder among the submissions.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub language: Option<String>,
+    /// The limits that it ran under, with its language's allowance.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time_limit_ms: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub memory_limit_kb: Option<u64>,
+    /// One line on why no case ran.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub compiler_message: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<GroupResult>,
+    /// One for each case of the problem, `SKIP` where it did not run.
+    pub cases: Vec<CaseResult>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub search: Option<Search>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub counterexample: Option<Counterexample>,
+    /// For `verify`: whether it got what its folder says that it must. `None` if it was not judged.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub as_expected: Option<bool>,
+}
+
+impl Submission {
+    /// With no cases yet, and a score of 0 unless the fault is ours.
+    pub fn new(name: &str, verdict: Verdict) -> Self {
+        Self {
+            name: name.to_owned(),
+            verdict,
+            score: (verdict != Verdict::JudgeError).then_some(0.0),
+            points: None,
+            id: None,
+            late: false,
+            missing: false,
+            path: None,
+            language: None,
+            time_limit_ms: None,
+            memory_limit_kb: None,
+            message: None,
+            compiler_message: None,
+            groups: Vec::new(),
+            cases: Vec::new(),
+            search: None,
+            counterexample: None,
+            as_expected: None,
+        }
+    }
+
+    pub fn set_limits(&mut self, limits: &Limits) {
+        self.time_limit_ms = Some(milliseconds(limits.cpu));
+        self.memory_limit_kb = Some(limits.memory.as_kib());
+    }
+
+    /// The first `JE`.
+    pub fn unjudged_case(&self) -> Option<&CaseResult> {
+        self.cases.iter().find(|case| case.verdict == Verdict::JudgeError)
+    }
+
+    pub fn passed(&self) -> usize {
+        self.cases.iter().filter(|case| case.verdict == Verdict::Accepted).count()
+    }
+
+    /// Whether it passed every case, and a stress test still found an input that it fails on.
+    pub fn is_wrong_despite_passing(&self) -> bool {
+        self.verdict == Verdict::Accepted && self.counterexample.is_some()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GroupResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub points: f64,
+    /// `None` in a group whose score has no upper bound.
+    pub max_points: Option<f64>,
+    /// Whether the group's points are one whole, not the sum of what its cases earn.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub all_or_nothing: bool,
+}
