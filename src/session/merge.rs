@@ -73,7 +73,9 @@ fn check_same_run(a: &Part<'_>, b: &Part<'_>) -> Result<()> {
     } else if a.shard.fingerprint != b.shard.fingerprint
         || a.report.cases.len() != b.report.cases.len()
     {
-        "their submissions, roster, cases, limits, options or release of gradelight differ".into()
+        "their submissions, roster, cases, limits, options or release of gradelight differ \
+         (a package may derive another time limit on each machine, which -t prevents)"
+            .into()
     } else {
         return Ok(());
     };

@@ -90,6 +90,25 @@ fn a_slow_accepted_submission_raises_the_limit() {
 }
 
 #[test]
+fn shards_that_derived_different_time_limits_do_not_merge() {
+    let folder = package("");
+    folder.script("class/a.sh", RIGHT);
+    let grade = |shard: &str, results: &str| {
+        let mut command = folder.command(&format!("grade class -p p --shard {shard} -o {results}"));
+        Run::of(command.env("XDG_CACHE_HOME", folder.path("cache"))).exits(0);
+    };
+    grade("1/2", "first");
+    grade("2/2", "alike");
+    // What a slower machine would have measured.
+    let notes = "cache/gradelight/time-limits";
+    let note = std::fs::read_dir(folder.path(notes)).unwrap().next().unwrap().unwrap();
+    std::fs::write(note.path(), "77000000").unwrap();
+    grade("2/2", "slower");
+    folder.run("merge first slower -o merged").exits(2).says("another time limit");
+    folder.run("merge first alike -o merged").exits(0);
+}
+
+#[test]
 fn verify_holds_submissions_to_their_folders() {
     let folder = package("");
     folder.script("p/submissions/wrong_answer/small.sh", SMALL_ONLY);

@@ -64,7 +64,7 @@ impl ShardChoice {
     }
 }
 
-/// Everything that decides a mark, but nothing of the machine: shards run on different ones.
+/// Everything that decides a mark, but no path or toolchain: shards run on different machines.
 fn of_run(
     session: &Session<'_>,
     request: &Request<'_>,
@@ -77,6 +77,7 @@ fn of_run(
         .settings(&(options.limits, options.debug, request.stress_runs, &request.class.sheet))
         .settings(&(
             problem.limits,
+            session.derived_time.get(),
             problem.same_limits_for_all,
             &problem.scoring,
             &problem.include,
