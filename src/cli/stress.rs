@@ -1,4 +1,4 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -7,12 +7,10 @@ use super::flags::{
     CandidateFlags, CheckFlags, ChoiceFlags, LimitFlags, ProblemFlags, RunFlags, ToolFlags,
     with_session,
 };
-use super::{Outcome, rerun};
-
 use super::reports::{self, ReportFlags};
-use crate::config::Config;
+use super::{Outcome, rerun};
 use crate::model::{Command, Event, Report};
-use crate::problem::{self, Problem, Request};
+use crate::problem::{self, Request};
 use crate::report::screen::Screen;
 use crate::report::{counterexample, terminal};
 use crate::session::stress::{self, DEFAULT_SHRINK_TIME, Goal};
@@ -88,11 +86,9 @@ impl Args {
                 (None, _) => screen.print(&terminal::rejection(submission)),
                 (Some(search), None) => screen.print(&counterexample::none_found(search)),
                 (Some(search), Some(mut find)) => {
-                    let usual = cases_folder(&config, &problem).join("found");
+                    let usual = problem.cases_folder().join("found");
                     let saved = find.save(self.save.as_deref().unwrap_or(&usual));
-                    let is_named =
-                        problem.builtin.is_some() || config.problems.contains_key(&problem.name);
-                    let joins_cases = self.save.is_none() && is_named && problem.package.is_none();
+                    let joins_cases = self.save.is_none() && problem.stated_cases.is_some();
                     let retest =
                         saved.as_deref().ok().map(|case| rerun::saved_case(case, joins_cases));
                     // Even a find that cannot be saved is worth showing.
@@ -126,13 +122,4 @@ fn duration(text: &str) -> Result<Duration, String> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     let parsed = seconds.or_else(|| humantime::parse_duration(text).ok());
     parsed.ok_or_else(|| "expected a duration such as 30s, 5m or 1h".to_owned())
-}
-
-/// Where `test` looks for the problem's cases.
-fn cases_folder(config: &Config, problem: &Problem) -> PathBuf {
-    let usual = Path::new("cases").join(problem.name.replace('/', "-"));
-    match config.problems.get(&problem.name).filter(|_| problem.package.is_none()) {
-        Some(table) => config.base.join(table.cases.as_ref().unwrap_or(&usual)),
-        None => usual,
-    }
 }

@@ -177,6 +177,7 @@ fn named(name: &str, request: &Request, config: &Config) -> Result<Problem> {
         .join("cases")
         .join(&problem.name);
     problem.secrets.push(usual.clone());
+    problem.stated_cases = Some(stated.clone().unwrap_or_else(|| usual.clone()));
     if let Some(folder) = request.folder.as_ref().or(stated.as_ref()) {
         add_cases(&mut problem, Some(folder), request)?;
     } else {

@@ -58,12 +58,20 @@ pub struct Problem {
     /// Files and folders that a candidate must not read, even inside a folder that it may.
     pub secrets: Vec<PathBuf>,
     pub warnings: Vec<String>,
+    /// Where its cases are kept, if not in `cases/NAME` under the current folder.
+    pub stated_cases: Option<PathBuf>,
     /// Where the verdict folders are, if not in `reference/NAME` under the current folder.
     pub stated_solutions: Option<PathBuf>,
     pub package: Option<Package>,
 }
 
 impl Problem {
+    /// Where new cases go, whatever `-d` says.
+    pub fn cases_folder(&self) -> PathBuf {
+        let usual = || Path::new("cases").join(self.name.replace('/', "-"));
+        self.stated_cases.clone().unwrap_or_else(usual)
+    }
+
     /// The folder of the verdict folders.
     pub fn solutions(&self) -> PathBuf {
         self.stated_solutions.clone().unwrap_or_else(|| Path::new("reference").join(&self.name))
