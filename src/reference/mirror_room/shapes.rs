@@ -69,7 +69,7 @@ pub const SHAPES: &[Shape] = &[
     },
     Shape {
         name: "heavy",
-        about: "20 rooms, eight of them zigzags of the full size: the most work",
+        about: "20 rooms, twelve of them zigzags of the full size: the most work",
         weight: 1,
         build: heavy,
     },
@@ -95,10 +95,10 @@ fn falling(size: usize, dice: &mut Dice) -> Vec<Square> {
 }
 
 /// Enough to stop a tree set of mirrors in C++, and no more, so that plain Python still passes.
+/// Most go by columns, which costs a tree ordered by rows the most.
 fn heavy(size: usize, dice: &mut Dice) -> Vec<u8> {
     let room = |index| match index % 5 {
-        2 => zigzag(size, false),
-        4 => zigzag(size, true),
+        1 | 2 | 4 => zigzag(size, index % 10 != 2),
         _ => wander(size.min(30), dice),
     };
     text(&(0..MOST_ROOMS).map(room).collect::<Vec<Square>>())
