@@ -118,9 +118,15 @@ fn stress(lab: &Lab) -> Result<()> {
         }"#;
     let work = "`stress` at small sizes, `-j 2`";
     let Some(oj) = on_path("oj") else { return without_oj(work) };
-    lab.compile("g++", "solution.cpp", SOLUTION)?;
+    // `oj` builds nothing, so it gets the solution linked as gradelight links it.
+    lab.write("solution.cpp", SOLUTION)?;
+    seconds(
+        &mut lab.command("g++", "-O2 solution.cpp -o solution -static-libstdc++ -static-libgcc"),
+    )?;
     lab.compile("gcc", "generate.c", GENERATOR)?;
-    let line = format!("stress solution -p mirror-install --size 6 --runs {RUNS} --seed 1 -j 2");
+    seconds(&mut lab.gradelight("test solution.cpp -p mirror-install --case sample"))?;
+    let line =
+        format!("stress solution.cpp -p mirror-install --size 6 --runs {RUNS} --seed 1 -j 2");
     let ours = || Ok(RUNS / seconds(&mut lab.gradelight(&line))?);
     // It never ends on a right solution, so its rate is read from its log once it has started.
     let theirs = || {

@@ -48,8 +48,10 @@ impl Language {
 #[serde(try_from = "String")]
 pub struct Template(pub Vec<String>);
 
-const PLACEHOLDERS: [&str; 8] =
-    ["sources", "main", "program", "folder", "class", "memory_mb", "heap_mb", "stack_kb"];
+#[rustfmt::skip]
+const PLACEHOLDERS: [&str; 9] = [
+    "sources", "main", "program", "folder", "class", "static", "memory_mb", "heap_mb", "stack_kb",
+];
 
 impl Template {
     pub fn uses(&self, placeholder: &str) -> bool {

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use anyhow::anyhow;
 
 use super::cache::Cache;
-use super::compile::{copy_files, write_files};
+use super::compile::{Shortcuts, copy_files, write_files};
 use super::plan::{Kind, Staged};
 use super::toolchain::{Tool, family};
 use super::{BuildError, Plan, Program, ProgramSpec, Role, Source, SourceFile};
@@ -134,11 +134,15 @@ impl<'a> Builder<'a> {
             return Ok(folder);
         }
         let keep = |scratch: &Path| self.cache.store(&key, |entry| copy_files(scratch, entry));
-        // A failure counts only without the precompiled header, and so does its message.
-        let quick = self
-            .precompiled(staged)
-            .and_then(|headers| self.compile(staged, Some(&headers), keep).ok());
-        let built = quick.map_or_else(|| self.compile(staged, None, keep), Ok);
+        let headers = self.precompiled(staged);
+        let shortcuts = Shortcuts {
+            headers: headers.as_deref(),
+            static_runtime: staged.recipe.build.uses("{static}"),
+        };
+        let mut built = self.compile(staged, shortcuts, keep);
+        if built.as_ref().is_err_and(|failure| shortcuts.may_explain(failure)) {
+            built = self.compile(staged, Shortcuts::default(), keep);
+        }
         if let Err(BuildError::Rejected { .. }) = built {
             self.prove_toolchain(staged)?;
         }
@@ -157,7 +161,7 @@ impl<'a> Builder<'a> {
         let mut recipe = failed.recipe.clone();
         (recipe.sources, recipe.main) = (vec![file.path.clone()], file.path.clone());
         let empty = Staged { files: vec![file], recipe, language: Some(language.clone()) };
-        match self.compile(&empty, None, |_| Ok(())) {
+        match self.compile(&empty, Shortcuts::default(), |_| Ok(())) {
             Ok(()) => drop(proven().insert(empty.recipe.build.0)),
             Err(BuildError::Rejected { reason, output }) => {
                 let title = language.title.as_deref().unwrap_or_default();

@@ -23,6 +23,24 @@ use crate::text;
 const EXECUTABLE: &str = "program.out";
 const MESSAGE_LINES: usize = 60;
 const MESSAGE_WIDTH: usize = 240;
+/// What `{static}` stands for. Loading the C++ library is half the cost of starting a program.
+const STATIC_RUNTIME: [&str; 3] = ["-static-libstdc++", "-static-libgcc", "-s"];
+
+/// Ways to save time. A build that fails because of one is repeated without it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Shortcuts<'a> {
+    /// A folder of precompiled headers for the compiler to search.
+    pub headers: Option<&'a Path>,
+    pub static_runtime: bool,
+}
+
+impl Shortcuts<'_> {
+    pub fn may_explain(self, failure: &BuildError) -> bool {
+        let is_from_linker = matches!(failure, BuildError::Rejected { output: Some(output), .. }
+            if output.contains("ld:") || output.contains("ld returned"));
+        self.headers.is_some() || (self.static_runtime && is_from_linker)
+    }
+}
 
 impl Recipe {
     /// The words of `template`, for the files in `folder`; an empty one is the current folder.
@@ -38,6 +56,7 @@ impl Recipe {
             match word.as_str() {
                 "{sources}" => words.extend(self.sources.iter().map(|file| place(file).into())),
                 "{main}" => words.push(place(&self.main).into()),
+                "{static}" => {}
                 _ => words.push(
                     word.replace("{program}", &place(EXECUTABLE).to_string_lossy())
                         .replace("{folder}", &here.to_string_lossy())
@@ -55,12 +74,11 @@ impl Recipe {
 }
 
 impl Builder<'_> {
-    /// Builds in a scratch folder, and hands that folder to `keep`. The compiler also gets
-    /// `headers` to search.
+    /// Builds in a scratch folder, and hands that folder to `keep`.
     pub(super) fn compile<T>(
         &self,
         staged: &Staged,
-        headers: Option<&Path>,
+        Shortcuts { headers, static_runtime }: Shortcuts<'_>,
         keep: impl FnOnce(&Path) -> Result<T>,
     ) -> Result<T, BuildError> {
         let recipe = &staged.recipe;
@@ -69,6 +87,9 @@ impl Builder<'_> {
         let view = Arc::new(View { readable, listable: Vec::new(), purpose: Purpose::Build });
         let mut words = recipe.expand(&recipe.build, recipe.build_tool.as_ref(), Path::new(""));
         words.extend(headers.into_iter().flat_map(|folder| ["-I".into(), folder.into()]));
+        if static_runtime {
+            words.extend(STATIC_RUNTIME.map(OsString::from));
+        }
         let time = self.config.build.time.0;
         // The sandbox stops a run at one and a half times its CPU limit.
         let limits = Limits {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 
-use super::compile::copy_files;
+use super::compile::{Shortcuts, copy_files};
 use super::plan::{Recipe, Staged};
 use super::{Builder, SourceFile};
 use crate::config::Template;
@@ -49,7 +49,7 @@ impl Builder<'_> {
             },
             language: staged.language.clone(),
         };
-        self.compile(&job, None, |scratch| {
+        self.compile(&job, Shortcuts::default(), |scratch| {
             self.cache.store(&key, |entry| copy_files(scratch, entry))
         })
         .ok()

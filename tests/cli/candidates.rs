@@ -198,3 +198,34 @@ fn a_precompiled_header_changes_nothing_that_compiles() {
     let mut builds = fs::read_dir(folder.path("cache/gradelight/builds")).unwrap();
     assert!(builds.any(|entry| entry.unwrap().path().join("program/cassert.gch").exists()));
 }
+
+#[test]
+fn the_cpp_library_is_linked_in() {
+    needs!("g++");
+    let folder = answering("ok");
+    folder.write(
+        "a.cpp",
+        r#"#include <dlfcn.h>
+        #include <iostream>
+        int main() { std::cout << (dlopen("libstdc++.so.6", RTLD_LAZY | RTLD_NOLOAD) ? "loaded" : "ok"); }"#,
+    );
+    folder.run("test a.cpp -d t").exits(0);
+    folder.write("config.toml", "[languages.cpp]\nbuild = 'g++ {sources} -o {program}'\n");
+    folder.run("test a.cpp -d t").exits(1).says("loaded");
+}
+
+#[test]
+fn static_linking_changes_nothing_that_compiles() {
+    needs!("g++");
+    let folder = answering("ok");
+    // The static library defines this too, in a part that the program needs.
+    folder.write(
+        "clash.cpp",
+        r#"#include <iostream>
+        namespace std { void __throw_length_error(const char*) { throw 1; } }
+        int main() { std::cout << "ok"; }"#,
+    );
+    folder.run("test clash.cpp -d t").exits(0);
+    folder.write("unlinked.cpp", "int absent();\nint unused() { return absent(); }\nint main() {}");
+    folder.run("test unlinked.cpp -d t").exits(1).says("CE").says("absent");
+}
