@@ -1,8 +1,7 @@
-// Mistake: looks up and inserts in tree sets on every step, where an array of flags would do.
+// Mistake: looks up and inserts in a tree set on every step, where an array of flags would do.
 #include <iostream>
 #include <set>
 #include <string>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -15,10 +14,8 @@ int main() {
         std::vector<std::string> room(n);
         for (auto& row : room) std::cin >> row;
         std::set<std::pair<int, int>> touched;
-        std::set<std::tuple<int, int, int, int>> states;
         int mirrors = 0;
         for (int r = 0, c = 0, dr = 0, dc = 1; 0 <= r && r < n && 0 <= c && c < n; r += dr, c += dc) {
-            if (!states.insert({r, c, dr, dc}).second) break;
             if (room[r][c] == '0') continue;
             if (!touched.count({r, c})) mirrors++;
             touched.insert({r, c});
