@@ -58,7 +58,7 @@ pub struct Problem {
     /// Files and folders that a candidate must not read, even inside a folder that it may.
     pub secrets: Vec<PathBuf>,
     pub warnings: Vec<String>,
-    /// Where its cases are kept, if not in `cases/NAME` under the current folder.
+    /// Where `test` finds new cases with no `-d`. A package or an unnamed problem has no such place.
     pub stated_cases: Option<PathBuf>,
     /// Where the verdict folders are, if not in `reference/NAME` under the current folder.
     pub stated_solutions: Option<PathBuf>,
