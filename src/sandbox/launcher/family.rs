@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::fs;
-
 use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
 

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use rustix::event::{PollFd, PollFlags, poll};
-
 use rustix::process::{Signal, kill_process, kill_process_group};
 
 use super::family::{CpuMeter, Family};

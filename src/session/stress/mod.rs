@@ -14,7 +14,6 @@ pub use find::Find;
 
 use super::Session;
 use super::generate::origin;
-
 use crate::model::{Command, Event, Limits, Report, Search, Submission, Verdict};
 use crate::program::{Program, ProgramSpec};
 use crate::sandbox::interrupt;
