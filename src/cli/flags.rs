@@ -12,6 +12,7 @@ use crate::problem::{Cases, Problem, Request};
 use crate::program::ProgramSpec;
 use crate::sandbox::Sandbox;
 use crate::session::{Options, Session};
+use crate::text::Encoding;
 
 #[derive(clap::Args)]
 #[group(required = true, multiple = false)]
@@ -60,13 +61,16 @@ pub struct ProblemFlags {
     /// mirror-install, mirror-room, a problem in config.toml, or the path of a problem package
     #[arg(short = 'p', long = "problem", id = "problem", value_name = "PROBLEM")]
     pub name: Option<String>,
+    /// The encoding of cases, sources and sheets that are not UTF-8, such as euc-kr
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
     #[command(flatten)]
     pub config: ConfigFlag,
 }
 
 impl ProblemFlags {
     pub fn request(&self) -> Request {
-        Request { problem: self.name.clone(), ..Request::default() }
+        Request { problem: self.name.clone(), encoding: self.encoding, ..Request::default() }
     }
 }
 

@@ -73,7 +73,8 @@ impl Args {
         let mut problem = problem::load(&Request { cases: Cases::Settled, ..request }, &config)?;
 
         let (assignment, points) = (self.assignment.as_deref(), self.points);
-        let choice = SheetChoice { problem: &problem.name, assignment, points };
+        let choice =
+            SheetChoice { problem: &problem.name, assignment, points, encoding: problem.encoding };
         let roster = self.roster.as_ref().map(|path| Roster::read(path, &choice)).transpose()?;
         let is_source = |name: &str| config.is_source(name.as_ref());
         let teachers_own = self.teachers_own(&config, &problem);

@@ -51,6 +51,12 @@ impl Args {
         let file = self.file.as_deref().filter(|&file| file != "-");
         let place = file.map_or("standard input".to_owned(), |file| file.display().to_string());
         let raw = read(file).with_context(|| format!("cannot read {place}"))?;
+        let raw = match problem.encoding {
+            Some(_) => {
+                raw.decoded(problem.encoding).with_context(|| format!("cannot read {place}"))?
+            }
+            None => raw,
+        };
         let input = if problem.comparison.keeps_cases_raw() { raw } else { raw.cleaned()? };
         let options = self.running.options(&LimitFlags::default());
         with_session(&config, &problem, options, &|event| screen.observe(event), |session| {

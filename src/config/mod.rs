@@ -19,6 +19,7 @@ pub use problem::*;
 use crate::compare::Mode;
 use crate::files;
 use crate::model::Bytes;
+use crate::text::Encoding;
 
 const BUILT_IN: &str = include_str!("../../config.toml");
 pub const CONFIG_FILE: &str = "config.toml";
@@ -50,6 +51,7 @@ pub struct Defaults {
     pub compare: Mode,
     pub epsilon: Option<Epsilon>,
     pub problem: Option<String>,
+    pub encoding: Option<Encoding>,
 }
 
 impl Defaults {

@@ -5,7 +5,7 @@ use crate::text;
 
 /// Reads TOML however it was saved. An error names `place`, the line and the nearest right key.
 pub fn parse_toml<T: DeserializeOwned>(bytes: &[u8], place: &str) -> Result<T> {
-    let source = text::decode(bytes);
+    let source = text::decode_file(bytes, None);
     toml::from_str(&source).map_err(|error| {
         let message = explain(error.message());
         let Some(before) = error.span().and_then(|span| source.get(..span.start)) else {

@@ -5,6 +5,7 @@ use serde::{Deserialize, Deserializer, de};
 
 use super::{Epsilon, LimitSettings, Megabytes, Seconds};
 use crate::compare::Mode;
+use crate::text::Encoding;
 
 /// A `[problems.NAME]` table.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -22,6 +23,7 @@ pub struct ProblemTable {
     pub compare: Option<Mode>,
     pub epsilon: Option<Epsilon>,
     pub ignore_case: Option<bool>,
+    pub encoding: Option<Encoding>,
     pub reference: Option<String>,
     pub generator: Option<String>,
     pub validator: Option<String>,

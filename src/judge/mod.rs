@@ -46,7 +46,8 @@ pub struct Judged {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(problem: &'a Problem, sandbox: &'a Sandbox, builder: Builder<'a>) -> Self {
+    pub fn new(problem: &'a Problem, sandbox: &'a Sandbox, mut builder: Builder<'a>) -> Self {
+        builder.encoding = problem.encoding;
         Self { problem, sandbox, builder, tools: Tools::default() }
     }
 

@@ -1,5 +1,6 @@
 //! Getting a case ready: its input read or generated, and its answer read or worked out.
 
+use std::io;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -10,7 +11,7 @@ use crate::compare::{self, Comparison, Output};
 use crate::digest::Digest;
 use crate::model::Bytes;
 use crate::problem::{Case, CaseSettings, Input, Text};
-use crate::text;
+use crate::text::Encoding;
 
 /// Three times the largest valid input.
 const MAX_BUILTIN_INPUT: Bytes = Bytes::mib(64);
@@ -48,9 +49,11 @@ impl Judge<'_> {
 
     pub fn input(&self, case: &Case) -> Result<Blob> {
         match &case.input {
-            Input::Text(text) if self.keeps_raw(case) => open(text),
             Input::Text(text) => {
-                open(text)?.cleaned().with_context(|| format!("cannot read {}", case.place()))
+                let input = self.decoded(open(text)?);
+                let input =
+                    if self.keeps_raw(case) { input } else { input.and_then(Blob::cleaned) };
+                input.with_context(|| format!("cannot read {}", case.place()))
             }
             Input::Recipe(recipe) => {
                 let generated = self.generate(recipe.shape.as_deref(), recipe.size, recipe.seed);
@@ -61,11 +64,24 @@ impl Judge<'_> {
 
     pub fn stored_answer(&self, case: &Case) -> Result<Option<Blob>> {
         let Some(answer) = case.answer.as_ref().map(open).transpose()? else { return Ok(None) };
+        let unread = || format!("cannot read {}", case.answer_place());
+        let answer = self.decoded(answer).with_context(unread)?;
         // The comparison forgives a later CR, so a huge answer need not be read twice.
         let is_ready = matches!(answer, Blob::File(..))
             && self.problem.checkers.is_empty()
             && answer.starts_clean()?;
-        Ok(Some(if is_ready || self.keeps_raw(case) { answer } else { answer.cleaned()? }))
+        if is_ready || self.keeps_raw(case) {
+            return Ok(Some(answer));
+        }
+        answer.cleaned().map(Some).with_context(unread)
+    }
+
+    /// A stated encoding holds even for cases that are otherwise kept byte for byte.
+    fn decoded(&self, stored: Blob) -> io::Result<Blob> {
+        match self.problem.encoding {
+            Some(stated) if stated != Encoding::UTF_8 => stored.decoded(Some(stated)),
+            _ => Ok(stored),
+        }
     }
 
     fn keeps_raw(&self, case: &Case) -> bool {
@@ -87,7 +103,7 @@ impl Judge<'_> {
             input.len() <= MAX_BUILTIN_INPUT.0,
             "{place} is larger than {MAX_BUILTIN_INPUT}, the limit"
         );
-        let solved = builtin.solve(&text::clean(&input.bytes()?));
+        let solved = builtin.solve(&input.clone().cleaned()?.bytes()?);
         Ok(solved.map_err(|invalid| anyhow!("{place}, {invalid}"))?.into())
     }
 
@@ -130,6 +146,7 @@ impl Judge<'_> {
             &settings.files,
             settings.score,
         ));
+        let digest = self.problem.encoding.iter().fold(digest, |all, one| all.part(one.0.name()));
         let digest = match &case.input {
             Input::Text(text) => add(digest, text)?,
             Input::Recipe(recipe) => digest.settings(recipe),

@@ -69,8 +69,9 @@ pub fn discover(root: &Path) -> Result<Discovery> {
 fn walk(root: &Path) -> Result<HashMap<String, Pair>> {
     let mut pairs: HashMap<String, Pair> = HashMap::new();
     let naming_of = |path: &Path| {
-        naming::read(&text::decode_name(
+        naming::read(&text::decode(
             path.strip_prefix(root).ok()?.as_os_str().as_encoded_bytes(),
+            None,
         ))
     };
     let entries = WalkDir::new(root).follow_links(true).min_depth(1).into_iter();

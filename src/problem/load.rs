@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use super::folder::{add_cases, check_answers};
 use super::scoring::Scoring;
-use super::{Problem, builtin, discover, groups, own, package, select};
+use super::{Problem, builtin, discover, encoding, groups, own, package, select};
 use crate::compare::{Comparison, Mode};
 use crate::config::Config;
 use crate::program::{ProgramSpec, Source};
@@ -22,6 +22,7 @@ pub struct Request {
     pub cases: Cases,
     pub compare: Option<Mode>,
     pub epsilon: Option<f64>,
+    pub encoding: Option<text::Encoding>,
     pub checker: Option<ProgramSpec>,
     pub interactor: Option<ProgramSpec>,
     pub reference: Option<ProgramSpec>,
@@ -69,6 +70,7 @@ pub fn load(request: &Request, config: &Config) -> Result<Problem> {
         Some(name) => named(&name, request, config)?,
         None => unnamed(request, config)?,
     };
+    problem.encoding = request.encoding.or(problem.encoding).or(config.defaults.encoding);
     problem.comparison = request.adjust(problem.comparison);
     for case in &mut problem.cases {
         let adjusted = case.settings.comparison.map(|own| request.adjust(own));
@@ -99,6 +101,7 @@ pub fn load(request: &Request, config: &Config) -> Result<Problem> {
     if request.cases != Cases::Unneeded {
         select::narrow(&mut problem.cases, &request.globs)?;
         check_answers(&problem)?;
+        problem.warnings.extend(encoding::warning(&problem));
     }
     Ok(problem)
 }
@@ -169,6 +172,7 @@ fn named(name: &str, request: &Request, config: &Config) -> Result<Problem> {
         .map_or_else(|| Problem { name: name.to_owned(), ..Problem::default() }, builtin::problem);
     problem.comparison = default_comparison(config);
     if let Some(table) = table {
+        problem.encoding = request.encoding.or(table.encoding).or(config.defaults.encoding);
         own::apply(table, &config.base, &mut problem)?;
     }
     let stated =

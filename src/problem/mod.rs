@@ -3,6 +3,7 @@
 mod builtin;
 mod case;
 mod discover;
+mod encoding;
 pub mod expectation;
 mod folder;
 mod groups;
@@ -26,6 +27,7 @@ pub use crate::config::Convention;
 use crate::config::LimitSettings;
 use crate::program::{ProgramSpec, SourceFile};
 use crate::reference::Builtin;
+use crate::text::Encoding;
 use scoring::Scoring;
 
 #[derive(Default)]
@@ -41,6 +43,8 @@ pub struct Problem {
     /// Whether slow languages go without their allowance.
     pub same_limits_for_all: bool,
     pub comparison: Comparison,
+    /// The stated encoding of the cases, sources and sheets that are not UTF-8.
+    pub encoding: Option<Encoding>,
     /// All must accept. With none, `comparison` decides.
     pub checkers: Vec<ProgramSpec>,
     pub interactor: Option<ProgramSpec>,

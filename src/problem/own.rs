@@ -27,7 +27,7 @@ pub fn apply(table: &ProblemTable, base: &Path, problem: &mut Problem) -> Result
     if let Some(path) = &table.statement {
         let raw = files::read_at_most(&base.join(path), STATEMENT_LIMIT)
             .with_context(|| format!("{place} statement"))?;
-        problem.statement = Some(text::decode(&raw));
+        problem.statement = Some(text::decode_file(&raw, problem.encoding));
     }
 
     let named = |key: &str, value: &Option<String>| {

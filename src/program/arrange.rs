@@ -68,13 +68,14 @@ pub fn arrange(
     mut neighbours: Vec<SourceFile>,
     language: &Language,
     entry: Option<&str>,
+    encoding: Option<text::Encoding>,
 ) -> Result<(Vec<SourceFile>, Recipe), BuildError> {
     let by_class = language.run.uses("{class}");
     let is_alone = own.len() == 1;
     let is_source = |file: &SourceFile| has_extension(file, &language.extensions);
     let is_code = |file: &SourceFile| is_source(file) || has_extension(file, &language.modules);
     for file in own.iter_mut().chain(&mut neighbours).filter(|file| is_code(file)) {
-        file.bytes = text::decode(&file.bytes).into_bytes();
+        file.bytes = text::decode_file(&file.bytes, encoding).into_bytes();
         if by_class {
             file.path = Outline::of(&file.bytes).path(file);
         } else if is_source(file) && !language.extensions.iter().any(|one| one == file.extension())

@@ -17,6 +17,7 @@ use crate::config::{Config, Language, Template};
 use crate::model::SandboxLevel;
 use crate::sandbox::{Sandbox, View};
 use crate::sync::lock;
+use crate::text::Encoding;
 
 #[rustfmt::skip]
 const ENVIRONMENT: [&str; 5] = [
@@ -31,6 +32,8 @@ pub struct Builder<'a> {
     pub(super) config: &'a Config,
     pub(super) sandbox: &'a Sandbox,
     pub(super) debug: bool,
+    /// The stated encoding of the sources that are not UTF-8.
+    pub encoding: Option<Encoding>,
     pub(super) secrets: HashSet<PathBuf>,
     pub(super) readable: Vec<PathBuf>,
     pub(super) cache: Cache,
@@ -48,6 +51,7 @@ impl<'a> Builder<'a> {
             config,
             sandbox,
             debug,
+            encoding: None,
             secrets: sandbox.secrets().cloned().collect(),
             readable: readable.filter_map(|path| std::path::absolute(path).ok()).collect(),
             cache: Cache::default(),

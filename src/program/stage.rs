@@ -103,7 +103,7 @@ impl Builder<'_> {
             }
         }
         let (files, mut recipe) =
-            arrange::arrange(own, neighbours, language, spec.entry.as_deref())?;
+            arrange::arrange(own, neighbours, language, spec.entry.as_deref(), self.encoding)?;
         recipe.debug =
             self.debug && matches!(role, Role::Candidate(_)) && !language.debug_build.0.is_empty();
         recipe.build = if recipe.debug { &language.debug_build } else { &language.build }.clone();

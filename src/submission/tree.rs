@@ -17,7 +17,7 @@ use zip::unstable::read::ZipIterable;
 use super::{STATE_FOLDER, Unusable};
 use crate::files::is_clutter;
 use crate::sync::lock;
-use crate::text::decode_name;
+use crate::text::decode;
 
 const MOST_ENTRIES: usize = 200_000;
 const MOST_ENTRIES_OF_A_STUDENT: usize = 20_000;
@@ -232,7 +232,7 @@ fn kind_of(found: &fs::Metadata) -> Kind {
 }
 
 fn normal_name(raw: &[u8]) -> String {
-    decode_name(raw).nfc().collect()
+    decode(raw, None).nfc().collect()
 }
 
 /// At the top, a tool's name is more likely a student's.

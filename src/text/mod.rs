@@ -1,7 +1,9 @@
 //! Text as people save it, and text from strangers made safe to show.
 
 mod decode;
+mod lines;
 mod show;
 
-pub use decode::{clean, decode, decode_name, is_clean, is_marked, is_wide};
+pub use decode::{Encoding, decode, decode_file};
+pub use lines::{LineEnds, clean};
 pub use show::{count, excerpt, nearest, shorten, some_of, visible, visible_lines};

@@ -52,7 +52,7 @@ fn extract(zip: &mut ZipArchive<BufReader<File>>, folder: &Path) -> Result<()> {
     let mut links = Vec::new();
     for index in 0..zip.len() {
         let mut entry = zip.by_index(index)?;
-        let name = text::decode_name(entry.name_raw()).replace('\\', "/");
+        let name = text::decode(entry.name_raw(), None).replace('\\', "/");
         let shown = text::visible(&name);
         let parts: Vec<&str> = name.split('/').filter(|part| !["", "."].contains(part)).collect();
         let stays_inside = !name.starts_with('/') && !parts.contains(&"..");

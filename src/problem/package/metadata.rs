@@ -148,7 +148,7 @@ fn timing(tree: &Tree, limits: &Yaml, version: Version, remarks: &mut Remarks) -
 fn time_limit_beside(tree: &Tree) -> Result<Option<Seconds>> {
     for file in [".timelimit", "domjudge-problem.ini"].into_iter().filter(|file| tree.has(file)) {
         let raw = tree.read(file, Bytes::kib(64))?;
-        let content = text::decode(&raw);
+        let content = text::decode_file(&raw, None);
         let stated = match file {
             ".timelimit" => content.split_whitespace().next(),
             _ => content.lines().find_map(|line| {

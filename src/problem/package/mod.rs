@@ -155,5 +155,5 @@ fn statement(tree: &Tree, metadata: &Metadata) -> Result<Option<String>> {
     let rank = |entry: &&tree::Entry| (!entry.name.contains(".en."), !entry.name.ends_with(".md"));
     let Some(best) = found.iter().min_by_key(rank) else { return Ok(None) };
     let raw = metadata.constants.fill(tree.read(&best.path, Bytes::mib(16))?);
-    Ok(Some(text::decode_name(&raw).into_owned()))
+    Ok(Some(text::decode(&raw, None).into_owned()))
 }

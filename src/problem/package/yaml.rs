@@ -33,7 +33,7 @@ impl Yaml {
             strict_booleans: true,
             with_snippet: false,
         };
-        let source = text::decode(&raw);
+        let source = text::decode_file(&raw, None);
         match serde_saphyr::from_str_with_options(&source, options) {
             Ok(Value::Null) => Ok(Self { place, map: Map::new() }),
             Ok(Value::Object(map)) => Ok(Self { place, map }),

@@ -12,6 +12,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::files::read_at_most;
 use crate::model::{Bytes, Sheet};
+use crate::text::Encoding;
 use table::Table;
 
 const LARGEST_ROSTER: Bytes = Bytes::mib(16);
@@ -45,6 +46,7 @@ pub struct SheetChoice<'a> {
     pub problem: &'a str,
     pub assignment: Option<&'a str>,
     pub points: Option<f64>,
+    pub encoding: Option<Encoding>,
 }
 
 impl Roster {
@@ -62,7 +64,7 @@ impl Roster {
     }
 
     fn parse(bytes: &[u8], choice: &SheetChoice<'_>) -> Result<Self> {
-        let table = Table::parse(bytes)?;
+        let table = Table::parse(bytes, choice.encoding)?;
         if let Some(roster) = canvas::read(&table, choice)? {
             return Ok(roster);
         }

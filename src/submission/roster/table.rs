@@ -3,11 +3,10 @@
 use std::ops::Range;
 
 use anyhow::{Result, ensure};
-use encoding_rs::Encoding;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::model::SheetGap;
-use crate::text::{decode, decode_name};
+use crate::text::{Encoding, decode};
 
 const MOST_ROWS: usize = 50_000;
 const MOST_CELLS: usize = 2_000_000;
@@ -61,15 +60,11 @@ pub enum Content {
 }
 
 impl Table {
-    pub fn parse(bytes: &[u8]) -> Result<Self> {
+    pub fn parse(bytes: &[u8], encoding: Option<Encoding>) -> Result<Self> {
         let is_workbook =
             bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0");
         ensure!(!is_workbook, "this is a workbook or a zip; save the roster as CSV");
-        let text = match Encoding::for_bom(bytes) {
-            Some((encoding, mark)) => encoding.decode_without_bom_handling(&bytes[mark..]).0,
-            None if bytes.contains(&0) => decode(bytes).into(),
-            None => decode_name(bytes),
-        };
+        let text = decode(bytes, encoding);
         let text = text.trim_end_matches(['\0', '\x1a']).to_owned();
         ensure!(!text.contains('\0'), "this is not text; save the roster as CSV");
         let is_marked = bytes.starts_with("\u{feff}".as_bytes()) || str::from_utf8(bytes).is_err();
@@ -174,10 +169,10 @@ mod tests {
             let end = if crlf { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') };
             let mut writer = csv::WriterBuilder::new().flexible(true).terminator(end).from_writer(vec![]);
             rows.iter().try_for_each(|row| writer.write_record(row)).unwrap();
-            let table = Table::parse(&writer.into_inner().unwrap()).unwrap();
+            let table = Table::parse(&writer.into_inner().unwrap(), None).unwrap();
             let edit = |row| Edit { row, column, adds_cell: false, content: Content::Text("1,5".into()) };
             let (_, text) = table.cut(table.rows.iter().map(edit).collect());
-            let edited = Table::parse(text.as_bytes()).unwrap();
+            let edited = Table::parse(text.as_bytes(), None).unwrap();
             prop_assert_eq!(edited.rows.len(), rows.len());
             for (before, after) in table.rows.iter().zip(&edited.rows) {
                 for at in 0..6 {

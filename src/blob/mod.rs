@@ -1,5 +1,7 @@
 //! An input, an answer or an output: in memory while it is small, and in a file when it is not.
 
+mod text;
+
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -10,7 +12,6 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use crate::model::Bytes;
-use crate::text;
 
 pub const MAX_FILE: Bytes = Bytes::mib(4096);
 const SMALL: usize = 1 << 20;
@@ -110,42 +111,6 @@ impl Blob {
         let mut file = temporary_file()?;
         file.write_all(bytes)?;
         Ok(Self::File(Arc::new(file), self.len()))
-    }
-
-    /// Whether its start shows no sign of another encoding or line ending.
-    pub fn starts_clean(&self) -> io::Result<bool> {
-        let start = self.slice(0, CHUNK)?;
-        Ok(!text::is_marked(&start) && !start.contains(&b'\r'))
-    }
-
-    /// As [`text::clean`] would leave it.
-    pub fn cleaned(self) -> io::Result<Self> {
-        let start = self.slice(0, CHUNK)?;
-        if matches!(self, Self::Memory(_)) || text::is_wide(&start) || !start.contains(&b'\n') {
-            let bytes = self.bytes()?;
-            return Ok(if text::is_clean(&bytes) {
-                self.clone()
-            } else {
-                text::clean(&bytes).into()
-            });
-        }
-        let mut is_clean = self.starts_clean()? && *self.slice(self.len() - 1, 1)? == *b"\n";
-        self.pieces(|piece| {
-            is_clean = is_clean && memchr::memchr(b'\r', piece).is_none();
-            Ok(())
-        })?;
-        if is_clean {
-            return Ok(self);
-        }
-        let mut lines = self.buffered(if text::is_marked(&start) { 3 } else { 0 });
-        let (mut clean, mut line) = (io::BufWriter::new(Spool::default()), Vec::new());
-        while lines.read_until(b'\n', &mut line)? > 0 {
-            while line.pop_if(|last| b"\r\n".contains(last)).is_some() {}
-            line.push(b'\n');
-            clean.write_all(&line)?;
-            line.clear();
-        }
-        Ok(clean.into_inner()?.finish())
     }
 }
 
