@@ -14,7 +14,7 @@ use super::tools::TOOL_LIMITS;
 use super::{Judge, Test, stdin};
 use crate::blob::Blob;
 use crate::model::{CaseResult, Limits, Verdict};
-use crate::problem::Convention;
+use crate::problem::{Convention, ScoreRule};
 use crate::program::Program;
 use crate::sandbox::{Cell, Command, Execution};
 use crate::text;
@@ -32,17 +32,17 @@ const LINE_WIDTH: usize = 200;
 impl<'a> Judge<'a> {
     /// `result` comes as `AC`, with its figures.
     pub(super) fn check(&self, test: &Test, output: &Blob, result: &mut CaseResult) -> Result<()> {
-        let limits = self.checker_limits();
+        let (limits, convention) = (self.checker_limits(), self.problem.conventions.checker);
         for checker in self.checkers()? {
-            let (mut cell, command) = self.set_up(checker, test, limits)?;
-            let piped = match self.problem.convention {
+            let (mut cell, command) = self.set_up(checker, convention, test, limits)?;
+            let piped = match convention {
                 Convention::Icpc => output.clone(),
                 Convention::Testlib => {
                     put(&cell.scratch(), OUTPUT, output).map(|()| Blob::default())?
                 }
             };
             let run = cell.run(&command, stdin(&piped)?, &mut io::sink())?;
-            let ruling = self.ruling(&run, &limits, &cell.scratch(), test);
+            let ruling = self.ruling(convention, &run, &limits, &cell.scratch(), test);
             record(ruling, &format!("the checker {}", checker.name), result);
             if result.verdict != Verdict::Accepted {
                 break;
@@ -66,6 +66,7 @@ impl<'a> Judge<'a> {
     pub(super) fn set_up(
         &self,
         tool: &Program,
+        convention: Convention,
         test: &Test,
         limits: Limits,
     ) -> Result<(Cell<'a>, Command)> {
@@ -73,40 +74,45 @@ impl<'a> Judge<'a> {
         let folder = cell.scratch();
         put(&folder, INPUT, &test.input)?;
         put(&folder, ANSWER, &test.answer)?;
-        let files = match self.problem.convention {
-            Convention::Testlib => [INPUT, OUTPUT, ANSWER],
+        let args = match convention {
+            // Without a package's flags: testlib would take the first for a file to report to.
+            Convention::Testlib => vec![INPUT, OUTPUT, ANSWER],
             Convention::Icpc => {
                 fs::create_dir(folder.join(FEEDBACK)).context("cannot make a feedback folder")?;
-                [INPUT, ANSWER, FEEDBACK]
+                let flags = test.settings.checker_args.iter().map(String::as_str);
+                [INPUT, ANSWER, FEEDBACK].into_iter().chain(flags).collect()
             }
         };
-        let args = files.into_iter().chain(test.settings.checker_args.iter().map(String::as_str));
         Ok((cell, Command { patient: true, ..tool.command(args, limits) }))
     }
 
     /// What a checker or an interactor decided, having run in `folder`.
     pub(super) fn ruling(
         &self,
+        convention: Convention,
         run: &Execution,
         limits: &Limits,
         folder: &Path,
         test: &Test,
     ) -> Ruling {
-        let code = match failure(run, limits) {
-            None => 0,
-            Some(Failure::ExitCode(code)) => code,
-            Some(other) => {
-                return Ruling::broken(
-                    &format!("failed: {}", other.describe(run, limits)),
-                    run.stderr.end(),
-                );
-            }
-        };
         let (stderr, scale) =
             (String::from_utf8_lossy(run.stderr.end()), self.problem.checker_scale);
-        if self.problem.convention == Convention::Testlib {
-            return testlib::ruling(code, &stderr, scale);
-        }
+        let code = match failure(run, limits) {
+            None => Ok(0),
+            Some(Failure::ExitCode(code)) => Ok(code),
+            Some(other) => {
+                Err(Ruling::broken(&format!("failed: {}", other.describe(run, limits)), &*stderr))
+            }
+        };
+        let code = match (convention, code) {
+            (Convention::Testlib, Ok(code)) if test.settings.score == ScoreRule::Required => {
+                return testlib::ruling_with_points(code, &stderr);
+            }
+            (Convention::Testlib, Ok(code)) => return testlib::ruling(code, &stderr, scale),
+            (Convention::Testlib, Err(broken)) => return broken,
+            (Convention::Icpc, Err(broken)) => return broken.telling_student(""),
+            (Convention::Icpc, Ok(code)) => code,
+        };
         let read = |name: &str| {
             let mut bytes = Vec::new();
             left_in(folder, &format!("{FEEDBACK}{name}"))?
@@ -115,10 +121,8 @@ impl<'a> Judge<'a> {
                 .ok()?;
             Some(String::from_utf8_lossy(&bytes).trim().to_owned())
         };
-        let mut said = ["judgemessage.txt", "teammessage.txt"]
-            .map(read)
-            .map(Option::unwrap_or_default)
-            .to_vec();
+        let for_team = read("teammessage.txt").unwrap_or_default();
+        let mut said = vec![read("judgemessage.txt").unwrap_or_default(), for_team.clone()];
         if said.iter().all(String::is_empty) || ![icpc::ACCEPTED, icpc::REJECTED].contains(&code) {
             said.push(stderr.into_owned());
         }
@@ -129,7 +133,7 @@ impl<'a> Judge<'a> {
             score: read("score.txt"),
             multiplier: read("score_multiplier.txt"),
         };
-        icpc::ruling(code, &feedback, test.settings.score, scale)
+        icpc::ruling(code, &feedback, test.settings.score, scale).telling_student(&for_team)
     }
 }
 
@@ -149,10 +153,28 @@ pub fn left_in(folder: &Path, name: &str) -> Option<File> {
 
 /// `who` is as in "the checker check.cpp".
 pub fn record(ruling: Ruling, who: &str, result: &mut CaseResult) {
-    let Ruling { verdict, mut message, credit, points } = ruling;
+    let Ruling { verdict, mut message, team_message, credit, points } = ruling;
     if verdict == Verdict::JudgeError {
         message = format!("{} {message}", text::visible(who));
     }
+    let (line, whole) = summarise(message);
+    let (team_line, team_whole) = team_message.map(summarise).unzip();
+    let team_whole = team_whole.flatten();
+    if whole.is_some() || team_whole.is_some() || result.detail.is_some() {
+        let detail = result.detail.get_or_insert_default();
+        (detail.checker, detail.team_message) = (whole, team_whole);
+    }
+    result.verdict = verdict;
+    result.message = (!line.is_empty()).then_some(line);
+    result.team_message = team_line;
+    // An earlier checker's score stands only for as long as the output is accepted.
+    let stands = verdict == Verdict::Accepted;
+    result.credit = credit.or(result.credit.filter(|_| stands));
+    result.points = points.or(result.points.filter(|_| stands));
+}
+
+/// A message on one line, and all of it if that line leaves some out.
+fn summarise(message: String) -> (String, Option<String>) {
     // Of several lines, the first says what happened in some checkers, and the last in others.
     let lines: Vec<&str> = message.lines().map(str::trim).collect();
     let line = match lines[..] {
@@ -165,13 +187,5 @@ pub fn record(ruling: Ruling, who: &str, result: &mut CaseResult) {
         }
     };
     let is_cut = lines.len() > 2 || lines.iter().any(|whole| !line.contains(whole));
-    if is_cut {
-        result.detail.get_or_insert_default().checker = Some(message.clone());
-    }
-    result.verdict = verdict;
-    result.message = (!line.is_empty()).then_some(line);
-    // An earlier checker's score stands only for as long as the output is accepted.
-    let stands = verdict == Verdict::Accepted;
-    result.credit = credit.or(result.credit.filter(|_| stands));
-    result.points = points.or(result.points.filter(|_| stands));
+    (line, is_cut.then_some(message))
 }

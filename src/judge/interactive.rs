@@ -28,9 +28,10 @@ impl Judge<'_> {
         // It must outlast a candidate that keeps it waiting.
         let own = self.checker_limits();
         let limits = Limits { wall: own.wall + command.limits.wall * 2, ..own };
-        let (mut theirs, asking) = self.set_up(interactor, test, limits)?;
+        let convention = self.problem.conventions.interactor;
+        let (mut theirs, asking) = self.set_up(interactor, convention, test, limits)?;
         let folder = theirs.scratch();
-        let ruling_of = |run: &Execution| self.ruling(run, &limits, &folder, test);
+        let ruling_of = |run: &Execution| self.ruling(convention, run, &limits, &folder, test);
         let talk = converse(
             Party { cell: &mut self.cell_for(program, test)?, command },
             Party { cell: &mut theirs, command: &asking },
@@ -92,7 +93,9 @@ impl Judge<'_> {
         interactor: &Program,
         test: &Test,
     ) -> Result<Vec<Turn>> {
-        let (mut theirs, asking) = self.set_up(interactor, test, self.checker_limits())?;
+        let convention = self.problem.conventions.interactor;
+        let (mut theirs, asking) =
+            self.set_up(interactor, convention, test, self.checker_limits())?;
         eavesdrop(
             Party { cell: &mut self.cell_for(program, test)?, command },
             Party { cell: &mut theirs, command: &asking },

@@ -15,12 +15,12 @@ use crate::text;
 impl Judge<'_> {
     /// Why `input` is invalid, if a validator says that it is. An error means that none could say.
     pub fn validate(&self, input: &Blob, settings: &CaseSettings) -> Result<Option<String>> {
-        let valid = match self.problem.convention {
-            Convention::Testlib => 0,
-            Convention::Icpc => icpc::ACCEPTED,
-        };
         for validator in self.validators()? {
-            let args = [settings.validator_args.of(&validator.name), &settings.args].concat();
+            let flags = settings.validator_args.of(&validator.name);
+            let (args, valid) = match self.problem.conventions.validator {
+                Convention::Testlib => (Vec::new(), 0),
+                Convention::Icpc => ([flags, &settings.args].concat(), icpc::ACCEPTED),
+            };
             if let Some(reason) = self.objection(validator, &args, valid, input, settings)? {
                 return Ok(Some(reason));
             }

@@ -10,6 +10,9 @@ pub struct CaseInfo {
     pub group: Option<String>,
     #[serde(default, skip_serializing_if = "is_false")]
     pub hidden: bool,
+    /// Whether the input is an interactor's, and so not for students.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub interactive: bool,
     /// The whole input, if it is small and some submission failed on it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub input: Option<String>,
@@ -37,6 +40,10 @@ pub struct CaseResult {
     /// One line on what went wrong, or the checker's word.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
+    /// What a student is told where `message` and the detail's `checker` are for the teacher.
+    /// It may be empty.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub team_message: Option<String>,
     #[serde(default, skip_serializing_if = "is_false")]
     pub hidden: bool,
     /// The part of the case's worth that a checker gave, from 0 to 1.
@@ -62,6 +69,7 @@ impl CaseResult {
             wall_ms: 0.0,
             memory_kb: 0,
             message: None,
+            team_message: None,
             hidden: false,
             credit: None,
             points: None,
@@ -102,6 +110,9 @@ pub struct Detail {
     /// All that a checker or an interactor said, where the message has only a part.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub checker: Option<String>,
+    /// All that it said to the student, where the result's `team_message` has only a part.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub team_message: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
     /// The end of what an interactor and the candidate said to each other.

@@ -218,5 +218,18 @@ fn packaged(name: &str, request: &Request, config: &Config) -> Result<Problem> {
         add_cases(&mut problem, Some(folder), request)?;
         problem.cases.iter_mut().for_each(|case| case.settings = settings.clone());
     }
+    if request.checker.is_some() && request.interactor.is_none() && problem.interactor.is_some() {
+        bail!("{name} is interactive, so --checker has no output to judge; use --interactor");
+    }
+    // A program that a flag names is not the package's, so it is called the usual way.
+    for (flag, convention) in [
+        (&request.checker, &mut problem.conventions.checker),
+        (&request.interactor, &mut problem.conventions.interactor),
+        (&request.validator, &mut problem.conventions.validator),
+    ] {
+        if flag.is_some() {
+            *convention = super::Convention::default();
+        }
+    }
     Ok(problem)
 }

@@ -48,7 +48,7 @@ pub struct Problem {
     /// All must accept. With none, `comparison` decides.
     pub checkers: Vec<ProgramSpec>,
     pub interactor: Option<ProgramSpec>,
-    pub convention: Convention,
+    pub conventions: Conventions,
     /// The score with which a checker gives a case full marks.
     pub checker_scale: Option<f64>,
     /// For the checkers and the interactor.
@@ -67,6 +67,20 @@ pub struct Problem {
     /// Where the verdict folders are, if not in `reference/NAME` under the current folder.
     pub stated_solutions: Option<PathBuf>,
     pub package: Option<Package>,
+}
+
+/// How each kind of helper program is called, and how it answers.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Conventions {
+    pub checker: Convention,
+    pub interactor: Convention,
+    pub validator: Convention,
+}
+
+impl From<Convention> for Conventions {
+    fn from(all: Convention) -> Self {
+        Self { checker: all, interactor: all, validator: all }
+    }
 }
 
 impl Problem {

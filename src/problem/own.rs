@@ -39,7 +39,7 @@ pub fn apply(table: &ProblemTable, base: &Path, problem: &mut Problem) -> Result
     problem.validators.extend(named("validator", &table.validator)?);
     problem.checkers.extend(named("checker", &table.checker)?);
     problem.interactor = named("interactor", &table.interactor)?;
-    problem.convention = table.convention.unwrap_or_default();
+    problem.conventions = table.convention.unwrap_or_default().into();
     problem.checker_limits.time = table.checker_time.map(|time| time.0);
     problem.checker_scale = table.checker_scale.map(|scale| scale.0);
     ensure!(problem.checker_scale != Some(0.0), "{place} checker_scale must be above 0");

@@ -90,12 +90,12 @@ impl Builder<'_> {
         if static_runtime {
             words.extend(STATIC_RUNTIME.map(OsString::from));
         }
-        let time = self.config.build.time.0;
+        let time = recipe.limits.time.unwrap_or(self.config.build.time.0);
         // The sandbox stops a run at one and a half times its CPU limit.
         let limits = Limits {
             cpu: time * 2 / 3,
             wall: time,
-            memory: self.config.build.memory.0,
+            memory: recipe.limits.memory.unwrap_or(self.config.build.memory.0),
             output: Bytes::mib(64),
         };
         let env = self.environment(staged.language.as_ref(), recipe.build_tool.as_ref());

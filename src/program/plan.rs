@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::SourceFile;
 use super::toolchain::Tool;
-use crate::config::{Language, Template};
+use crate::config::{Language, LimitSettings, Template};
+use crate::digest::Digest;
 use crate::sandbox::Purpose;
 
 #[derive(Clone, Copy)]
@@ -58,9 +59,19 @@ pub(super) struct Recipe {
     pub build_tool: Option<Tool>,
     pub run_tool: Option<Tool>,
     pub debug: bool,
+    /// The time and memory that the problem allows the build, in place of `[build]`.
+    pub limits: LimitSettings,
 }
 
 impl Plan {
+    /// Holds the build to a problem's limits. A build made under other limits is not reused.
+    pub fn limit_build(&mut self, limits: LimitSettings) {
+        if let Kind::Staged(staged) = &mut self.kind {
+            staged.recipe.limits = limits;
+            self.fingerprint = Digest::default().part(&self.fingerprint).settings(&limits).finish();
+        }
+    }
+
     pub fn language(&self) -> Option<&Language> {
         match &self.kind {
             Kind::InPlace(_) => None,

@@ -44,7 +44,10 @@ impl ShownCase<'_> {
 
     pub fn note(&self) -> Option<String> {
         match self.open() {
-            Some(result) => result.message.as_ref().map(visible),
+            Some(result) => {
+                let message = result.team_message.as_ref().or(result.message.as_ref());
+                message.filter(|message| !message.is_empty()).map(visible)
+            }
             None => Some("hidden case".to_owned()),
         }
     }
@@ -62,7 +65,7 @@ impl ShownCase<'_> {
 
     pub fn has_evidence(&self) -> bool {
         let failure = self.open().filter(|result| result.verdict.is_failure());
-        failure.is_some_and(|result| result.detail.is_some() || self.input().is_some())
+        failure.is_some_and(|result| student_detail(result).is_some() || self.input().is_some())
     }
 
     /// The input, the diff and whatever else explains a failure.
@@ -71,19 +74,28 @@ impl ShownCase<'_> {
             return String::new();
         };
         let mut parts = Vec::from_iter(self.input().map(|input| text_block("Input", input)));
-        parts.extend(result.detail.iter().flat_map(|detail| detail_blocks(detail)));
+        parts.extend(student_detail(result).iter().flat_map(detail_blocks));
         parts.extend(self.info.iter().flat_map(|info| beam_blocks(&info.beams)));
         parts.join("\n")
     }
 
     fn input(&self) -> Option<&str> {
-        self.open().and(self.info)?.input.as_deref()
+        self.open().and(self.info).filter(|info| !info.interactive)?.input.as_deref()
     }
 
     fn open(&self) -> Option<&CaseResult> {
         let hidden = self.result.hidden || self.info.is_some_and(|info| info.hidden);
         (!hidden).then_some(self.result)
     }
+}
+
+/// A result's detail, less what a checker wrote for the teacher.
+fn student_detail(result: &CaseResult) -> Option<Detail> {
+    let mut detail = Detail::clone(result.detail.as_ref()?);
+    if result.team_message.is_some() {
+        detail.checker = detail.team_message.take();
+    }
+    (detail != Detail::default()).then_some(detail)
 }
 
 fn detail_blocks(detail: &Detail) -> Vec<String> {
@@ -142,8 +154,8 @@ pub fn counterexample(found: &Counterexample) -> String {
         text_block("Expected", &found.expected),
         text_block("Printed", &found.actual),
     ];
-    if let Some(detail) = &found.result.detail {
-        let rest = Detail { diff: Vec::new(), output: None, ..Detail::clone(detail) };
+    if let Some(detail) = student_detail(&found.result) {
+        let rest = Detail { diff: Vec::new(), output: None, ..detail };
         parts.extend(detail_blocks(&rest));
     }
     parts.extend(beam_blocks(&found.beams));

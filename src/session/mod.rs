@@ -87,8 +87,10 @@ impl<'a> Session<'a> {
     }
 
     pub fn plan(&self, candidate: &ProgramSpec) -> Result<Plan, BuildError> {
-        let plan = self.judge.builder.plan(candidate, Role::Candidate(&self.problem.include))?;
+        let mut plan =
+            self.judge.builder.plan(candidate, Role::Candidate(&self.problem.include))?;
         let Some(package) = &self.problem.package else { return Ok(plan) };
+        plan.limit_build(package.build_limits);
         match self.refusal(package, candidate, &plan) {
             Some(reason) => Err(BuildError::Rejected { reason, output: None }),
             None => Ok(plan),

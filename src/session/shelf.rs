@@ -85,6 +85,7 @@ impl<'a> Shelf<'a> {
             name: name.clone(),
             group: settings.group.clone(),
             hidden: settings.hidden,
+            interactive: self.judge.problem.interactor.is_some(),
             ..CaseInfo::default()
         };
         self.shown[index].get().map_or_else(bare, |info| (**info).clone())

@@ -1,5 +1,6 @@
 //! ICPC packages, each written for its test. The problem is to add two numbers.
 
+mod helpers;
 mod reading;
 mod scoring;
 
@@ -216,4 +217,23 @@ fn a_grammar_is_handed_to_its_interpreter_on_the_path() {
     let path = format!("{}:{}", folder.path("bin").display(), std::env::var("PATH").unwrap());
     let run = Run::of(folder.command("verify -p p -t 10").env("PATH", path));
     run.exits(1).says("1 fault").says("secret/b/2 is invalid; a.ctd");
+}
+
+#[test]
+fn a_submission_is_built_under_the_packages_limits() {
+    needs!("python3");
+    let folder = package("");
+    // The compiler does what the source says, and the program is right.
+    let run = r#""sh -c 'read a b; echo $((a + b))'""#;
+    let table = format!("extensions = ['slow']\nbuild = 'python3 {{main}}'\nrun = {run}");
+    folder.write("config.toml", format!("[languages.slow]\n{table}"));
+    folder.write("a.slow", "import time\nheld = b'x' * (80 << 20)\ntime.sleep(0.7)\n");
+    folder.run("test a.slow -p p -t 10").exits(0);
+    for (limit, refusal) in [
+        ("compilation_time: 0.5", "time limit of 0.5 s"),
+        ("compilation_memory: 40", "memory limit of 40 MiB"),
+    ] {
+        folder.write("p/problem.yaml", format!("limits: {{{limit}}}"));
+        folder.run("test a.slow -p p -t 10").exits(1).says(refusal);
+    }
 }

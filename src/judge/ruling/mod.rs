@@ -15,14 +15,22 @@ pub struct Ruling {
     pub verdict: Verdict,
     /// Made visible. It may have several lines, or none.
     pub message: String,
+    /// What a student is told in place of `message`, where that is for the teacher.
+    pub team_message: Option<String>,
     pub credit: Option<f64>,
     pub points: Option<f64>,
 }
 
 impl Ruling {
     pub fn new(verdict: Verdict, message: impl AsRef<[u8]>) -> Self {
-        let message = text::excerpt(message.as_ref().trim_ascii(), MESSAGE_LINES, MESSAGE_WIDTH);
-        Self { verdict, message, credit: None, points: None }
+        let message = excerpt(message.as_ref());
+        Self { verdict, message, team_message: None, credit: None, points: None }
+    }
+
+    /// Keeps the ruling's message for the teacher, and tells a student only `said`.
+    pub fn telling_student(self, said: &str) -> Self {
+        let team_message = Some(excerpt(said.as_bytes())).filter(|said| *said != self.message);
+        Self { team_message, ..self }
     }
 
     /// `fault` goes on from the program's name, as in "exited with code 5".
@@ -57,6 +65,10 @@ impl Ruling {
         let message = format!("scored {score} of {scale}{separator}{}", said.trim());
         Self { credit: Some(score / scale), ..Self::new(Verdict::WrongAnswer, message) }
     }
+}
+
+fn excerpt(said: &[u8]) -> String {
+    text::excerpt(said.trim_ascii(), MESSAGE_LINES, MESSAGE_WIDTH)
 }
 
 fn number(text: &str) -> Option<f64> {

@@ -11,7 +11,7 @@ use super::data::{self, Files, Folder, Item};
 use super::metadata::{Metadata, Version};
 use super::tree::Tree;
 use super::yaml::Yaml;
-use super::{MOST_NAMED, Remarks, flags, groups, legacy};
+use super::{MOST_NAMED, Remarks, flags, generators, groups, legacy};
 use crate::compare::Comparison;
 use crate::problem::scoring::Scoring;
 use crate::problem::{Case, CaseSettings, Input, ScoreRule, Text, ValidatorArgs};
@@ -49,7 +49,14 @@ pub fn read(
     remarks: &mut Remarks,
 ) -> Result<Data> {
     let (root, probe_folders) = data::read(tree, &metadata.constants, remarks)?;
-    ensure!(root.case_count() > 0, "{} has no cases: expected .in files", tree.show("data/secret"));
+    let ungenerated = generators::warning(tree, &metadata.constants, &root);
+    ensure!(
+        root.case_count() > 0,
+        "{} has no cases: {}",
+        tree.show("data/secret"),
+        ungenerated.as_deref().unwrap_or("expected .in files")
+    );
+    remarks.warnings.extend(ungenerated);
     let legacy_rules = metadata.version == Version::Legacy || root.uses_any(&legacy::KEYS);
     let (plan, rules) = match legacy_rules {
         true => legacy::plan(&root, metadata, has_checker)?,

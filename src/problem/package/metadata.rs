@@ -21,8 +21,9 @@ const KEYS: &str = "problem_format_version type limits validation validator_flag
 const OTHER_KEYS: &str = "name uuid version author credits source source_url license rights_owner \
     embargo_until keywords allow_file_writing libraries";
 const LIMITS: &str = "time_limit time_multiplier time_multipliers time_safety_margin \
-    time_resolution memory output code validation_time validation_memory validation_output";
-const OTHER_LIMITS: &str = "compilation_time compilation_memory validation_passes";
+    time_resolution memory output code validation_time validation_memory validation_output \
+    compilation_time compilation_memory";
+const OTHER_LIMITS: &str = "validation_passes";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Version {
@@ -44,6 +45,7 @@ pub struct Metadata {
     pub validator_flags: Vec<String>,
     pub limits: LimitSettings,
     pub checker_limits: LimitSettings,
+    pub build_limits: LimitSettings,
     pub code_limit: Option<Bytes>,
     pub timing: Timing,
     pub languages: Option<Vec<String>>,
@@ -86,6 +88,12 @@ impl Metadata {
                 limits.setting("validation_time")?.or(Some(USUAL_VALIDATION)),
                 None,
                 limits.setting("validation_memory")?,
+                None,
+            ),
+            build_limits: LimitSettings::new(
+                limits.setting("compilation_time")?,
+                None,
+                limits.setting("compilation_memory")?,
                 None,
             ),
             code_limit,

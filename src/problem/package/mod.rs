@@ -4,6 +4,7 @@ mod archive;
 mod cases;
 mod data;
 mod flags;
+mod generators;
 mod groups;
 mod language;
 mod legacy;
@@ -23,6 +24,7 @@ pub use cases::{Probe, ProbeKind};
 use super::expectation::Solution;
 use super::timing::Timing;
 use super::{Case, Convention, Problem};
+use crate::config::LimitSettings;
 use crate::model::Bytes;
 use crate::{files, text};
 use metadata::Metadata;
@@ -45,6 +47,8 @@ pub struct Package {
     /// The only languages that a submission may use.
     pub languages: Option<Vec<String>>,
     pub code_limit: Option<Bytes>,
+    /// The limits on building a submission.
+    pub build_limits: LimitSettings,
     pub remarks: Remarks,
     _unpacked: Option<TempDir>,
 }
@@ -54,6 +58,8 @@ pub struct Package {
 pub struct Remarks {
     /// Every command warns of these, and `verify` fails.
     pub flaws: Vec<String>,
+    /// Every command warns of these, and `verify` still passes.
+    pub warnings: Vec<String>,
     /// Only `verify` mentions these.
     pub notes: Vec<String>,
 }
@@ -98,12 +104,12 @@ fn read(tree: Tree, unpacked: Option<TempDir>) -> Result<Problem> {
         checkers,
         checker_limits: metadata.checker_limits,
         interactor,
-        convention: Convention::Icpc,
+        conventions: Convention::Icpc.into(),
         reference: submissions::model(&solutions).filter(|_| !metadata.interactive),
         validators,
         include: programs::included(&tree, &metadata)?,
         secrets: vec![tree.path("")],
-        warnings: remarks.flaws.clone(),
+        warnings: [&remarks.flaws[..], &remarks.warnings].concat(),
         package: Some(Package {
             timing: metadata.timing,
             solutions,
@@ -112,6 +118,7 @@ fn read(tree: Tree, unpacked: Option<TempDir>) -> Result<Problem> {
             cases: data.cases.clone(),
             languages: metadata.languages,
             code_limit: metadata.code_limit,
+            build_limits: metadata.build_limits,
             remarks,
             _unpacked: unpacked,
         }),

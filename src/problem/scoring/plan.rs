@@ -6,7 +6,8 @@ use crate::problem::Case;
 #[derive(Clone, Debug)]
 pub struct Plan {
     pub goal: Goal,
-    /// Whether the root group's verdict is the submission's. If not, the first failing case's is.
+    /// Whether the root group's verdict is the submission's, which then scores only if accepted.
+    /// If not, the first failing case's is.
     pub root_decides: bool,
     /// A parent comes before its children.
     groups: Vec<Group>,

@@ -22,8 +22,13 @@ pub fn by_groups(plan: &Plan, cases: &[Case], submission: &mut Submission) {
 
     let members = plan.members(cases);
     let mut sum = Sum { plan, members: &members, results, totals: vec![None; members.len()] };
-    let root = sum.of_group(Plan::ROOT);
-    let groups = sum.groups_with_cases();
+    let mut root = sum.of_group(Plan::ROOT);
+    let mut groups = sum.groups_with_cases();
+    // The legacy format scores only a submission that it accepts.
+    if plan.root_decides && root.verdict.is_failure() {
+        root.points = 0.0;
+        groups.iter_mut().for_each(|group| group.points = 0.0);
+    }
 
     // A run that was cut short must not pass on the strength of the cases that it did run.
     let cut_short = results

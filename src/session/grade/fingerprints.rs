@@ -45,7 +45,13 @@ impl Fingerprints {
         };
         let judges = Vec::from_iter(problem.checkers.iter().chain(&problem.interactor).map(tool));
         let builtin = problem.builtin.map(|builtin| builtin.about().name);
-        let checking = (problem.convention, problem.checker_scale, problem.checker_limits);
+        // Only the conventions of programs that judge count, so other results stay as they were kept.
+        let conventions = match judges.is_empty() {
+            true => format!("{:?}", problem.conventions.checker),
+            false => format!("{:?}", problem.conventions),
+        };
+        let checking =
+            (format_args!("{conventions}"), problem.checker_scale, problem.checker_limits);
         let rules = (problem.checkers.len(), checking, builtin);
         let judges = Pair::join(&format!("{rules:?}"), judges.iter());
         let reference = problem.reference.as_ref().map(tool).unwrap_or_default();

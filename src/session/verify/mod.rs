@@ -54,7 +54,12 @@ pub fn run(session: &Session<'_>) -> Result<Verified> {
     let mut findings = Findings::default();
     if let Some(package) = &problem.package {
         package.remarks.flaws.iter().for_each(|flaw| findings.fault(flaw));
-        package.remarks.notes.iter().for_each(|note| findings.warn(note));
+        package
+            .remarks
+            .warnings
+            .iter()
+            .chain(&package.remarks.notes)
+            .for_each(|note| findings.warn(note));
     }
     session.judge.prepare()?;
     let mut report = Report::new(Command::Verify, &problem.name, session.sandbox_level()?);

@@ -9,6 +9,7 @@ use crate::model::{CaseInfo, CaseResult, GroupResult, Submission, Verdict};
 use crate::problem::Problem;
 use crate::problem::expectation::{self, Bound, Expectation, Solution};
 use crate::problem::timing::Timing;
+use crate::program::{BuildError, Source};
 use crate::session::{Entry, Session};
 use crate::text;
 
@@ -63,7 +64,7 @@ pub fn judge(
                 }
                 None => remark_on(solution, submission, problem, findings),
             }
-        } else if submission.time_limit_ms.is_none() {
+        } else if matches!(session.plan(&solution.spec), Err(BuildError::NotInstalled(_))) {
             uninstalled.push(name);
         } else {
             let broken = submission.unjudged_case();
@@ -84,6 +85,11 @@ pub fn judge(
 fn gather(problem: &Problem, findings: &mut Findings) -> Result<Vec<Solution>> {
     let (mut solutions, notes) = expectation::labelled(problem)?;
     notes.into_iter().for_each(|note| findings.warn(note));
+    let is_gone =
+        |one: &mut Solution| matches!(&one.spec.source, Source::Path(path) if !path.exists());
+    for gone in solutions.extract_if(.., is_gone) {
+        findings.unjudged.push(format!("{} is a broken link", text::visible(&gone.spec.name)));
+    }
     // Only by playing can the reference of an interactive problem be checked.
     if let Some(spec) = problem.reference.clone().filter(|_| problem.interactor.is_some())
         && solutions.iter().all(|one| one.spec.source != spec.source)

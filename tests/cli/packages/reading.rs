@@ -105,3 +105,31 @@ fn a_loop_of_links_ends() {
 fn a_contests_folder_points_to_its_packages() {
     package("").run("test right.sh -p .").exits(2).says("name one, such as ./p");
 }
+
+#[test]
+fn cases_that_were_never_generated_are_counted() {
+    let folder = package("");
+    let listing = |secret: &str| {
+        let yaml = format!(
+            "data:\n  sample:\n    data:\n      - '': {{in: 1 2}}\n  secret:\n    data:\n{secret}"
+        );
+        folder.write("p/generators/generators.yaml", yaml);
+    };
+    listing("      b:\n        data:\n          - '': {generate: 'g {seed}', count: 2}\n");
+    folder.run("verify -p p -t 10").exits(0).never_says("generators.yaml");
+    listing("      big: g 9\n      b: {data: [{'': {generate: g, count: 1..=4}}]}\n");
+    for command in ["verify", "test right.sh"] {
+        let run = folder.run(&format!("{command} -p p -t 10")).exits(0);
+        run.says("p/generators/generators.yaml lists 3 cases that data/ lacks");
+    }
+    fs::remove_dir_all(folder.path("p/data")).unwrap();
+    folder.run("verify -p p -t 10").exits(2).says("lists 6 cases");
+}
+
+#[test]
+fn verify_does_not_blame_a_dangling_link_on_a_compiler() {
+    let folder = crate::own_problem::sum("");
+    folder.script("reference/sum/accepted/right.sh", RIGHT);
+    symlink("gone.py", folder.path("reference/sum/accepted/link.py")).unwrap();
+    folder.run("verify -p sum").exits(2).says("link.py is a broken link").never_says("no compiler");
+}

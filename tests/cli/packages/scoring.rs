@@ -90,3 +90,13 @@ fn a_multiplier_scales_a_cases_worth() {
     folder.write("p/problem.yaml", CURRENT);
     folder.run("test right.sh -p p -t 10").exits(2).says("a case that takes none");
 }
+
+#[test]
+fn a_legacy_package_scores_only_what_it_accepts() {
+    let folder = package("type: scoring");
+    folder.write("p/data/testdata.yaml", "on_reject: continue");
+    assert_result(&folder, "small.sh", "WA", 0.0);
+    assert_eq!(judged(&folder, "small.sh")["points"], 0.0);
+    folder.write("p/data/testdata.yaml", "on_reject: continue\ngrader_flags: always_accept");
+    assert_result(&folder, "small.sh", "AC", 75.0);
+}
