@@ -1,11 +1,12 @@
 //! Finding the cases under a folder.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use walkdir::WalkDir;
 
+use super::guess::{self, LooseFile};
 use super::naming::{self, Naming, Part};
 use super::{Case, Input, Recipe, Text};
 use crate::model::Bytes;
@@ -15,6 +16,9 @@ const MAX_FILES: usize = 4_000_000;
 const MAX_DEPTH: usize = 64;
 const MAX_RECIPE: Bytes = Bytes::kib(64);
 
+/// The files that give a case its command, its standard error and its exit code.
+const UNSUPPORTED_EXTENSIONS: [&str; 3] = ["run", "err", "rc"];
+
 struct Found {
     path: PathBuf,
     part: Part,
@@ -22,7 +26,7 @@ struct Found {
 }
 
 #[derive(Default)]
-struct Pair {
+struct CaseFiles {
     input: Option<Found>,
     answer: Option<Found>,
 }
@@ -32,48 +36,97 @@ pub struct Discovery {
     pub cases: Vec<Case>,
     /// Answers with no input, by the name that their case would have.
     pub orphans: Vec<(String, PathBuf)>,
+    /// Files that ask more of a case than can be judged, by the case's name.
+    pub unsupported: Vec<(String, PathBuf)>,
+    /// The files that are in no case, in order.
+    pub unused: Vec<LooseFile>,
 }
 
 pub fn discover(root: &Path) -> Result<Discovery> {
     ensure!(root.is_dir(), "there is no folder {} to find cases in", root.display());
-    let mut pairs = walk(root)?;
+    let (mut pairs, mut loose) = walk(root)?;
     let lacks_input = pairs.extract_if(|_, pair| pair.input.is_none());
     let mut orphans: HashMap<String, Vec<(String, Found)>> = HashMap::new();
     for (name, answer) in lacks_input.filter_map(|(name, pair)| Some((name, pair.answer?))) {
         orphans.entry(naming::loosely(&name)).or_default().push((name, answer));
     }
+    let case = |name: String, input: Input, answer: Option<PathBuf>| {
+        let name = if name.is_empty() { folder_name(root) } else { name };
+        Case::new(name, input, answer.map(Text::File))
+    };
+    let loosen = |(case, Found { path, part, doubtful }): (String, Found)| LooseFile {
+        relative: relative(root, &path),
+        path,
+        naming: Some(Naming { case, part, doubtful }),
+    };
     let mut cases = Vec::with_capacity(pairs.len());
     for (name, pair) in pairs {
         let adopt = || orphans.get_mut(&naming::loosely(&name)).filter(|all| all.len() == 1)?.pop();
-        let answer = pair.answer.or_else(|| Some({ adopt }()?.1));
-        let Some(input) = pair.input.filter(|input| answer.is_some() || !input.doubtful) else {
-            continue;
-        };
-        let input = match input.part {
-            Part::Recipe => {
-                Input::Recipe(recipe(&files::read_at_most(&input.path, MAX_RECIPE)?, &input.path)?)
+        let answer = pair.answer.or_else(|| Some({ adopt }()?.1)).map(|answer| answer.path);
+        match pair.input {
+            Some(Found { path, part: Part::Recipe, .. }) => {
+                let recipe = recipe(&files::read_at_most(&path, MAX_RECIPE)?, &path)?;
+                cases.push(case(name, Input::Recipe(recipe), answer));
             }
-            _ => Input::Text(Text::File(input.path)),
-        };
-        let name = if name.is_empty() { folder_name(root) } else { name };
-        cases.push(Case::new(name, input, answer.map(|answer| Text::File(answer.path))));
+            Some(input) if answer.is_some() => {
+                cases.push(case(name, Input::Text(Text::File(input.path)), answer));
+            }
+            lone => loose.extend(lone.map(|input| loosen((name, input)))),
+        }
+    }
+    loose.extend(orphans.into_values().flatten().map(loosen));
+    loose.sort_by(|a, b| a.relative.cmp(&b.relative));
+
+    let guessed = guess::take_pairs(&mut loose);
+    let mut found = Discovery::default();
+    loose.sort_by(|a, b| alphanumeric_sort::compare_str(&a.relative, &b.relative));
+    for file in loose {
+        match file.naming {
+            Some(Naming { case: name, part: Part::Input, doubtful: false }) => {
+                cases.push(case(name, Input::Text(Text::File(file.path)), None));
+            }
+            Some(Naming { case, doubtful: false, .. }) => found.orphans.push((case, file.path)),
+            _ => found.unused.push(file),
+        }
+    }
+    let mut taken = HashSet::new();
+    if !guessed.is_empty() {
+        taken.extend(cases.iter().map(|case| case.name.clone()));
+    }
+    for (name, input, answer) in guessed {
+        let name = if taken.insert(name.clone()) { name } else { input.relative };
+        cases.push(case(name, Input::Text(Text::File(input.path)), Some(answer.path)));
     }
     sort(&mut cases);
-    let orphans = orphans.into_values().flatten().filter(|(_, answer)| !answer.doubtful);
-    let mut orphans: Vec<(String, PathBuf)> =
-        orphans.map(|(name, answer)| (name, answer.path)).collect();
-    orphans.sort();
-    Ok(Discovery { cases, orphans })
+    found.cases = cases;
+    found.unsupported = unsupported(&found);
+    Ok(found)
 }
 
-fn walk(root: &Path) -> Result<HashMap<String, Pair>> {
-    let mut pairs: HashMap<String, Pair> = HashMap::new();
-    let naming_of = |path: &Path| {
-        naming::read(&text::decode(
-            path.strip_prefix(root).ok()?.as_os_str().as_encoded_bytes(),
-            None,
-        ))
+fn unsupported(found: &Discovery) -> Vec<(String, PathBuf)> {
+    let names = std::cell::LazyCell::new(|| {
+        let cases = found.cases.iter().map(|case| &case.name);
+        let all = cases.chain(found.orphans.iter().map(|(name, _)| name));
+        all.map(|name| (guess::key(name, false), name)).collect::<HashMap<_, _>>()
+    });
+    let of_a_case = |file: &LooseFile| {
+        let (stem, extension) = file.relative.rsplit_once('.')?;
+        UNSUPPORTED_EXTENSIONS.iter().find(|known| known.eq_ignore_ascii_case(extension))?;
+        Some((names.get(&guess::key(stem, false))?.to_string(), file.path.clone()))
     };
+    found.unused.iter().filter_map(of_a_case).collect()
+}
+
+fn relative(root: &Path, path: &Path) -> String {
+    text::decode(path.strip_prefix(root).unwrap_or(path).as_os_str().as_encoded_bytes(), None)
+        .into_owned()
+}
+
+/// Gives the files that follow a judge's convention, by their case's name, and all the others.
+fn walk(root: &Path) -> Result<(HashMap<String, CaseFiles>, Vec<LooseFile>)> {
+    let mut pairs: HashMap<String, CaseFiles> = HashMap::new();
+    let mut others = Vec::new();
+    let naming_of = |path: &Path| naming::read(&relative(root, path));
     let entries = WalkDir::new(root).follow_links(true).min_depth(1).into_iter();
     let entries =
         entries.filter_entry(|entry| !files::is_clutter(&entry.file_name().to_string_lossy()));
@@ -103,6 +156,10 @@ fn walk(root: &Path) -> Result<HashMap<String, Pair>> {
         let Some(Naming { case, part, doubtful }) =
             naming_of(entry.path()).filter(|_| !entry.file_type().is_dir())
         else {
+            if entry.file_type().is_file() {
+                let relative = relative(root, entry.path());
+                others.push(LooseFile { path: entry.into_path(), relative, naming: None });
+            }
             continue;
         };
         ensure!(entry.file_type().is_file(), "{} is not a regular file", entry.path().display());
@@ -122,7 +179,7 @@ fn walk(root: &Path) -> Result<HashMap<String, Pair>> {
             }
         }
     }
-    Ok(pairs)
+    Ok((pairs, others))
 }
 
 pub fn recipe(bytes: &[u8], path: &Path) -> Result<Recipe> {

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use super::folder::{add_cases, check_answers};
 use super::scoring::Scoring;
-use super::{Problem, builtin, discover, encoding, groups, own, package, select};
+use super::{Problem, builtin, discover, encoding, foreign, groups, own, package, select};
 use crate::compare::{Comparison, Mode};
 use crate::config::Config;
 use crate::program::{ProgramSpec, Source};
@@ -210,7 +210,13 @@ fn packaged(name: &str, request: &Request, config: &Config) -> Result<Problem> {
             ),
         }
     }
-    let mut problem = package::load(Path::new(name))?;
+    let path = Path::new(name);
+    let format = foreign::describe(path).or_else(|| foreign::describe_folder(path));
+    let is_icpc = ["problem.yaml", "data/secret"].iter().any(|part| path.join(part).exists());
+    if let Some(format) = format.filter(|_| !is_icpc) {
+        bail!("-p takes a package in the ICPC format, but {format}");
+    }
+    let mut problem = package::load(path)?;
     if let Some(folder) = &request.folder {
         let settings = Arc::new(problem.new_case_settings());
         problem.cases.clear();

@@ -36,7 +36,7 @@ const PREFIXES: [(&str, Part); 5] = [
     ("in", Part::Input),
     ("out", Part::Output),
 ];
-const NOT_CASES: [&str; 6] =
+pub const NOT_CASES: [&str; 6] =
     ["a.out", "makefile.in", "manifest.in", "requirements.in", "readme.in", "nohup.out"];
 
 /// `path` is relative, with `/` between its parts.

@@ -8,6 +8,7 @@ mod config;
 mod grade;
 mod judging;
 mod merge;
+mod namings;
 mod own_problem;
 mod packages;
 mod reports;
