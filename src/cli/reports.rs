@@ -12,6 +12,7 @@ use crate::model::{Command, Report, SandboxLevel, Verdict};
 use crate::report::screen::Screen;
 use crate::report::{github, gradescope, html, json, junit};
 use crate::sandbox::interrupt;
+use crate::text::{Medium, break_markers};
 
 type Format = fn(&Report, &mut dyn Write) -> Result<()>;
 
@@ -37,7 +38,7 @@ impl ReportFlags {
         let all: [(&Option<PathBuf>, Format); 4] = [
             (&self.json, json::write),
             (&self.junit, junit::write),
-            (&self.html, html::write),
+            (&self.html, write_page),
             (&self.gradescope, gradescope::write),
         ];
         all.into_iter().filter_map(|(path, format)| Some((path.as_deref()?, format)))
@@ -98,7 +99,7 @@ impl ReportFlags {
         // One that cannot be written does not cost the others.
         let written: Vec<Result<()>> = self.wanted().map(write_one).collect();
         if std::env::var_os("GITHUB_ACTIONS").is_some_and(|set| set == "true") {
-            screen.print(&github::annotations(report));
+            screen.print_commands(&github::annotations(report));
             if let Some(path) =
                 std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty())
             {
@@ -110,6 +111,17 @@ impl ReportFlags {
         }
         written.into_iter().collect()
     }
+}
+
+/// The page may go to standard output, and so into a CI log.
+fn write_page(report: &Report, out: &mut dyn Write) -> Result<()> {
+    let mut page = Vec::new();
+    html::write(report, &mut page)?;
+    for piece in str::from_utf8(&page)?.split_inclusive('<') {
+        let medium = if piece.starts_with("script") { Medium::Json } else { Medium::Html };
+        out.write_all(break_markers(piece, medium).as_bytes())?;
+    }
+    Ok(())
 }
 
 /// For a command that judges one candidate. Tells why, if that could not be done.

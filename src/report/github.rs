@@ -5,7 +5,7 @@ use std::path::Path;
 use super::checks::{self, Check, Status};
 use super::explain;
 use crate::model::{Command, Report, Submission};
-use crate::text::{count, shorten, visible};
+use crate::text::{Medium, break_markers, count, shorten, visible};
 
 /// GitHub shows ten of a kind for a step, and cuts each at 4,096 characters.
 const MOST_ANNOTATIONS: usize = 10;
@@ -52,7 +52,12 @@ fn annotation(
     submission: Option<&Submission>,
     check: &Check,
 ) -> String {
-    let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+    let data = |text: &str| {
+        break_markers(text, Medium::Log)
+            .replace('%', "%25")
+            .replace('\r', "%0D")
+            .replace('\n', "%0A")
+    };
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
     let mut properties = Vec::new();
     // A student's path is inside the submissions, not the repository.

@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::checks::{self, Check, Status};
-use super::explain;
+use super::{explain, json};
 use crate::model::{Command, GroupResult, Report, Submission, Verdict};
 use crate::text::visible;
 
@@ -15,7 +15,8 @@ const OUR_FAULT: &str = "The autograder could not judge this submission, so it h
 
 #[derive(Serialize)]
 struct Results {
-    /// Left out when the fault is ours, so that Gradescope reports an error and not a mark.
+    /// There is no score when the fault is ours. Gradescope may take that for a zero, so an
+    /// autograder must then remove the file.
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<f64>,
     output: String,
@@ -67,8 +68,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
         stdout_visibility: "hidden",
         tests,
     };
-    serde_json::to_writer_pretty(&mut *out, &results)?;
-    Ok(writeln!(out)?)
+    json::write(&results, out)
 }
 
 /// In the groups' points where the score is their sum, else out of 100.

@@ -1,32 +1,36 @@
-use std::io::Write;
+//! JSON, spelt so that it holds no command to a CI system whose log it lands in.
+
+use std::io::{self, Write};
 
 use anyhow::Result;
+use serde::Serialize;
 
-use crate::model::Report;
+use crate::text::{Medium, break_markers};
 
-pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
-    serde_json::to_writer_pretty(Defused { out: &mut *out, after_hash: false }, report)?;
-    Ok(out.write_all(b"\n")?)
+pub fn write(value: &impl Serialize, out: &mut dyn Write) -> Result<()> {
+    let mut lines = SafeLines { out, line: Vec::new() };
+    serde_json::to_writer_pretty(&mut lines, value)?;
+    Ok(lines.write_all(b"\n")?)
 }
 
-/// Spells the second of two hashes as an escape, which is the same JSON, so that a report in a CI
-/// log holds no `##[command]`. A hash can only be inside a string.
-struct Defused<'a> {
+/// A writer that holds text back until its line ends, since a marker may come in pieces.
+struct SafeLines<'a> {
     out: &'a mut dyn Write,
-    after_hash: bool,
+    line: Vec<u8>,
 }
 
-impl Write for Defused<'_> {
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        for piece in bytes.split_inclusive(|&byte| byte == b'#') {
-            let is_second = piece == b"#" && self.after_hash;
-            self.out.write_all(if is_second { b"\\u0023" } else { piece })?;
-            self.after_hash = !is_second && piece.ends_with(b"#");
+impl Write for SafeLines<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.line.extend_from_slice(bytes);
+        if bytes.ends_with(b"\n") {
+            let safe = break_markers(&String::from_utf8_lossy(&self.line), Medium::Json);
+            self.out.write_all(safe.as_bytes())?;
+            self.line.clear();
         }
         Ok(bytes.len())
     }
 
-    fn flush(&mut self) -> std::io::Result<()> {
+    fn flush(&mut self) -> io::Result<()> {
         self.out.flush()
     }
 }

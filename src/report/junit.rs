@@ -10,7 +10,7 @@ use super::checks::{self, Check, Status};
 use super::explain;
 use super::feedback::file_stems;
 use crate::model::Report;
-use crate::text::visible;
+use crate::text::{Medium, break_markers, visible};
 
 pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
     let problem = visible(&report.problem);
@@ -33,7 +33,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
         }
         xml.add_test_suite(suite);
     }
-    Ok(xml.serialize(out)?)
+    Ok(out.write_all(break_markers(&xml.to_string()?, Medium::Xml).as_bytes())?)
 }
 
 fn suite(name: &str, class: &str, checks: Vec<Check>) -> TestSuite {

@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::style::{BAD, WARN};
 use crate::model::Event;
 use crate::sandbox::interrupt;
-use crate::text;
+use crate::text::{self, Medium, break_markers};
 
 pub struct Screen {
     /// A report has standard output to itself, so all else goes to standard error.
@@ -30,8 +30,13 @@ impl Screen {
         Self { displaced, is_live, colours, bar: OnceLock::new(), failure: OnceLock::new() }
     }
 
-    /// `text` may hold colours, and brings its own newlines. If nobody reads any more, all work stops.
+    /// `text` may hold colours, and brings its own newlines. No CI system will obey any of it.
     pub fn print(&self, text: &str) {
+        self.print_commands(&break_markers(text, Medium::Log));
+    }
+
+    /// Prints our own commands to a CI system. If nobody reads any more, all work stops.
+    pub fn print_commands(&self, text: &str) {
         let written = match self.displaced {
             true => self.write(&mut io::stderr().lock(), text, self.colours[1]),
             false => self.write(&mut io::stdout().lock(), text, self.colours[0]),
@@ -43,9 +48,10 @@ impl Screen {
         }
     }
 
-    /// To standard error, which holds no result.
+    /// Prints to standard error, which holds no result.
     pub fn remark(&self, text: &str) {
-        let _ = self.write(&mut io::stderr().lock(), text, self.colours[1]);
+        let text = break_markers(text, Medium::Log);
+        let _ = self.write(&mut io::stderr().lock(), &text, self.colours[1]);
     }
 
     pub fn warn(&self, warning: &str) {
@@ -78,7 +84,9 @@ impl Screen {
     pub fn observe(&self, event: Event<'_>) {
         match event {
             Event::Warning(warning) => self.warn(warning),
-            Event::Status(status) if self.is_live => self.bar().set_message(text::visible(status)),
+            Event::Status(status) if self.is_live => {
+                self.bar().set_message(break_markers(&text::visible(status), Medium::Log));
+            }
             Event::Progress { done, total } if self.is_live => {
                 let bar = self.bar();
                 if bar.length().is_none() {

@@ -2,8 +2,10 @@
 
 mod decode;
 mod lines;
+mod markers;
 mod show;
 
 pub use decode::{Encoding, decode, decode_file};
 pub use lines::{LineEnds, clean};
+pub use markers::{Medium, break_markers};
 pub use show::{count, excerpt, nearest, shorten, some_of, visible, visible_lines};

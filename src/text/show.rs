@@ -1,8 +1,8 @@
 use std::borrow::Borrow;
 use std::fmt::Write;
 
-/// One line that is only text wherever it lands: no control character, no invalid UTF-8, and
-/// nothing that a CI log takes for a command. Applying it twice changes nothing more.
+/// Makes one line with no control character and no invalid UTF-8. Applying it twice changes
+/// nothing more.
 pub fn visible(raw: impl AsRef<[u8]>) -> String {
     let mut shown = String::new();
     for chunk in raw.as_ref().utf8_chunks() {
@@ -11,9 +11,6 @@ pub fn visible(raw: impl AsRef<[u8]>) -> String {
                 '\t' => shown.push_str("\\t"),
                 '\n' => shown.push_str("\\n"),
                 '\r' => shown.push_str("\\r"),
-                // GitHub Actions and Azure Pipelines obey these anywhere in a line.
-                '[' if shown.ends_with("##") || shown.ends_with("##vso") => shown.push_str("\\["),
-                ':' if shown.trim_start() == ":" => shown.push_str("\\:"),
                 _ if character.is_ascii_control() => {
                     let _ = write!(shown, "\\x{:02x}", character as u32);
                 }
@@ -96,9 +93,7 @@ mod tests {
     fn hostile_text_stays_text() {
         for (raw, shown) in [
             (&b"\x1b[2J\0\xff"[..], "\\x1b[2J\\x00\\xff"),
-            (b"a ##[error]b", "a ##\\[error]b"),
-            (b"  ::error::x", "  :\\:error::x"),
-            (b"std::map", "std::map"),
+            (b"##[error] std::map", "##[error] std::map"),
             ("김 [1] \u{202e}".as_bytes(), "김 [1] \\u{202e}"),
         ] {
             assert_eq!(visible(raw), shown);

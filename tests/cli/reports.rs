@@ -48,8 +48,9 @@ fn a_programs_text_stays_text_in_every_file() {
         ["out.xml", "out/grades.csv", "out/report.html", &feedback].map(|file| room.read(file));
     for text in files.iter().chain([&run.stdout]) {
         assert!(text.contains("x1b[2J"), "{text}");
-        assert!(!text.contains(['\x1b', '\0']) && !text.contains("##[error]"), "{text}");
+        assert!(!text.contains(['\x1b', '\0']), "{text}");
     }
+    assert!(!files[0].contains("##[error]") && !run.stdout.contains("##[error]"));
     assert!(!files[0].contains("<img") && !files[2].contains("<img"));
 }
 
