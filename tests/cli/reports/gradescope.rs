@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::grade::classroom::{Classroom, HALF_RIGHT, RIGHT};
-use crate::support::{BINARY, Run, repository};
+use crate::support::{BINARY, Folder, Run, repository};
 
 fn autograde(config: &str, submission: &[(&str, &str)]) -> Value {
     let room = Classroom::new();
@@ -18,8 +18,14 @@ fn autograde(config: &str, submission: &[(&str, &str)]) -> Value {
     let installed = Path::new(BINARY).parent().unwrap().display();
     let path = format!("{installed}:{}", std::env::var("PATH").unwrap());
     let run = Run::of(room.program("bash").arg("run_autograder").env("PATH", path));
-    let results = room.json("results/results.json");
-    run.exits(if results.get("score").is_some() { 0 } else { 2 });
+    // With no score there must be no file, and the instructor reads the reason in the output.
+    let has_file = room.path("results/results.json").exists();
+    let results = match run.stdout.find("{\n") {
+        Some(start) if !has_file => serde_json::from_str(&run.stdout[start..]).unwrap(),
+        _ => room.json("results/results.json"),
+    };
+    assert_eq!(results.get("score").is_some(), has_file);
+    run.exits(if has_file { 0 } else { 2 });
     assert_eq!([&results["output_format"], &results["test_output_format"]], ["text", "text"]);
     results
 }
@@ -58,4 +64,24 @@ fn a_compile_error_is_a_zero_and_our_fault_is_no_score() {
         assert!(!results.to_string().contains("score\":"), "{results}");
         assert_eq!(results["tests"][0]["status"], "failed");
     }
+}
+
+/// The step of `setup.sh` that installs Node, with a `curl` that serves a folder.
+#[test]
+fn setup_installs_the_node_that_its_checksum_names() {
+    let folder = Folder::new();
+    let setup = std::fs::read_to_string(repository("examples/gradescope/setup.sh")).unwrap();
+    let step = setup.split("\n\n").find(|step| step.contains("SHASUMS256")).unwrap();
+    let publish = "for cpu in x64 arm64; do name=node-v22.1.0-linux-$cpu; cp -r node $name; \
+                   tar -czf $name.tar.gz $name; done; sha256sum *.gz > SHASUMS256.txt";
+    let curl = r#"curl() { local url=${!#}; if [[ $* = *--output* ]];
+                  then cp "$TMPDIR/${url##*/}" .; else cat "$TMPDIR/${url##*/}"; fi; }"#;
+    folder.script("node/bin/node", "#!/bin/sh\necho new node\n").write("local/bin/other", "");
+    let install = |damage: &str| {
+        let step = step.replace("/usr/local", "$TMPDIR/local");
+        let script = format!("set -euo pipefail\n{publish}\n{damage}\n{curl}\n{step}");
+        Run::of(folder.program("bash").args(["-c", &script]).env("TMPDIR", folder.root()))
+    };
+    install("echo x | tee -a *.gz").exits(1).never_says("new node");
+    install("").exits(0).says("new node");
 }
