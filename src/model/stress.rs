@@ -10,6 +10,9 @@ pub struct Search {
     /// The largest size that the generator was asked for.
     #[serde(default)]
     pub largest_size: u32,
+    /// How many of the inputs differed. Only a search that found nothing has this count.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub distinct_inputs: Option<u64>,
 }
 
 /// An input that a stress test found, after shrinking.

@@ -14,8 +14,10 @@ const MOST_WIDTH: usize = 100;
 
 pub fn none_found(search: &Search) -> String {
     let (good, runs) = (GOOD.bold(), count(search.runs as usize, "run"));
+    let distinct = search.distinct_inputs.map(|inputs| count(inputs as usize, "distinct input"));
+    let distinct = distinct.map(|inputs| format!(", on {inputs}")).unwrap_or_default();
     format!(
-        "{good}AC{good:#}   no failure in {runs} {DIM}(sizes up to {}, seed {}){DIM:#}\n",
+        "{good}AC{good:#}   no failure in {runs} {DIM}(sizes up to {}, seed {}){DIM:#}{distinct}\n",
         search.largest_size, search.seed
     )
 }

@@ -8,6 +8,7 @@ use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 
 use super::Session;
+use super::distinct::{DistinctInputs, warn_if_few};
 use super::save::save_case;
 use crate::blob::Blob;
 use crate::judge::Test;
@@ -52,11 +53,12 @@ impl Session<'_> {
 
     /// Writes the cases of `count` seeds from `first`'s on, each named for its seed.
     pub fn write_cases(&self, first: &Recipe, count: u64, folder: &Path) -> Result<()> {
-        let done = AtomicU64::new(0);
+        let (done, distinct) = (AtomicU64::new(0), DistinctInputs::default());
         let write = |index: u64| {
             interrupt::check()?;
             let recipe = Recipe { seed: first.seed.wrapping_add(index), ..first.clone() };
             let test = self.answered(self.generate(&recipe)?, &origin(&recipe))?;
+            distinct.add(&test.input)?;
             let case = folder.join(format!("seed-{}", recipe.seed));
             ensure!(
                 save_case(&test, self.problem.interactor.is_none(), &case)?,
@@ -68,7 +70,9 @@ impl Session<'_> {
         };
         // A fault in a tool shows once, and before the other workers have written anything.
         write(0)?;
-        self.pool.install(|| (1..count).into_par_iter().try_for_each(write))
+        self.pool.install(|| (1..count).into_par_iter().try_for_each(write))?;
+        warn_if_few(distinct.count(), count).inspect(|few| (self.observer)(Event::Warning(few)));
+        Ok(())
     }
 }
 

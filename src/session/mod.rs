@@ -2,6 +2,7 @@
 
 mod admission;
 mod allowance;
+mod distinct;
 pub mod doctor;
 mod generate;
 pub mod grade;

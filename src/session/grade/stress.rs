@@ -9,6 +9,7 @@ use super::{Grader, NEW_CASES};
 use crate::model::{Counterexample, Event, Finding, Search, Submission, Verdict};
 use crate::program::Plan;
 use crate::sandbox::interrupt;
+use crate::session::distinct::warn_if_few;
 use crate::session::stress::{Goal, hunt};
 use crate::submission::Student;
 use crate::text::shorten;
@@ -51,6 +52,10 @@ impl Grader<'_> {
                 submission.counterexample.iter_mut().for_each(|found| found.saved = None);
             }
         }
+        // Every student meets the same inputs, so one warning speaks for all.
+        let mut searches = submissions.iter().filter_map(|one| one.search.as_ref());
+        let few = searches.find_map(|search| warn_if_few(search.distinct_inputs, search.runs));
+        few.inspect(|few| (self.session.observer)(Event::Warning(few)));
         Ok(faults)
     }
 

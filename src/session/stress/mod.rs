@@ -13,6 +13,7 @@ use anyhow::{Result, ensure};
 pub use find::Find;
 
 use super::Session;
+use super::distinct::{DistinctInputs, warn_if_few};
 use super::generate::origin;
 use crate::model::{Command, Event, Limits, Report, Search, Submission, Verdict};
 use crate::program::{Program, ProgramSpec};
@@ -85,9 +86,12 @@ pub fn run(
             (session.observer)(started);
             let hunt = hunt(session, &program, limits, goal)?;
             submission.set_limits(&limits);
+            let few = warn_if_few(hunt.search.distinct_inputs, hunt.search.runs);
             submission.search = Some(hunt.search);
             find = hunt.find;
-            hunt.shortfall.inspect(|warning| (session.observer)(Event::Warning(warning)));
+            for warning in few.iter().chain(&hunt.shortfall) {
+                (session.observer)(Event::Warning(warning));
+            }
             match &find {
                 Some(find) => submission.verdict = find.counterexample.result.verdict,
                 None => submission.score = Some(100.0),
@@ -105,9 +109,14 @@ pub fn hunt(session: &Session<'_>, program: &Program, limits: Limits, goal: &Goa
     let trial = Trial::new(session, program, limits, goal.time);
     let is_size_known = session.problem.builtin.is_some() || goal.largest_size.is_some();
     let pace = Pace::new(if is_size_known { u32::MAX } else { rounds.small() });
+    let distinct = DistinctInputs::default();
     let make = |round: u64| {
         let recipe = rounds.recipe(round);
-        pace.make(recipe.size, || session.answered(session.generate(&recipe)?, &origin(&recipe)))
+        pace.make(recipe.size, || {
+            let input = session.generate(&recipe)?;
+            distinct.add(&input)?;
+            session.answered(input, &origin(&recipe))
+        })
     };
     let Attempted { count, failure } = trial.search(goal.runs.unwrap_or(u64::MAX), &make)?;
     ensure!(count > 0, "there was no time for even one run; raise --time");
@@ -124,6 +133,7 @@ pub fn hunt(session: &Session<'_>, program: &Program, limits: Limits, goal: &Goa
             rounds.most
         )),
     };
+    let distinct_inputs = distinct.count().filter(|_| failure.is_none());
     let find = failure.map(|first| {
         let from_bytes = first.test.input.len();
         let recipe = rounds.recipe(count - 1);
@@ -131,7 +141,7 @@ pub fn hunt(session: &Session<'_>, program: &Program, limits: Limits, goal: &Goa
         Find::new(session.problem, best, goal.seed, from_bytes, end)
     });
     Ok(Hunt {
-        search: Search { seed: goal.seed, runs, largest_size },
+        search: Search { seed: goal.seed, runs, largest_size, distinct_inputs },
         find: find.transpose()?,
         shortfall,
     })
