@@ -62,6 +62,18 @@ impl Window {
         Ok(Self { before, lines, number, at, column: offset - line_start + 1, ends_unterminated })
     }
 
+    /// Opens the window at the end of the last token before `offset`.
+    fn at_last_token(blob: &Blob, offset: u64) -> io::Result<Self> {
+        let floor = offset.saturating_sub(REACH as u64);
+        let before = blob.slice(floor, (offset - floor) as usize)?;
+        Self::new(blob, floor + before.trim_ascii_end().len() as u64)
+    }
+
+    /// Whether no token stands before the mismatch in its line.
+    fn starts_line(&self) -> bool {
+        self.lines.first().is_none_or(|line| line[..self.at].trim_ascii().is_empty())
+    }
+
     fn rest_of_line(&self) -> &[u8] {
         self.lines.first().map_or(&[], |line| &line[self.at..])
     }
@@ -135,6 +147,12 @@ pub fn describe(
     let quotes = [&expected, &actual]
         .map(|window| window.quote(by_line, if by_line { 0 } else { skip }, mode));
     let message = format!("{place}: expected {}, got {}", quotes[0], quotes[1]);
+    // Between tokens, one text may have gone on to a new line while the other has not.
+    let (expected, actual) = match (mode, expected.starts_line(), actual.starts_line()) {
+        (Mode::Tokens, false, true) => (expected, Window::at_last_token(output, mismatch.output)?),
+        (Mode::Tokens, true, false) => (Window::at_last_token(answer, mismatch.answer)?, actual),
+        _ => (expected, actual),
+    };
     Ok((message, diff(comparison, &expected, &actual, skip, mode)?))
 }
 

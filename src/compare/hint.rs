@@ -32,6 +32,8 @@ pub fn hint(
             NO_OUTPUT
         } else if passes(by_tokens)? {
             "only the spacing or the line breaks differ; `--compare tokens` ignores those"
+        } else if tokens(&answer.slice(0, REACH as usize)?).next().is_none() {
+            "the answer is empty, so nothing should be printed; send debug output to stderr"
         } else if passes(Comparison { ignore_case: true, ..by_tokens })? {
             "only the case of the letters differs"
         } else if is_fraction && passes(by_tokens.with_epsilon(1e-3))? {

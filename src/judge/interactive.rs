@@ -82,7 +82,7 @@ impl Judge<'_> {
             result.detail.get_or_insert_default().exchange =
                 self.exchange(program, &again, interactor, test)?;
         }
-        explain(program, run, &Blob::default(), result)?;
+        explain(program, test, run, &Blob::default(), result)?;
         Ok(judged)
     }
 

@@ -76,7 +76,7 @@ impl<'a> Judge<'a> {
         if judged.result.verdict == Verdict::WrongAnswer {
             judged.result.output_hash = Some(output.hash()?);
         }
-        explain(program, &run, &output.blob, &mut judged.result)?;
+        explain(program, test, &run, &output.blob, &mut judged.result)?;
         Ok(Judged { output: output.blob, ..judged })
     }
 
@@ -130,6 +130,7 @@ fn judge_output(
 /// Adds what helps with any failure: the end of stderr, and the output where there is no diff.
 fn explain(
     program: &Program,
+    test: &Test,
     run: &Execution,
     output: &Blob,
     result: &mut CaseResult,
@@ -142,7 +143,7 @@ fn explain(
     if detail.diff.is_empty() && !output.is_empty() {
         detail.output = Some(text::excerpt(&output.slice(0, 4096)?, 5, 100));
     }
-    if let Some(file) = program.redirect() {
+    if let Some(file) = program.redirect(&test.settings.files) {
         let file = text::visible(file);
         detail.hint = Some(format!(
             "it opens {file} (a leftover freopen?), which a judge does not provide; use standard input and output"

@@ -15,7 +15,7 @@ mod stage;
 mod toolchain;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 pub use builder::Builder;
@@ -45,7 +45,7 @@ pub struct Program {
     files: Vec<PathBuf>,
     /// Where it was built to, if it was.
     folder: Option<PathBuf>,
-    redirect: OnceLock<Option<String>>,
+    redirect: OnceLock<Vec<String>>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -97,11 +97,16 @@ impl Program {
         trace.replace(&format!("{}/", folder.display()), "")
     }
 
-    /// A file that it seems to use in place of standard input or output, as in `freopen`.
-    pub fn redirect(&self) -> Option<&str> {
-        self.redirect
-            .get_or_init(|| self.files.iter().find_map(|file| redirect::find(file)))
-            .as_deref()
+    /// A file that the program opens, as by a leftover `freopen`, and that neither it nor the
+    /// case has brought along.
+    pub fn redirect(&self, of_case: &[SourceFile]) -> Option<&str> {
+        let find = || self.files.iter().flat_map(|file| redirect::find(file)).collect();
+        let provided = || {
+            let of_case = of_case.iter().map(|file| Path::new(&file.path));
+            of_case.chain(self.files.iter().map(PathBuf::as_path))
+        };
+        let mut opened = self.redirect.get_or_init(find).iter().map(String::as_str);
+        opened.find(|name| !provided().any(|path| path.ends_with(name.trim_start_matches("./"))))
     }
 }
 

@@ -15,21 +15,24 @@ static OPENS_FILE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&pattern).expect("the pattern is fixed")
 });
 
-/// The name of the file that the program opens.
-pub fn find(path: &Path) -> Option<String> {
-    let bytes = files::read_at_most(path, Bytes::mib(16)).ok()?;
+/// The names of the files that the source or the executable at `path` opens.
+pub fn find(path: &Path) -> Vec<String> {
+    let bytes = files::read_at_most(path, Bytes::mib(16)).unwrap_or_default();
     if bytes.contains(&0) {
         let holds = |text: &str| memchr::memmem::find(&bytes, text.as_bytes()).is_some();
-        return ["input.txt", "output.txt"].into_iter().find(|name| holds(name)).map(str::to_owned);
+        return ["input.txt", "output.txt"]
+            .into_iter()
+            .filter(|name| holds(name))
+            .map(str::to_owned)
+            .collect();
     }
     let source = String::from_utf8_lossy(&bytes);
     let mut conditions: usize = 0;
-    source.lines().map(str::trim).find_map(|line| {
+    let code = source.lines().map(str::trim).filter_map(|line| {
         // Under `#ifndef ONLINE_JUDGE` or the like, it is most likely switched off.
         conditions += usize::from(line.starts_with("#if"));
         conditions = conditions.saturating_sub(usize::from(line.starts_with("#endif")));
-        let code =
-            line.split("//").next().filter(|code| conditions == 0 && !code.starts_with('#'))?;
-        Some(OPENS_FILE.captures(code)?[1].to_owned())
-    })
+        line.split("//").next().filter(|code| conditions == 0 && !code.starts_with('#'))
+    });
+    code.flat_map(|code| OPENS_FILE.captures_iter(code)).map(|found| found[1].to_owned()).collect()
 }

@@ -15,4 +15,5 @@ mod reports;
 mod sandbox;
 mod stress;
 mod support;
+mod telling;
 mod verify;
