@@ -13,6 +13,7 @@ mod own_problem;
 mod packages;
 mod reports;
 mod sandbox;
+mod stored;
 mod stress;
 mod support;
 mod telling;
