@@ -1,7 +1,9 @@
 //! Names for contents, to tell whether something has changed.
 
-use std::fmt::{Debug, Write};
+use std::fmt::Write;
+use std::hash::{BuildHasher, RandomState};
 
+use serde::Serialize;
 use sha2::{Digest as _, Sha256};
 
 /// Each part goes in with its length, so that no two lists of parts read the same.
@@ -15,9 +17,18 @@ impl Digest {
         self
     }
 
-    /// Settings, as this release prints them. Only for what may be worked out again.
-    pub fn settings(self, value: &impl Debug) -> Self {
-        self.part(format!("{value:?}"))
+    /// Settings, as this release lays them out. Only for what may be worked out again.
+    pub fn settings(self, value: &impl Serialize) -> Self {
+        match postcard::to_stdvec(value) {
+            Ok(bytes) => self.part(bytes),
+            // As with a path that is not UTF-8. The work is then done again.
+            Err(_) => self.unique(),
+        }
+    }
+
+    /// Makes a digest that matches no other, for what cannot be told to be unchanged.
+    pub fn unique(self) -> Self {
+        self.part(RandomState::new().hash_one(()).to_le_bytes())
     }
 
     /// More of a part that comes in pieces.

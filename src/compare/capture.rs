@@ -62,8 +62,9 @@ impl Output {
         const MOST: usize = 1 << 20;
         let skipped = if self.blob.len() as usize > MOST { self.common } else { 0 };
         let start = self.blob.slice(skipped, MOST)?;
-        let mut digest =
-            Digest::default().settings(&(skipped, self.blob.len() - start.len() as u64));
+        // Reports store the hash, so this text must never change.
+        let left_out = format!("({skipped}, {})", self.blob.len() - start.len() as u64);
+        let mut digest = Digest::default().part(left_out);
         for line in start.trim_ascii_end().split(|&byte| byte == b'\n') {
             digest.extend(line.trim_ascii_end());
             digest.extend(b"\n");

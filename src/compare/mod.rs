@@ -7,14 +7,14 @@ mod scan;
 #[cfg(test)]
 mod tests;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 pub use capture::{Capture, Output};
 pub use diff::describe;
 pub use hint::hint;
 pub use scan::Mismatch;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
     /// Ignore CR, spaces at line ends and blank lines at the end
@@ -26,7 +26,7 @@ pub enum Mode {
     Exact,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Comparison {
     pub mode: Mode,
     /// Numbers match if they are within either tolerance.

@@ -1,14 +1,14 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::Factor;
 use crate::model::Bytes;
 use crate::text;
 
 /// A `[languages.NAME]` table.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Language {
     pub title: Option<String>,
@@ -44,7 +44,7 @@ impl Language {
 }
 
 /// The words of a command, which may hold placeholders. Empty for no command.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Template(pub Vec<String>);
 

@@ -1,12 +1,12 @@
 use std::str::FromStr;
 use std::time::Duration;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::model::Bytes;
 
 /// The limits that one source of settings states.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct LimitSettings {
     pub time: Option<Duration>,
     pub wall: Option<Duration>,
@@ -42,7 +42,7 @@ impl LimitSettings {
 /// Declares a number that a flag and `config.toml` both take, with one check for both.
 macro_rules! setting {
     ($name:ident($inner:ty), $range:expr, $expected:literal, $convert:expr) => {
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
         #[serde(try_from = "f64")]
         pub struct $name(pub $inner);
 

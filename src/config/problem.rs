@@ -1,7 +1,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use serde::{Deserialize, Deserializer, de};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::{Epsilon, LimitSettings, Megabytes, Seconds};
 use crate::compare::Mode;
@@ -59,7 +59,7 @@ pub struct GroupTable {
 }
 
 /// How checkers, interactors and validators are called, and what their exit codes mean.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Convention {
     #[default]

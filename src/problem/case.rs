@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::compare::Comparison;
 use crate::program::SourceFile;
@@ -35,7 +35,7 @@ pub enum Text {
 }
 
 /// A `case.toml`: what to ask of the problem's generator.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Recipe {
     pub shape: Option<String>,
@@ -86,7 +86,7 @@ impl ValidatorArgs {
 }
 
 /// What becomes of a score that a checker gives an accepted output.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub enum ScoreRule {
     /// It is a part of the problem's `checker_scale`, and less than the whole is a wrong answer.
     #[default]

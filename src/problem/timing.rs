@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
+use serde::Serialize;
+
 /// The headroom that a contest's own limit must still leave on this machine.
 const LEAST_HEADROOM: f64 = 1.5;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Timing {
     /// The limit is at least this many times the slowest run that must be in time.
     pub headroom: f64,

@@ -8,9 +8,10 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::anyhow;
 
-use super::cache::Cache;
+use super::cache::{Cache, cache_folder};
 use super::compile::{Shortcuts, copy_files, write_files};
 use super::plan::{Kind, Staged};
+use super::stamps::Stamps;
 use super::toolchain::{Tool, family};
 use super::{BuildError, Plan, Program, ProgramSpec, Role, Source, SourceFile};
 use crate::config::{Config, Language, Template};
@@ -37,6 +38,7 @@ pub struct Builder<'a> {
     pub(super) secrets: HashSet<PathBuf>,
     pub(super) readable: Vec<PathBuf>,
     pub(super) cache: Cache,
+    pub(super) stamps: Stamps,
     pub(super) should_precompile: AtomicBool,
     tools: Mutex<HashMap<String, Option<Tool>>>,
     /// The build commands that have been seen to build an empty program.
@@ -55,6 +57,7 @@ impl<'a> Builder<'a> {
             secrets: sandbox.secrets().cloned().collect(),
             readable: readable.filter_map(|path| std::path::absolute(path).ok()).collect(),
             cache: Cache::default(),
+            stamps: Stamps::new(sandbox.secrets().cloned().chain(cache_folder())),
             should_precompile: AtomicBool::new(false),
             tools: Mutex::default(),
             proven: Mutex::default(),

@@ -5,6 +5,7 @@ mod builder;
 mod cache;
 mod command;
 mod compile;
+mod fingerprint;
 mod gather;
 mod java;
 mod plan;
@@ -12,6 +13,7 @@ mod precompiled;
 mod redirect;
 mod source;
 mod stage;
+mod stamps;
 mod toolchain;
 
 use std::ffi::OsString;

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use serde::Serialize;
+
 use super::SourceFile;
 use super::toolchain::Tool;
 use crate::config::{Language, LimitSettings, Template};
@@ -49,7 +51,7 @@ pub(super) struct Staged {
     pub language: Option<Language>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub(super) struct Recipe {
     pub sources: Vec<String>,
     pub main: String,

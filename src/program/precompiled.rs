@@ -22,8 +22,10 @@ impl Builder<'_> {
             return None;
         }
         let (build, build_tool) = (&staged.recipe.build, &staged.recipe.build_tool);
-        let key =
-            Digest::default().part(header).settings(&(build, build_tool, &language.env)).finish();
+        let outside = self.outside_files(build.0.iter().chain(language.env.values()));
+        let key = Digest::default()
+            .settings(&(header, build, build_tool, &language.env, outside))
+            .finish();
         if let Some(folder) = self.cache.find(&key) {
             return Some(folder);
         }

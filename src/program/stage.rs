@@ -9,7 +9,6 @@ use super::plan::{InPlace, Kind, Recipe, Staged};
 use super::toolchain::{Tool, first_bytes, is_executable};
 use super::{BuildError, Builder, Plan, ProgramSpec, Role, Source, SourceFile, arrange};
 use crate::config::{Language, Template};
-use crate::digest::Digest;
 use crate::sandbox::Purpose;
 use crate::{files, text};
 
@@ -24,19 +23,8 @@ impl Builder<'_> {
             Source::Files(files) => self.stage(spec, files.clone(), Vec::new(), role)?,
             Source::Path(path) => self.read(spec, path, role)?,
         };
-        let (content, setting) = match &kind {
-            Kind::InPlace(program) => (program.content(), Digest::default().settings(program)),
-            Kind::Staged(staged) => {
-                let add =
-                    |digest: Digest, file: &SourceFile| digest.part(&file.path).part(&file.bytes);
-                let setting = Digest::default().settings(&staged.recipe).settings(&staged.language);
-                (staged.files.iter().fold(Digest::default(), add), setting)
-            }
-        };
-        let content = content.finish();
-        let setting = setting.settings(&self.readable).part(env!("CARGO_PKG_VERSION"));
+        let (content, fingerprint) = self.fingerprints(&kind);
         let purpose = if matches!(role, Role::Tool) { Purpose::Tool } else { Purpose::Candidate };
-        let fingerprint = setting.part(&content).finish();
         Ok(Plan { name: spec.name.clone(), content, fingerprint, purpose, kind })
     }
 

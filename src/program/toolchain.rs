@@ -6,6 +6,8 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use serde::{Serialize, Serializer};
+
 use crate::config::Template;
 use crate::sandbox::{FileStamp, is_system_path};
 
@@ -14,8 +16,14 @@ pub struct Tool {
     /// With its links intact: many programs go by the name that they were called by.
     pub executable: PathBuf,
     pub readable: Vec<PathBuf>,
-    #[expect(dead_code, reason = "it goes into fingerprints through `Debug`")]
     stamp: FileStamp,
+}
+
+/// For fingerprints. An `OsStr`, unlike a `Path`, need not be UTF-8.
+impl Serialize for Tool {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.executable.as_os_str(), self.stamp).serialize(serializer)
+    }
 }
 
 impl Tool {

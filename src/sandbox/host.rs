@@ -5,6 +5,7 @@ use std::os::unix::fs::MetadataExt;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use serde::Serialize;
 
 use crate::model::SandboxLevel;
 
@@ -12,7 +13,7 @@ use crate::model::SandboxLevel;
 pub(super) const SIGNAL_SCOPE_ABI: u32 = 6;
 
 /// Tells one state of a file from every other, without reading it: no call can set a change time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct FileStamp(u64, u64, i64, i64);
 
 impl FileStamp {

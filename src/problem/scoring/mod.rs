@@ -11,10 +11,12 @@ mod tests;
 
 pub use plan::{Combine, Goal, Group, Plan, VerdictRule, Worth};
 
+use serde::Serialize;
+
 use super::Case;
 use crate::model::{CaseResult, Submission, Verdict};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub enum Scoring {
     /// Every case weighs the same.
     #[default]

@@ -1,9 +1,11 @@
 use std::collections::BTreeMap;
 
+use serde::Serialize;
+
 use crate::model::Verdict;
 use crate::problem::Case;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Plan {
     pub goal: Goal,
     /// Whether the root group's verdict is the submission's, which then scores only if accepted.
@@ -15,7 +17,7 @@ pub struct Plan {
     by_name: BTreeMap<String, usize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum Goal {
     /// Full marks or none.
     Pass,
@@ -26,7 +28,7 @@ pub enum Goal {
     },
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Group {
     pub name: String,
     /// Whether its first rejected member ends it.
@@ -44,14 +46,14 @@ pub struct Group {
     pub most: Option<f64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum VerdictRule {
     First,
     Worst,
     AlwaysAccept,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Combine {
     Sum,
     Average,
@@ -61,7 +63,7 @@ pub enum Combine {
 }
 
 /// What each case of a group scores.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum Worth {
     Fixed {
         accepted: f64,

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use rayon::prelude::*;
+use serde::Serialize;
 
 use super::kept::Keys;
 use crate::digest::Digest;
@@ -27,9 +28,9 @@ struct Pair {
 }
 
 impl Pair {
-    fn join<'a>(first: &str, pairs: impl Iterator<Item = &'a Pair> + Clone) -> Self {
+    fn join<'a>(first: &impl Serialize, pairs: impl Iterator<Item = &'a Pair> + Clone) -> Self {
         let digest = |field: fn(&Pair) -> &String| {
-            pairs.clone().map(field).fold(Digest::default().part(first), Digest::part).finish()
+            pairs.clone().map(field).fold(Digest::default().settings(first), Digest::part).finish()
         };
         Self { content: digest(|pair| &pair.content), here: digest(|pair| &pair.here) }
     }
@@ -53,7 +54,7 @@ impl Fingerprints {
         let checking =
             (format_args!("{conventions}"), problem.checker_scale, problem.checker_limits);
         let rules = (problem.checkers.len(), checking, builtin);
-        let judges = Pair::join(&format!("{rules:?}"), judges.iter());
+        let judges = Pair::join(&rules, judges.iter());
         let reference = problem.reference.as_ref().map(tool).unwrap_or_default();
         let generator = problem.generator.as_ref().map(tool).unwrap_or_default();
 
@@ -70,7 +71,7 @@ impl Fingerprints {
         Ok(Self {
             building: Digest::default().settings(&(sandbox, &session.config.build)).finish(),
             cases: cases?,
-            stress: Pair::join(&format!("{:?}", problem.comparison), searchers),
+            stress: Pair::join(&problem.comparison, searchers),
         })
     }
 
@@ -93,6 +94,6 @@ impl Fingerprints {
 
     /// The cases and the problem's programs, as any machine would find them.
     pub fn content(&self) -> String {
-        Pair::join("", self.cases.iter().chain([&self.stress])).content
+        Pair::join(&(), self.cases.iter().chain([&self.stress])).content
     }
 }
