@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 use zip::ZipArchive;
 
-use super::tree::MOST_ENTRIES;
+use super::dir::MOST_ENTRIES;
 use crate::model::Bytes;
 use crate::{files, text};
 

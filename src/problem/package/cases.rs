@@ -7,9 +7,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use super::data::{self, Files, Folder, Item};
-use super::metadata::{Metadata, Version};
-use super::tree::Tree;
+use super::data::{self, CaseOrFolder, DataFolder, StoredCase};
+use super::dir::PackageDir;
+use super::metadata::{FormatVersion, Metadata};
 use super::yaml::Yaml;
 use super::{MOST_NAMED, Remarks, flags, generators, groups, legacy};
 use crate::compare::Comparison;
@@ -20,7 +20,7 @@ use crate::text::some_of;
 /// The folders that are groups, and how the cases of each are scored.
 pub type ScoreRules = BTreeMap<String, ScoreRule>;
 
-pub struct Data {
+pub struct TestData {
     pub cases: Vec<Case>,
     pub probes: Vec<Probe>,
     pub scoring: Scoring,
@@ -43,51 +43,51 @@ pub enum ProbeKind {
 }
 
 pub fn read(
-    tree: &Tree,
+    dir: &PackageDir,
     metadata: &Metadata,
     has_checker: bool,
     remarks: &mut Remarks,
-) -> Result<Data> {
-    let (root, probe_folders) = data::read(tree, &metadata.constants, remarks)?;
-    let ungenerated = generators::warning(tree, &metadata.constants, &root);
+) -> Result<TestData> {
+    let (root, probe_folders) = data::read(dir, &metadata.constants, remarks)?;
+    let ungenerated = generators::warning(dir, &metadata.constants, &root);
     ensure!(
         root.case_count() > 0,
         "{} has no cases: {}",
-        tree.show("data/secret"),
+        dir.show("data/secret"),
         ungenerated.as_deref().unwrap_or("expected .in files")
     );
     remarks.warnings.extend(ungenerated);
-    let legacy_rules = metadata.version == Version::Legacy || root.uses_any(&legacy::KEYS);
+    let legacy_rules = metadata.version == FormatVersion::Legacy || root.uses_any(&legacy::KEYS);
     let (plan, rules) = match legacy_rules {
         true => legacy::plan(&root, metadata, has_checker)?,
         false => groups::plan(&root, metadata)?,
     };
-    let reader = Reader { tree, metadata, has_checker, rules };
+    let collector = CaseCollector { dir, metadata, has_checker, rules };
     let checker_args = metadata.validator_flags.clone();
-    let comparison = reader.comparison(&checker_args, "problem.yaml")?;
+    let comparison = collector.comparison(&checker_args, "problem.yaml")?;
     let plain = CaseSettings { hidden: true, checker_args, ..CaseSettings::default() };
 
     let mut found = Vec::new();
-    reader.collect(&root, &plain, &mut found)?;
+    collector.collect(&root, &plain, &mut found)?;
     let unanswered = found.iter().filter(|(files, _)| !files.has_answer && !metadata.interactive);
     let unanswered: Vec<String> = unanswered.map(|(files, _)| files.path("in")).collect();
     if !unanswered.is_empty() {
         let flaw = format!("there is no .ans file for {}", some_of(&unanswered, MOST_NAMED));
         // Only to the default validator is an answer the same thing as a right output.
-        ensure!(!has_checker, "{}: {flaw}", tree.show(""));
+        ensure!(!has_checker, "{}: {flaw}", dir.show(""));
         remarks.flaws.push(format!("{flaw}, so an accepted submission answers"));
     }
 
     let mut probes = Vec::new();
-    let inherited = reader.under(plain.clone(), &root.config, "data")?;
+    let inherited = collector.under(plain.clone(), &root.config, "data")?;
     for folder in &probe_folders {
         let mut found = Vec::new();
-        reader.collect(folder, &inherited, &mut found)?;
+        collector.collect(folder, &inherited, &mut found)?;
         for (files, case) in found {
             let kind = if folder.name == "invalid_input" {
                 ProbeKind::InvalidInput
             } else if files.has_answer && files.has_output {
-                let path = tree.path(&files.path("out"));
+                let path = dir.path(&files.path("out"));
                 ProbeKind::Output { path, is_right: folder.name == "valid_output" }
             } else {
                 remarks.notes.push(format!("{} needs a .ans and a .out", files.path("in")));
@@ -96,7 +96,7 @@ pub fn read(
             probes.push(Probe { case, kind });
         }
     }
-    Ok(Data {
+    Ok(TestData {
         cases: found.into_iter().map(|(_, case)| case).collect(),
         probes,
         scoring: Scoring::Groups(plan),
@@ -105,19 +105,19 @@ pub fn read(
     })
 }
 
-struct Reader<'a> {
-    tree: &'a Tree,
+struct CaseCollector<'a> {
+    dir: &'a PackageDir,
     metadata: &'a Metadata,
     has_checker: bool,
     rules: ScoreRules,
 }
 
-impl Reader<'_> {
+impl CaseCollector<'_> {
     fn collect<'a>(
         &self,
-        folder: &'a Folder,
+        folder: &'a DataFolder,
         inherited: &CaseSettings,
-        found: &mut Vec<(&'a Files, Case)>,
+        found: &mut Vec<(&'a StoredCase, Case)>,
     ) -> Result<()> {
         let mut settings = inherited.clone();
         settings.hidden &= folder.name != "sample";
@@ -128,22 +128,22 @@ impl Reader<'_> {
             Arc::new(self.under(settings, &folder.config, &format!("data/{}", folder.name))?);
         for item in &folder.items {
             match item {
-                Item::Folder(inner) => self.collect(inner, &shared, found)?,
-                Item::Case(files) => found.push((files, self.case(files, &shared)?)),
+                CaseOrFolder::Folder(inner) => self.collect(inner, &shared, found)?,
+                CaseOrFolder::Case(files) => found.push((files, self.case(files, &shared)?)),
             }
         }
         Ok(())
     }
 
-    fn case(&self, files: &Files, shared: &Arc<CaseSettings>) -> Result<Case> {
+    fn case(&self, files: &StoredCase, shared: &Arc<CaseSettings>) -> Result<Case> {
         let mut settings = Arc::clone(shared);
         if let Some(config) = &files.config {
             settings = Arc::new(self.under((**shared).clone(), config, &files.path("yaml"))?);
         }
         if files.has_files {
-            Arc::make_mut(&mut settings).files = self.tree.read_all(&files.path("files"))?;
+            Arc::make_mut(&mut settings).files = self.dir.read_all(&files.path("files"))?;
         }
-        let text = |extension| Text::File(self.tree.path(&files.path(extension)));
+        let text = |extension| Text::File(self.dir.path(&files.path(extension)));
         let answer = match files.has_answer {
             true => Some(text("ans")),
             false => self.metadata.interactive.then(|| Text::Memory(Arc::default())),
@@ -178,7 +178,7 @@ impl Reader<'_> {
 
     fn comparison(&self, args: &[String], place: &str) -> Result<Comparison> {
         flags::comparison(if self.has_checker { &[] } else { args })
-            .with_context(|| self.tree.show(place))
+            .with_context(|| self.dir.show(place))
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::tree::{self, Entry, Kind, Tree};
+use super::dir::{self, EntryKind, PackageDir, PackageEntry};
 use super::yaml::{Constants, Yaml};
 use super::{MOST_NAMED, Remarks};
 use crate::text::some_of;
@@ -17,23 +17,23 @@ const GROUP_KEYS: &str = "on_reject grading grader_flags accept_score reject_sco
 const OTHER_KEYS: &str = "input_visualizer_args output_visualizer_args static_validator_args \
     static_validation_score hint description scoring";
 
-pub struct Folder {
+pub struct DataFolder {
     /// From `data/`, which itself is named "".
     pub name: String,
     /// `test_group.yaml` or `testdata.yaml`.
     pub config: Yaml,
     pub has_config: bool,
     /// In the order that they run.
-    pub items: Vec<Item>,
+    pub items: Vec<CaseOrFolder>,
 }
 
-pub enum Item {
-    Case(Files),
-    Folder(Folder),
+pub enum CaseOrFolder {
+    Case(StoredCase),
+    Folder(DataFolder),
 }
 
 /// The files of a case, which all have its name.
-pub struct Files {
+pub struct StoredCase {
     /// From `data/`.
     pub name: String,
     /// Whether there is a `.ans`, a `.out` and a `.files`.
@@ -43,11 +43,11 @@ pub struct Files {
     pub config: Option<Yaml>,
 }
 
-impl Folder {
+impl DataFolder {
     pub fn folders(&self) -> impl Iterator<Item = &Self> {
         self.items.iter().filter_map(|item| match item {
-            Item::Folder(folder) => Some(folder),
-            Item::Case(_) => None,
+            CaseOrFolder::Folder(folder) => Some(folder),
+            CaseOrFolder::Case(_) => None,
         })
     }
 
@@ -63,7 +63,7 @@ impl Folder {
     }
 }
 
-impl Files {
+impl StoredCase {
     pub fn path(&self, extension: &str) -> String {
         format!("data/{}.{extension}", self.name)
     }
@@ -71,24 +71,25 @@ impl Files {
 
 /// `data/` with `sample/` and `secret/` in it, and the folders that test the validators.
 pub fn read(
-    tree: &Tree,
+    dir: &PackageDir,
     constants: &Constants,
     remarks: &mut Remarks,
-) -> Result<(Folder, Vec<Folder>)> {
-    let mut reader = Reader { tree, constants, remarks, lost: Vec::new(), ignored: Vec::new() };
-    let mut root = reader.empty_folder("data")?;
+) -> Result<(DataFolder, Vec<DataFolder>)> {
+    let mut scanner =
+        FolderScanner { dir, constants, remarks, lost: Vec::new(), ignored: Vec::new() };
+    let mut root = scanner.empty_folder("data")?;
     let mut probes = Vec::new();
-    for entry in tree.list("data")? {
+    for entry in dir.list("data")? {
         if ["sample", "secret"].contains(&entry.name.as_str()) {
-            root.items.push(Item::Folder(reader.folder(&entry.path)?));
+            root.items.push(CaseOrFolder::Folder(scanner.folder(&entry.path)?));
         } else if PROBE_FOLDERS.contains(&entry.name.as_str()) {
-            probes.push(reader.folder(&entry.path)?);
+            probes.push(scanner.folder(&entry.path)?);
         } else if entry.is_folder() || entry.name.ends_with(".in") {
             let note = "is not used: cases are in data/sample and data/secret";
-            reader.remarks.notes.push(format!("{} {note}", tree.show(&entry.path)));
+            scanner.remarks.notes.push(format!("{} {note}", dir.show(&entry.path)));
         }
     }
-    let Reader { lost, ignored, .. } = reader;
+    let FolderScanner { lost, ignored, .. } = scanner;
     for (names, why) in [
         (lost, "the .in file is missing or a broken link"),
         (ignored, "the format allows only letters, digits, _, . and - in a name"),
@@ -100,61 +101,62 @@ pub fn read(
     Ok((root, probes))
 }
 
-struct Reader<'a> {
-    tree: &'a Tree,
+struct FolderScanner<'a> {
+    dir: &'a PackageDir,
     constants: &'a Constants,
     remarks: &'a mut Remarks,
     lost: Vec<String>,
     ignored: Vec<String>,
 }
 
-impl Reader<'_> {
-    fn empty_folder(&mut self, path: &str) -> Result<Folder> {
+impl FolderScanner<'_> {
+    fn empty_folder(&mut self, path: &str) -> Result<DataFolder> {
         let files = ["test_group.yaml", "testdata.yaml"].map(|file| format!("{path}/{file}"));
-        let found = files.iter().find(|file| self.tree.has(file));
+        let found = files.iter().find(|file| self.dir.has(file));
         let config = self.config(found.unwrap_or(&files[0]))?;
         let name = path.strip_prefix("data/").unwrap_or("").to_owned();
-        Ok(Folder { name, config, has_config: found.is_some(), items: Vec::new() })
+        Ok(DataFolder { name, config, has_config: found.is_some(), items: Vec::new() })
     }
 
     fn config(&mut self, path: &str) -> Result<Yaml> {
-        let config = Yaml::read(self.tree, path, self.constants)?;
+        let config = Yaml::read(self.dir, path, self.constants)?;
         config.check_keys(GROUP_KEYS, OTHER_KEYS, self.remarks)?;
         Ok(config)
     }
 
-    fn folder(&mut self, path: &str) -> Result<Folder> {
+    fn folder(&mut self, path: &str) -> Result<DataFolder> {
         let mut folder = self.empty_folder(path)?;
-        let entries = self.tree.list(path)?;
-        let kinds: BTreeMap<&str, Kind> =
+        let entries = self.dir.list(path)?;
+        let kinds: BTreeMap<&str, EntryKind> =
             entries.iter().map(|one| (&*one.name, one.kind)).collect();
         let mut items = Vec::new();
         for entry in &entries {
             let (stem, extension) = entry.name.rsplit_once('.').unwrap_or((&entry.name, ""));
             let sibling = |extension: &str| kinds.get(&*format!("{stem}.{extension}")).copied();
             let is_data = ["in", "ans"].contains(&extension);
-            if entry.kind == Kind::Outside && (is_data || self.tree.path(&entry.path).is_dir()) {
-                self.tree.ensure_inside(&entry.path)?;
+            if entry.kind == EntryKind::Outside && (is_data || self.dir.path(&entry.path).is_dir())
+            {
+                self.dir.ensure_inside(&entry.path)?;
             }
             let is_folder = entry.is_folder() && extension != "files";
-            if !tree::is_legal_name(&entry.name) {
+            if !dir::is_legal_name(&entry.name) {
                 self.ignored.extend((is_folder || extension == "in").then(|| name_of(entry)));
             } else if is_folder {
-                items.push((&*entry.name, Item::Folder(self.folder(&entry.path)?)));
+                items.push((&*entry.name, CaseOrFolder::Folder(self.folder(&entry.path)?)));
             } else if extension == "in" && entry.is_file() {
                 let name = format!("{}/{stem}", folder.name);
                 let config =
                     sibling("yaml").filter(|_| !["testdata", "test_group"].contains(&stem));
-                let files = Files {
-                    has_answer: sibling("ans") == Some(Kind::File),
-                    has_output: sibling("out") == Some(Kind::File),
+                let files = StoredCase {
+                    has_answer: sibling("ans") == Some(EntryKind::File),
+                    has_output: sibling("out") == Some(EntryKind::File),
                     has_files: sibling("files").is_some(),
                     config: config
                         .map(|_| self.config(&format!("data/{name}.yaml")))
                         .transpose()?,
                     name,
                 };
-                items.push((stem, Item::Case(files)));
+                items.push((stem, CaseOrFolder::Case(files)));
             } else if extension == "in" || (extension == "ans" && sibling("in").is_none()) {
                 self.lost.push(name_of(entry));
             }
@@ -165,6 +167,6 @@ impl Reader<'_> {
     }
 }
 
-fn name_of(entry: &Entry) -> String {
+fn name_of(entry: &PackageEntry) -> String {
     crate::text::visible(&entry.path)
 }

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::data::{Folder, Item};
-use super::tree::Tree;
+use super::data::{CaseOrFolder, DataFolder};
+use super::dir::PackageDir;
 use super::yaml::{self, Constants, Yaml};
 use crate::text::count;
 
@@ -12,8 +12,8 @@ const FILE: &str = "generators/generators.yaml";
 const INPUT_KEYS: [&str; 4] = ["generate", "copy", "in", "input"];
 
 /// A warning, if the file lists cases that `data` lacks, or cannot be read.
-pub fn warning(tree: &Tree, constants: &Constants, data: &Folder) -> Option<String> {
-    let yaml = match Yaml::read(tree, FILE, constants) {
+pub fn warning(dir: &PackageDir, constants: &Constants, data: &DataFolder) -> Option<String> {
+    let yaml = match Yaml::read(dir, FILE, constants) {
         Ok(yaml) => yaml,
         Err(error) => return Some(format!("cannot tell whether cases are missing: {error:#}")),
     };
@@ -21,7 +21,7 @@ pub fn warning(tree: &Tree, constants: &Constants, data: &Folder) -> Option<Stri
     judged.retain(|(name, ..)| ["sample", "secret"].contains(name));
     let missing = count_missing(judged, Some(data));
     (missing > 0).then(|| {
-        let (file, cases) = (tree.show(FILE), count(missing, "case"));
+        let (file, cases) = (dir.show(FILE), count(missing, "case"));
         format!("{file} lists {cases} that data/ lacks; BAPCtools' `bt generate` makes them")
     })
 }
@@ -33,16 +33,17 @@ fn entries(data: &Value) -> Vec<(&str, &Value, bool)> {
     pairs.map(|(name, rule)| (name.trim_end_matches(".in"), rule, data.is_array())).collect()
 }
 
-fn count_missing(listed: Vec<(&str, &Value, bool)>, folder: Option<&Folder>) -> usize {
-    let mut unclaimed: Vec<&Item> = folder.iter().flat_map(|folder| &folder.items).collect();
+fn count_missing(listed: Vec<(&str, &Value, bool)>, folder: Option<&DataFolder>) -> usize {
+    let mut unclaimed: Vec<&CaseOrFolder> =
+        folder.iter().flat_map(|folder| &folder.items).collect();
     let mut missing = 0usize;
     for (name, rule, is_numbered) in listed {
         let is_repeated = rule.get("count").is_some();
         let mut claim = |is_folder: bool| {
             let place = unclaimed.iter().position(|item| {
                 let (path, is_same_kind) = match item {
-                    Item::Case(files) => (&files.name, !is_folder),
-                    Item::Folder(folder) => (&folder.name, is_folder),
+                    CaseOrFolder::Case(files) => (&files.name, !is_folder),
+                    CaseOrFolder::Folder(folder) => (&folder.name, is_folder),
                 };
                 let found = path.rsplit('/').next().unwrap_or(path);
                 is_same_kind && is_named(found, name, is_numbered, is_repeated)
@@ -51,7 +52,7 @@ fn count_missing(listed: Vec<(&str, &Value, bool)>, folder: Option<&Folder>) -> 
         };
         let lacking = if let Some(data) = rule.get("data") {
             match claim(true) {
-                Some(Item::Folder(inner)) => count_missing(entries(data), Some(inner)),
+                Some(CaseOrFolder::Folder(inner)) => count_missing(entries(data), Some(inner)),
                 _ => count_missing(entries(data), None),
             }
         } else if !rule.is_object() || INPUT_KEYS.iter().any(|key| rule.get(key).is_some()) {

@@ -12,7 +12,7 @@ use crate::problem::scoring::{Combine, Goal, Group, Plan, Worth};
 const AGGREGATIONS: [(&str, Combine); 3] =
     [("pass-fail", Combine::AllOrNothing), ("sum", Combine::Sum), ("min", Combine::Min)];
 
-pub fn plan(root: &Folder, metadata: &Metadata) -> Result<(Plan, ScoreRules)> {
+pub fn plan(root: &DataFolder, metadata: &Metadata) -> Result<(Plan, ScoreRules)> {
     let goal = if metadata.scoring { Goal::Most } else { Goal::Pass };
     let (mut plan, mut rules) = (Plan::new(goal, Group::new("")), ScoreRules::new());
     for folder in root.folders() {
@@ -21,7 +21,7 @@ pub fn plan(root: &Folder, metadata: &Metadata) -> Result<(Plan, ScoreRules)> {
             rules.insert(folder.name.clone(), ScoreRule::Ignored);
             continue;
         }
-        let mut add = |folder: &Folder, parent: usize| -> Result<usize> {
+        let mut add = |folder: &DataFolder, parent: usize| -> Result<usize> {
             let (group, rule) = match metadata.scoring {
                 true => scored(folder, &plan, parent)?,
                 false => (Group::new(&folder.name), ScoreRule::Forbidden),
@@ -30,7 +30,7 @@ pub fn plan(root: &Folder, metadata: &Metadata) -> Result<(Plan, ScoreRules)> {
             Ok(plan.add(parent, group))
         };
         let secret = add(folder, Plan::ROOT)?;
-        let groups: Vec<&Folder> = folder.folders().filter(|inner| inner.has_config).collect();
+        let groups: Vec<&DataFolder> = folder.folders().filter(|inner| inner.has_config).collect();
         let grouped: usize = groups.iter().map(|group| group.case_count()).sum();
         ensure!(
             !metadata.scoring || groups.is_empty() || grouped == folder.case_count(),
@@ -43,7 +43,7 @@ pub fn plan(root: &Folder, metadata: &Metadata) -> Result<(Plan, ScoreRules)> {
     Ok((plan, rules))
 }
 
-fn scored(folder: &Folder, plan: &Plan, parent: usize) -> Result<(Group, ScoreRule)> {
+fn scored(folder: &DataFolder, plan: &Plan, parent: usize) -> Result<(Group, ScoreRule)> {
     let (config, is_secret) = (&folder.config, parent == Plan::ROOT);
     if config.has("scoring") {
         let instead = "this draft's form is not supported; use max_score and score_aggregation";

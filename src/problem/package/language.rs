@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::metadata::Version;
+use super::metadata::FormatVersion;
 use crate::program::SourceFile;
 
 /// The format's language codes with their extensions. Between equals, the earlier one wins.
@@ -16,7 +16,7 @@ const LANGUAGES: &str = "cpp:cc,cpp,cxx,c++,C c:c rust:rs java:java python3:py,p
     smalltalk:st snobol:sno swift:swift typescript:ts visualbasic:vb zig:zig bash:sh";
 
 /// The language that most of the files are in.
-pub fn language_of(files: &[SourceFile], version: Version) -> Option<&'static str> {
+pub fn language_of(files: &[SourceFile], version: FormatVersion) -> Option<&'static str> {
     let known = LANGUAGES.split(' ').filter_map(|language| language.split_once(':'));
     let counted = known.rev().map(|(code, extensions)| {
         let is_in = |file: &&SourceFile| {
@@ -32,7 +32,7 @@ pub fn language_of(files: &[SourceFile], version: Version) -> Option<&'static st
         _ if sources.is_empty() => None,
         "prolog" if is_run_by("perl") => Some("perl"),
         "python3" if is_run_by("python2") => Some("python2"),
-        "python3" if version != Version::Legacy || is_run_by("python3") => Some(code),
+        "python3" if version != FormatVersion::Legacy || is_run_by("python3") => Some(code),
         "python3" if texts().any(|text| is_python2(&text)) => Some("python2"),
         _ => Some(code),
     }
@@ -79,7 +79,7 @@ mod tests {
             ("xrange = range\nprint(xrange(3))", "python3"),
         ] {
             let files = [SourceFile { path: "a.py".to_owned(), bytes: code.into() }];
-            assert_eq!(language_of(&files, Version::Legacy), Some(language), "{code}");
+            assert_eq!(language_of(&files, FormatVersion::Legacy), Some(language), "{code}");
         }
     }
 }

@@ -14,7 +14,7 @@ pub const KEYS: [&str; 6] =
 
 /// Each is inherited from the nearest folder above that sets it.
 #[derive(Clone)]
-struct Settings {
+struct LegacySettings {
     stops_early: bool,
     flags: Vec<String>,
     accepted: f64,
@@ -22,8 +22,12 @@ struct Settings {
     range: [Option<f64>; 2],
 }
 
-pub fn plan(root: &Folder, metadata: &Metadata, has_checker: bool) -> Result<(Plan, ScoreRules)> {
-    let defaults = Settings {
+pub fn plan(
+    root: &DataFolder,
+    metadata: &Metadata,
+    has_checker: bool,
+) -> Result<(Plan, ScoreRules)> {
+    let defaults = LegacySettings {
         stops_early: true,
         flags: Vec::new(),
         accepted: 1.0,
@@ -61,7 +65,7 @@ pub fn plan(root: &Folder, metadata: &Metadata, has_checker: bool) -> Result<(Pl
     Ok((plan, rules))
 }
 
-impl Settings {
+impl LegacySettings {
     fn under(self, config: &Yaml) -> Result<Self> {
         if config.choice("grading", &[("default", false), ("custom", true)])? == Some(true) {
             bail!(config.error("grading", "custom graders are not supported"));

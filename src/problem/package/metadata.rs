@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, bail, ensure};
 
 use super::Remarks;
-use super::tree::Tree;
+use super::dir::PackageDir;
 use super::yaml::{Constants, Yaml};
 use crate::config::{Factor, LimitSettings, Megabytes, Seconds};
 use crate::model::Bytes;
@@ -26,7 +26,7 @@ const LIMITS: &str = "time_limit time_multiplier time_multipliers time_safety_ma
 const OTHER_LIMITS: &str = "validation_passes";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Version {
+pub enum FormatVersion {
     Legacy,
     /// Packages of those years mix the keys of the other two.
     Draft,
@@ -34,7 +34,7 @@ pub enum Version {
 }
 
 pub struct Metadata {
-    pub version: Version,
+    pub version: FormatVersion,
     pub scoring: bool,
     pub interactive: bool,
     /// Whether `validation` asks for the package's own validator.
@@ -53,9 +53,9 @@ pub struct Metadata {
 }
 
 impl Metadata {
-    pub fn read(tree: &Tree, remarks: &mut Remarks) -> Result<Self> {
-        let yaml = Yaml::read(tree, "problem.yaml", &Constants::default())?;
-        if !tree.has("problem.yaml") {
+    pub fn read(dir: &PackageDir, remarks: &mut Remarks) -> Result<Self> {
+        let yaml = Yaml::read(dir, "problem.yaml", &Constants::default())?;
+        if !dir.has("problem.yaml") {
             remarks.notes.push("there is no problem.yaml, so every default holds".to_owned());
         }
         let version = version(&yaml)?;
@@ -63,9 +63,9 @@ impl Metadata {
         let kinds = kinds(&yaml)?;
         let is = |kind: &str| kinds.iter().any(|one| one == kind);
         ensure!(
-            tree.list("static_validator")?.is_empty(),
+            dir.list("static_validator")?.is_empty(),
             "{}: static validators are not supported",
-            tree.show("static_validator")
+            dir.show("static_validator")
         );
 
         let limits = yaml.map("limits")?;
@@ -97,19 +97,19 @@ impl Metadata {
                 None,
             ),
             code_limit,
-            timing: timing(tree, &limits, version, remarks)?,
+            timing: timing(dir, &limits, version, remarks)?,
             languages: yaml.words("languages")?.filter(|languages| languages != &["all"]),
             constants: Constants::new(&yaml.map("constants")?)?,
         })
     }
 }
 
-fn version(yaml: &Yaml) -> Result<Version> {
+fn version(yaml: &Yaml) -> Result<FormatVersion> {
     const KEY: &str = "problem_format_version";
     Ok(match yaml.text(KEY)?.as_deref() {
-        None | Some("legacy" | "legacy-icpc") => Version::Legacy,
-        Some("draft" | "2023-07" | "2023-07-draft" | "2025-09-draft") => Version::Draft,
-        Some("2025-09") => Version::Current,
+        None | Some("legacy" | "legacy-icpc") => FormatVersion::Legacy,
+        Some("draft" | "2023-07" | "2023-07-draft" | "2025-09-draft") => FormatVersion::Draft,
+        Some("2025-09") => FormatVersion::Current,
         Some(other) => {
             bail!(yaml.error(KEY, format!("{other} is not supported; legacy and 2025-09 are")))
         }
@@ -135,27 +135,32 @@ fn kinds(yaml: &Yaml) -> Result<Vec<String>> {
     Ok(kinds)
 }
 
-fn timing(tree: &Tree, limits: &Yaml, version: Version, remarks: &mut Remarks) -> Result<Timing> {
+fn timing(
+    dir: &PackageDir,
+    limits: &Yaml,
+    version: FormatVersion,
+    remarks: &mut Remarks,
+) -> Result<Timing> {
     let multipliers = limits.map("time_multipliers")?;
     multipliers.check_keys("ac_to_time_limit time_limit_to_tle", "", remarks)?;
     let factor = |new: &str, old: &str| -> Result<Option<f64>> {
         let stated: Option<Factor> = multipliers.setting(new)?.or(limits.setting(old)?);
         Ok(stated.map(|factor| factor.0))
     };
-    let (headroom, margin) = if version == Version::Legacy { (5.0, 2.0) } else { (2.0, 1.5) };
+    let (headroom, margin) = if version == FormatVersion::Legacy { (5.0, 2.0) } else { (2.0, 1.5) };
     let resolution = limits.setting::<Seconds>("time_resolution")?;
     Ok(Timing {
         headroom: factor("ac_to_time_limit", "time_multiplier")?.unwrap_or(headroom),
         margin: factor("time_limit_to_tle", "time_safety_margin")?.unwrap_or(margin),
         resolution: resolution.map_or(Duration::from_secs(1), |seconds| seconds.0),
-        contest: time_limit_beside(tree)?.map(|seconds| seconds.0),
+        contest: time_limit_beside(dir)?.map(|seconds| seconds.0),
     })
 }
 
 /// The legacy format has no key for the time limit, so contests state it in DOMjudge's files.
-fn time_limit_beside(tree: &Tree) -> Result<Option<Seconds>> {
-    for file in [".timelimit", "domjudge-problem.ini"].into_iter().filter(|file| tree.has(file)) {
-        let raw = tree.read(file, Bytes::kib(64))?;
+fn time_limit_beside(dir: &PackageDir) -> Result<Option<Seconds>> {
+    for file in [".timelimit", "domjudge-problem.ini"].into_iter().filter(|file| dir.has(file)) {
+        let raw = dir.read(file, Bytes::kib(64))?;
         let content = text::decode_file(&raw, None);
         let stated = match file {
             ".timelimit" => content.split_whitespace().next(),
@@ -165,7 +170,7 @@ fn time_limit_beside(tree: &Tree) -> Result<Option<Seconds>> {
             }),
         };
         if let Some(stated) = stated {
-            let wrong = |expected| anyhow!("{}: {expected}", tree.show(file));
+            let wrong = |expected| anyhow!("{}: {expected}", dir.show(file));
             return stated.parse().map(Some).map_err(wrong);
         }
     }

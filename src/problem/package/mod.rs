@@ -3,6 +3,7 @@
 mod archive;
 mod cases;
 mod data;
+mod dir;
 mod flags;
 mod generators;
 mod groups;
@@ -11,7 +12,6 @@ mod legacy;
 mod metadata;
 mod programs;
 mod submissions;
-mod tree;
 mod yaml;
 
 use std::path::{Path, PathBuf};
@@ -27,8 +27,8 @@ use super::{Case, Convention, Problem};
 use crate::config::LimitSettings;
 use crate::model::Bytes;
 use crate::{files, text};
+use dir::PackageDir;
 use metadata::Metadata;
-use tree::Tree;
 
 /// Of the files that a remark is about.
 const MOST_NAMED: usize = 3;
@@ -70,34 +70,36 @@ pub fn load(path: &Path) -> Result<Problem> {
     let path = if is_yaml { files::folder_of(path) } else { path };
     let real = path.canonicalize().with_context(|| format!("cannot read {}", path.display()))?;
     let unpacked = (!real.is_dir()).then(|| archive::unpack(path)).transpose()?;
-    let (tree, name) = match &unpacked {
-        Some(folder) => (Tree::new(&archive::root_in(folder.path())?, path)?, real.file_stem()),
-        None => (Tree::new(&real, path)?, real.file_name()),
+    let (dir, name) = match &unpacked {
+        Some(folder) => {
+            (PackageDir::new(&archive::root_in(folder.path())?, path)?, real.file_stem())
+        }
+        None => (PackageDir::new(&real, path)?, real.file_name()),
     };
-    let mut problem = read(tree, unpacked)?;
+    let mut problem = read(dir, unpacked)?;
     problem.name = name.unwrap_or_default().to_string_lossy().into_owned();
     problem.secrets.push(real);
     Ok(problem)
 }
 
-fn read(tree: Tree, unpacked: Option<TempDir>) -> Result<Problem> {
-    ensure_is_package(&tree)?;
+fn read(dir: PackageDir, unpacked: Option<TempDir>) -> Result<Problem> {
+    ensure_is_package(&dir)?;
     let mut remarks = Remarks::default();
-    let metadata = Metadata::read(&tree, &mut remarks)?;
-    let mut checkers = programs::output_validators(&tree, &metadata, &mut remarks)?;
+    let metadata = Metadata::read(&dir, &mut remarks)?;
+    let mut checkers = programs::output_validators(&dir, &metadata, &mut remarks)?;
     let has_checker = !checkers.is_empty();
     let interactor = metadata.interactive.then(|| checkers.remove(0));
     ensure!(
         interactor.is_none() || checkers.is_empty(),
         "{} is interactive, so it needs one output validator, not several",
-        tree.show("")
+        dir.show("")
     );
-    let data = cases::read(&tree, &metadata, has_checker, &mut remarks)?;
-    let (validators, grammars) = programs::input_validators(&tree, &metadata, &mut remarks)?;
-    let solutions = submissions::read(&tree, &metadata, &data, &mut remarks)?;
+    let data = cases::read(&dir, &metadata, has_checker, &mut remarks)?;
+    let (validators, grammars) = programs::input_validators(&dir, &metadata, &mut remarks)?;
+    let solutions = submissions::read(&dir, &metadata, &data, &mut remarks)?;
 
     Ok(Problem {
-        statement: statement(&tree, &metadata)?,
+        statement: statement(&dir, &metadata)?,
         limits: metadata.limits,
         same_limits_for_all: true,
         comparison: data.comparison,
@@ -107,8 +109,8 @@ fn read(tree: Tree, unpacked: Option<TempDir>) -> Result<Problem> {
         conventions: Convention::Icpc.into(),
         reference: submissions::model(&solutions).filter(|_| !metadata.interactive),
         validators,
-        include: programs::included(&tree, &metadata)?,
-        secrets: vec![tree.path("")],
+        include: programs::included(&dir, &metadata)?,
+        secrets: vec![dir.path("")],
         warnings: [&remarks.flaws[..], &remarks.warnings].concat(),
         package: Some(Package {
             timing: metadata.timing,
@@ -128,39 +130,40 @@ fn read(tree: Tree, unpacked: Option<TempDir>) -> Result<Problem> {
     })
 }
 
-fn ensure_is_package(tree: &Tree) -> Result<()> {
-    if tree.has("problem.yaml") || tree.has("data/secret") {
+fn ensure_is_package(dir: &PackageDir) -> Result<()> {
+    if dir.has("problem.yaml") || dir.has("data/secret") {
         return Ok(());
     }
     ensure!(
-        !tree.has("config.toml"),
+        !dir.has("config.toml"),
         "{} is not a problem package; for its problems, use --config {}",
-        tree.show(""),
-        tree.show("config.toml")
+        dir.show(""),
+        dir.show("config.toml")
     );
-    let found = walkdir::WalkDir::new(tree.path("")).max_depth(3).sort_by_file_name().into_iter();
+    let found = walkdir::WalkDir::new(dir.path("")).max_depth(3).sort_by_file_name().into_iter();
     let inner = found.flatten().take(10_000).find(|entry| entry.file_name() == "problem.yaml");
     let Some(inner) = inner else {
         bail!(
             "{} is not a problem package: it has no problem.yaml. For a folder of cases, use -d",
-            tree.show("")
+            dir.show("")
         );
     };
-    let folder = files::folder_of(inner.path()).strip_prefix(tree.path(""))?;
-    let example = tree.show(&folder.to_string_lossy());
-    bail!("{} is not one problem package; name one, such as {example}", tree.show(""))
+    let folder = files::folder_of(inner.path()).strip_prefix(dir.path(""))?;
+    let example = dir.show(&folder.to_string_lossy());
+    bail!("{} is not one problem package; name one, such as {example}", dir.show(""))
 }
 
 /// In English if there is one, and in Markdown before LaTeX.
-fn statement(tree: &Tree, metadata: &Metadata) -> Result<Option<String>> {
-    let mut found = tree.list("statement")?;
-    found.extend(tree.list("problem_statement")?);
+fn statement(dir: &PackageDir, metadata: &Metadata) -> Result<Option<String>> {
+    let mut found = dir.list("statement")?;
+    found.extend(dir.list("problem_statement")?);
     let is_text = |name: &str| name.ends_with(".md") || name.ends_with(".tex");
     found.retain(|entry| {
         entry.is_file() && entry.name.starts_with("problem.") && is_text(&entry.name)
     });
-    let rank = |entry: &&tree::Entry| (!entry.name.contains(".en."), !entry.name.ends_with(".md"));
+    let rank =
+        |entry: &&dir::PackageEntry| (!entry.name.contains(".en."), !entry.name.ends_with(".md"));
     let Some(best) = found.iter().min_by_key(rank) else { return Ok(None) };
-    let raw = metadata.constants.fill(tree.read(&best.path, Bytes::mib(16))?);
+    let raw = metadata.constants.fill(dir.read(&best.path, Bytes::mib(16))?);
     Ok(Some(text::decode(&raw, None).into_owned()))
 }

@@ -4,9 +4,9 @@ use anyhow::{Context, Result};
 use globset::{GlobBuilder, GlobMatcher};
 use serde_json::Value;
 
-use super::cases::Data;
-use super::metadata::{Metadata, Version};
-use super::tree::Tree;
+use super::cases::TestData;
+use super::dir::PackageDir;
+use super::metadata::{FormatVersion, Metadata};
 use super::yaml::{self, Yaml};
 use super::{MOST_NAMED, Remarks, programs};
 use crate::model::{Bytes, Verdict};
@@ -28,24 +28,23 @@ const LEGACY_FOLDERS: [&str; 7] = [
 ];
 
 pub fn read(
-    tree: &Tree,
+    dir: &PackageDir,
     metadata: &Metadata,
-    data: &Data,
+    data: &TestData,
     remarks: &mut Remarks,
 ) -> Result<Vec<Solution>> {
-    let config = Yaml::read(tree, "submissions/submissions.yaml", &metadata.constants)?;
+    let config = Yaml::read(dir, "submissions/submissions.yaml", &metadata.constants)?;
     let mut sections = Vec::new();
     for key in config.keys() {
         sections.push((key, glob(&config, key)?, config.map(key)?));
     }
     let (mut solutions, mut unlabelled, mut names) = (Vec::new(), Vec::new(), Vec::new());
-    for folder in tree.list("submissions")? {
+    for folder in dir.list("submissions")? {
         if !folder.is_folder() {
             unlabelled.extend((folder.name != "submissions.yaml").then_some(folder.name));
             continue;
         }
-        for (entry, mut spec) in
-            programs::readable(tree, metadata, tree.list(&folder.path)?, remarks)
+        for (entry, mut spec) in programs::readable(dir, metadata, dir.list(&folder.path)?, remarks)
         {
             spec.name = format!("{}/{}", folder.name, entry.name);
             names.push(spec.name.clone());
@@ -60,8 +59,8 @@ pub fn read(
             }
             rules.extend(default);
             rules.retain(|rule| !rule.is_empty());
-            let tagged = match metadata.version == Version::Legacy && entry.is_file() {
-                true => expected_results(&tree.read(&entry.path, Bytes::mib(256))?),
+            let tagged = match metadata.version == FormatVersion::Legacy && entry.is_file() {
+                true => expected_results(&dir.read(&entry.path, Bytes::mib(256))?),
                 false => None,
             };
             let is_known = LEGACY_FOLDERS.contains(&folder.name.as_str());
@@ -126,7 +125,7 @@ fn verdict(code: &str) -> Option<Verdict> {
 }
 
 /// The rule for all cases, and one for each pattern of cases.
-fn rules_in(section: &Yaml, inherited: Rule, data: &Data) -> Result<Vec<Rule>> {
+fn rules_in(section: &Yaml, inherited: Rule, data: &TestData) -> Result<Vec<Rule>> {
     let mut rules = vec![rule(section, inherited)?];
     for key in section.keys().filter(|key| !RULE_KEYS.contains(key) && !OTHER_KEYS.contains(key)) {
         let scope = glob(section, key)?;

@@ -6,7 +6,7 @@ use anyhow::{Error, Result, anyhow, bail};
 use serde_json::{Map, Value};
 
 use super::Remarks;
-use super::tree::Tree;
+use super::dir::PackageDir;
 use crate::model::Bytes;
 use crate::text;
 
@@ -21,12 +21,12 @@ pub struct Yaml {
 
 impl Yaml {
     /// Empty if there is no such file.
-    pub fn read(tree: &Tree, path: &str, constants: &Constants) -> Result<Self> {
-        let place = tree.show(path);
-        if !tree.has(path) {
+    pub fn read(dir: &PackageDir, path: &str, constants: &Constants) -> Result<Self> {
+        let place = dir.show(path);
+        if !dir.has(path) {
             return Ok(Self { place, map: Map::new() });
         }
-        let raw = constants.fill(tree.read(path, SIZE_LIMIT)?);
+        let raw = constants.fill(dir.read(path, SIZE_LIMIT)?);
         let options = serde_saphyr::options! {
             duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins,
             // Else a constant named `n` or `y` would be a Boolean.

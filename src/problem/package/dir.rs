@@ -16,7 +16,7 @@ const MOST_DEPTH: usize = 24;
 /// For all that is kept in memory: programs, included files and the `.files` of cases.
 const MOST_HELD: Bytes = Bytes::mib(1024);
 
-pub struct Tree {
+pub struct PackageDir {
     root: PathBuf,
     /// As the user named it.
     shown: PathBuf,
@@ -24,15 +24,15 @@ pub struct Tree {
     held: Cell<u64>,
 }
 
-pub struct Entry {
+pub struct PackageEntry {
     pub name: String,
     /// From the package's root.
     pub path: String,
-    pub kind: Kind,
+    pub kind: EntryKind,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum EntryKind {
     File,
     Folder,
     /// A link to nothing, a device or a pipe.
@@ -40,17 +40,17 @@ pub enum Kind {
     Outside,
 }
 
-impl Entry {
+impl PackageEntry {
     pub fn is_file(&self) -> bool {
-        self.kind == Kind::File
+        self.kind == EntryKind::File
     }
 
     pub fn is_folder(&self) -> bool {
-        self.kind == Kind::Folder
+        self.kind == EntryKind::Folder
     }
 }
 
-impl Tree {
+impl PackageDir {
     pub fn new(root: &Path, shown: &Path) -> Result<Self> {
         let (root, shown) = (root.canonicalize()?, shown.to_owned());
         Ok(Self { root, shown, listed: Cell::new(0), held: Cell::new(0) })
@@ -70,24 +70,24 @@ impl Tree {
 
     pub fn ensure_inside(&self, relative: &str) -> Result<()> {
         ensure!(
-            self.kind_of(&self.path(relative)) != Kind::Outside,
+            self.kind_of(&self.path(relative)) != EntryKind::Outside,
             "{} links to outside the package; put a copy in its place",
             self.show(relative)
         );
         Ok(())
     }
 
-    fn kind_of(&self, path: &Path) -> Kind {
+    fn kind_of(&self, path: &Path) -> EntryKind {
         match path.canonicalize() {
-            Ok(real) if !real.starts_with(&self.root) => Kind::Outside,
-            Ok(real) if real.is_dir() => Kind::Folder,
-            Ok(real) if real.is_file() => Kind::File,
-            _ => Kind::Broken,
+            Ok(real) if !real.starts_with(&self.root) => EntryKind::Outside,
+            Ok(real) if real.is_dir() => EntryKind::Folder,
+            Ok(real) if real.is_file() => EntryKind::File,
+            _ => EntryKind::Broken,
         }
     }
 
     /// In the order of their names, less clutter. Nothing, if there is no such folder.
-    pub fn list(&self, folder: &str) -> Result<Vec<Entry>> {
+    pub fn list(&self, folder: &str) -> Result<Vec<PackageEntry>> {
         if !self.path(folder).is_dir() {
             return Ok(Vec::new());
         }
@@ -107,11 +107,11 @@ impl Tree {
                 continue;
             }
             let kind = match found.file_type().with_context(cannot_read)? {
-                kind if kind.is_file() => Kind::File,
-                kind if kind.is_dir() => Kind::Folder,
+                kind if kind.is_file() => EntryKind::File,
+                kind if kind.is_dir() => EntryKind::Folder,
                 _ => self.kind_of(&found.path()),
             };
-            entries.push(Entry { path: format!("{folder}/{name}"), name, kind });
+            entries.push(PackageEntry { path: format!("{folder}/{name}"), name, kind });
         }
         entries.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(entries)
@@ -135,7 +135,7 @@ impl Tree {
             for entry in self.list(&folder)? {
                 if entry.is_folder() {
                     folders.push(entry.path);
-                } else if entry.kind != Kind::Broken {
+                } else if entry.kind != EntryKind::Broken {
                     let path = entry.path[relative.len() + 1..].to_owned();
                     files.push(SourceFile { path, bytes: self.hold(&entry.path)? });
                 }
