@@ -27,7 +27,7 @@ pub fn unpack(path: &Path) -> Result<TempDir> {
     Ok(folder)
 }
 
-/// The package may be the whole archive, or the one folder in it.
+/// The package's root: the whole archive, or the one folder in it.
 pub fn root_in(unpacked: &Path) -> Result<PathBuf> {
     let mut root = unpacked.to_owned();
     loop {
@@ -41,6 +41,8 @@ pub fn root_in(unpacked: &Path) -> Result<PathBuf> {
     }
 }
 
+/// Writes the entries out. `ZipArchive::extract` would apply the stored permissions, and its size
+/// limit refuses any zip that was written as a stream.
 fn extract(zip: &mut ZipArchive<BufReader<File>>, folder: &Path) -> Result<()> {
     ensure!(zip.len() <= MOST_ENTRIES, "it has more than {MOST_ENTRIES} entries, the limit");
     let mut stated = 0u64;

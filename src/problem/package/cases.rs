@@ -9,17 +9,16 @@ use serde_json::Value;
 
 use super::data::{self, CaseOrFolder, DataFolder, StoredCase};
 use super::dir::PackageDir;
+use super::groups::ScoreRules;
 use super::metadata::{FormatVersion, Metadata};
 use super::yaml::Yaml;
 use super::{MOST_NAMED, Remarks, flags, generators, groups, legacy};
 use crate::compare::Comparison;
 use crate::problem::scoring::Scoring;
-use crate::problem::{Case, CaseSettings, Input, ScoreRule, Text, ValidatorArgs};
+use crate::problem::{Case, CaseSettings, Input, Text, ValidatorArgs};
 use crate::text::some_of;
 
-/// The folders that are groups, and how the cases of each are scored.
-pub type ScoreRules = BTreeMap<String, ScoreRule>;
-
+/// All that `data/` defines.
 pub struct TestData {
     pub cases: Vec<Case>,
     pub probes: Vec<Probe>,
@@ -105,6 +104,7 @@ pub fn read(
     })
 }
 
+/// Turns folders into cases, handing each folder's settings down.
 struct CaseCollector<'a> {
     dir: &'a PackageDir,
     metadata: &'a Metadata,
@@ -151,7 +151,7 @@ impl CaseCollector<'_> {
         Ok(Case { name: files.name.clone(), input: Input::Text(text("in")), answer, settings })
     }
 
-    /// The settings, with what `config` changes. The keys of both formats are taken in either.
+    /// `settings` with what `config` changes. The keys of both formats are taken in either.
     fn under(
         &self,
         mut settings: CaseSettings,
@@ -182,7 +182,7 @@ impl CaseCollector<'_> {
     }
 }
 
-/// Words, a map from validators to words, or the legacy pair of `name` and `flags`.
+/// Reads arguments given as words, a map from validators to words, or the legacy pair of `name` and `flags`.
 fn validator_args(config: &Yaml, key: &str) -> Result<ValidatorArgs> {
     if !config.value(key).is_some_and(Value::is_object) {
         return Ok(ValidatorArgs::ForAll(config.words(key)?.unwrap_or_default()));

@@ -18,12 +18,12 @@ const OTHER_KEYS: &str = "input_visualizer_args output_visualizer_args static_va
     static_validation_score hint description scoring";
 
 pub struct DataFolder {
-    /// From `data/`, which itself is named "".
+    /// The folder's path from `data/`, which itself is named "".
     pub name: String,
-    /// `test_group.yaml` or `testdata.yaml`.
+    /// The folder's `test_group.yaml` or `testdata.yaml`.
     pub config: Yaml,
     pub has_config: bool,
-    /// In the order that they run.
+    /// Its cases and folders, in the order that they run.
     pub items: Vec<CaseOrFolder>,
 }
 
@@ -34,7 +34,7 @@ pub enum CaseOrFolder {
 
 /// The files of a case, which all have its name.
 pub struct StoredCase {
-    /// From `data/`.
+    /// The case's path from `data/`, with no extension.
     pub name: String,
     /// Whether there is a `.ans`, a `.out` and a `.files`.
     pub has_answer: bool,
@@ -51,7 +51,7 @@ impl DataFolder {
         })
     }
 
-    /// At any depth.
+    /// The number of cases in this folder and below it.
     pub fn case_count(&self) -> usize {
         let direct = self.items.len() - self.folders().count();
         direct + self.folders().map(Self::case_count).sum::<usize>()
@@ -69,7 +69,7 @@ impl StoredCase {
     }
 }
 
-/// `data/` with `sample/` and `secret/` in it, and the folders that test the validators.
+/// Reads `data/` with `sample/` and `secret/` in it, and the folders that test the validators.
 pub fn read(
     dir: &PackageDir,
     constants: &Constants,
@@ -105,7 +105,9 @@ struct FolderScanner<'a> {
     dir: &'a PackageDir,
     constants: &'a Constants,
     remarks: &'a mut Remarks,
+    /// Files of cases that have no input.
     lost: Vec<String>,
+    /// Cases and folders whose names the format does not allow.
     ignored: Vec<String>,
 }
 

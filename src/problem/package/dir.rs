@@ -11,14 +11,14 @@ use crate::program::SourceFile;
 use crate::{files, text};
 
 pub const MOST_ENTRIES: usize = 1_000_000;
-/// Also what ends a loop of links.
+/// The deepest nesting of folders, which also ends a loop of links.
 const MOST_DEPTH: usize = 24;
-/// For all that is kept in memory: programs, included files and the `.files` of cases.
+/// The limit on all that is kept in memory: programs, included files and the `.files` of cases.
 const MOST_HELD: Bytes = Bytes::mib(1024);
 
 pub struct PackageDir {
     root: PathBuf,
-    /// As the user named it.
+    /// The package's path as the user gave it.
     shown: PathBuf,
     listed: Cell<usize>,
     held: Cell<u64>,
@@ -26,7 +26,7 @@ pub struct PackageDir {
 
 pub struct PackageEntry {
     pub name: String,
-    /// From the package's root.
+    /// The entry's path from the package's root.
     pub path: String,
     pub kind: EntryKind,
 }
@@ -37,6 +37,7 @@ pub enum EntryKind {
     Folder,
     /// A link to nothing, a device or a pipe.
     Broken,
+    /// A link that leads out of the package.
     Outside,
 }
 
@@ -86,7 +87,7 @@ impl PackageDir {
         }
     }
 
-    /// In the order of their names, less clutter. Nothing, if there is no such folder.
+    /// A folder's entries by name, less clutter. A missing folder has none.
     pub fn list(&self, folder: &str) -> Result<Vec<PackageEntry>> {
         if !self.path(folder).is_dir() {
             return Ok(Vec::new());
@@ -124,7 +125,7 @@ impl PackageDir {
         files::read_at_most(&path, most)
     }
 
-    /// One file under its own name, or all of a folder's.
+    /// Reads one file under its own name, or all of a folder's.
     pub fn read_all(&self, relative: &str) -> Result<Vec<SourceFile>> {
         if self.path(relative).is_file() {
             let name = relative.rsplit('/').next().unwrap_or(relative);

@@ -1,13 +1,17 @@
 //! The groups of `test_group.yaml`: `sample`, `secret`, and the folders of `secret` that have one.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Result, bail, ensure};
 
-use super::cases::ScoreRules;
-use super::data::Folder;
+use super::data::DataFolder;
 use super::metadata::Metadata;
 use super::yaml;
 use crate::problem::ScoreRule;
 use crate::problem::scoring::{Combine, Goal, Group, Plan, Worth};
+
+/// The folders that are groups, and how the cases of each are scored.
+pub type ScoreRules = BTreeMap<String, ScoreRule>;
 
 const AGGREGATIONS: [(&str, Combine); 3] =
     [("pass-fail", Combine::AllOrNothing), ("sum", Combine::Sum), ("min", Combine::Min)];

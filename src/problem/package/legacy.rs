@@ -2,8 +2,8 @@
 
 use anyhow::{Result, bail};
 
-use super::cases::ScoreRules;
-use super::data::Folder;
+use super::data::DataFolder;
+use super::groups::ScoreRules;
 use super::metadata::Metadata;
 use super::yaml::{self, Yaml};
 use crate::problem::ScoreRule;
@@ -12,7 +12,7 @@ use crate::problem::scoring::{Combine, Goal, Group, Plan, VerdictRule, Worth};
 pub const KEYS: [&str; 6] =
     ["on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"];
 
-/// Each is inherited from the nearest folder above that sets it.
+/// The grading keys of `testdata.yaml`. Each is inherited from the nearest folder above that sets it.
 #[derive(Clone)]
 struct LegacySettings {
     stops_early: bool,

@@ -12,7 +12,7 @@ use crate::model::Bytes;
 use crate::problem::timing::Timing;
 use crate::text;
 
-/// What the format calls typical, and so what a package that states none was written for.
+/// The limits that the format calls typical, and so what a package that states none was written for.
 const USUAL_MEMORY: Bytes = Bytes::mib(2048);
 const USUAL_VALIDATION: Seconds = Seconds(Duration::from_secs(60));
 
@@ -28,7 +28,7 @@ const OTHER_LIMITS: &str = "validation_passes";
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FormatVersion {
     Legacy,
-    /// Packages of those years mix the keys of the other two.
+    /// A draft of 2025-09. Such packages mix its keys with legacy ones.
     Draft,
     Current,
 }
@@ -39,7 +39,7 @@ pub struct Metadata {
     pub interactive: bool,
     /// Whether `validation` asks for the package's own validator.
     pub custom_validation: bool,
-    /// Whether that validator must score every accepted case.
+    /// Whether the package's validator must score every accepted case.
     pub custom_score: bool,
     pub lower_is_better: bool,
     pub validator_flags: Vec<String>,

@@ -30,7 +30,7 @@ use crate::{files, text};
 use dir::PackageDir;
 use metadata::Metadata;
 
-/// Of the files that a remark is about.
+/// How many of its files a remark names.
 const MOST_NAMED: usize = 3;
 
 /// What a package has that other problems lack.
@@ -38,7 +38,7 @@ const MOST_NAMED: usize = 3;
 pub struct Package {
     pub timing: Timing,
     pub solutions: Vec<Solution>,
-    /// All of them, whichever ones a command is given.
+    /// Every case, even where `--case` selects only some.
     pub cases: Vec<Case>,
     /// Input validators in a language of their own: Checktestdata or VIVA.
     pub grammars: Vec<PathBuf>,
@@ -153,7 +153,7 @@ fn ensure_is_package(dir: &PackageDir) -> Result<()> {
     bail!("{} is not one problem package; name one, such as {example}", dir.show(""))
 }
 
-/// In English if there is one, and in Markdown before LaTeX.
+/// The statement, in English if there is one, and in Markdown before LaTeX.
 fn statement(dir: &PackageDir, metadata: &Metadata) -> Result<Option<String>> {
     let mut found = dir.list("statement")?;
     found.extend(dir.list("problem_statement")?);

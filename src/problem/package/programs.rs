@@ -12,7 +12,7 @@ use super::metadata::{FormatVersion, Metadata};
 use crate::program::{ProgramSpec, Source, SourceFile};
 use crate::text;
 
-/// `None` for what is no program, such as a README, a header or a compiled file.
+/// The program at `path`, or `None` for a README, a header or a compiled file.
 pub fn program(dir: &PackageDir, metadata: &Metadata, path: &str) -> Result<Option<ProgramSpec>> {
     let stored = dir.read_all(path)?;
     let filled = with_constants(stored.clone(), metadata);
@@ -65,7 +65,7 @@ pub fn readable(
     programs
 }
 
-/// Empty where the default validator decides.
+/// The package's output validators. There are none where the default one decides.
 pub fn output_validators(
     dir: &PackageDir,
     metadata: &Metadata,
@@ -94,7 +94,7 @@ pub fn output_validators(
     Ok(validators)
 }
 
-/// Those that are programs, and those that are grammars.
+/// The input validators that are programs, and those that are grammars.
 pub fn input_validators(
     dir: &PackageDir,
     metadata: &Metadata,

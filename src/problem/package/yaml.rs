@@ -12,7 +12,8 @@ use crate::text;
 
 const SIZE_LIMIT: Bytes = Bytes::mib(4);
 
-/// A mapping, and where it came from.
+/// A mapping, and where it came from. It is read key by key, since a value may have several
+/// shapes and a key may be a pattern.
 #[derive(Clone, Debug, Default)]
 pub struct Yaml {
     place: String,
@@ -20,7 +21,7 @@ pub struct Yaml {
 }
 
 impl Yaml {
-    /// Empty if there is no such file.
+    /// Reads a file of the package. A missing one is an empty mapping.
     pub fn read(dir: &PackageDir, path: &str, constants: &Constants) -> Result<Self> {
         let place = dir.show(path);
         if !dir.has(path) {
@@ -71,7 +72,7 @@ impl Yaml {
         convert(value).map(Some).ok_or_else(wrong)
     }
 
-    /// Empty if the key is absent.
+    /// The mapping under a key, which is empty if the key is absent.
     pub fn map(&self, key: &str) -> Result<Self> {
         let map = self.get(key, "keys and values", |value| value.as_object().cloned())?;
         let place = format!("{}: {}", self.place, text::visible(key));
@@ -113,8 +114,8 @@ impl Yaml {
         })
     }
 
-    /// Judging without a misspelt key would give wrong verdicts, so that is an error. Any other
-    /// unknown key is some other tool's.
+    /// Refuses a misspelling of a `judging` key, since ignoring it would give wrong verdicts.
+    /// Any other unknown key is some other tool's, and gets a note.
     pub fn check_keys(&self, judging: &str, other: &str, remarks: &mut Remarks) -> Result<()> {
         let is_known =
             |key: &&str| judging.split(' ').chain(other.split(' ')).any(|one| one == *key);
@@ -142,7 +143,7 @@ pub fn number(value: &Value) -> Option<f64> {
     scalar(value)?.trim().parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-/// A list, or text to split at its spaces.
+/// The words of a list, or of a text split at its spaces.
 pub fn words(value: &Value) -> Option<Vec<String>> {
     match value {
         Value::Array(items) => items.iter().map(scalar).collect(),
