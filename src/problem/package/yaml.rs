@@ -34,7 +34,9 @@ impl Yaml {
             strict_booleans: true,
             with_snippet: false,
         };
-        let source = text::decode_file(&raw, None);
+        // BAPCtools names a case `~` to have it only numbered, but a key here must be text.
+        let source =
+            text::decode_file(&raw, None).replace("- ~:", "- '':").replace("- null:", "- '':");
         match serde_saphyr::from_str_with_options(&source, options) {
             Ok(Value::Null) => Ok(Self { place, map: Map::new() }),
             Ok(Value::Object(map)) => Ok(Self { place, map }),
