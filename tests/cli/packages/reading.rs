@@ -111,7 +111,7 @@ fn cases_that_were_never_generated_are_counted() {
     let folder = package("");
     let listing = |secret: &str| {
         let yaml = format!(
-            "data:\n  sample:\n    data:\n      - '': {{in: 1 2}}\n  secret:\n    data:\n{secret}"
+            "data:\n  sample:\n    data:\n      - ~: {{in: 1 2}}\n  secret:\n    data:\n{secret}"
         );
         folder.write("p/generators/generators.yaml", yaml);
     };
