@@ -13,7 +13,7 @@ use crate::model::{Command, Event, Report};
 use crate::problem::{self, Request};
 use crate::report::screen::Screen;
 use crate::report::{counterexample, terminal};
-use crate::session::stress::{self, DEFAULT_SHRINK_TIME, Goal};
+use crate::session::stress::{self, DEFAULT_SHRINK_TIME, SearchSettings};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const MAX_RUNS: u64 = 1_000_000_000;
@@ -105,8 +105,8 @@ impl Args {
         })
     }
 
-    fn goal(&self) -> Goal {
-        Goal {
+    fn goal(&self) -> SearchSettings {
+        SearchSettings {
             seed: self.choice.seed(),
             runs: self.runs,
             time: self.time.or(self.runs.is_none().then_some(DEFAULT_TIME)),

@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use walkdir::WalkDir;
 
 use super::guess::{self, LooseFile};
-use super::naming::{self, Naming, Part};
+use super::naming::{self, CasePart, Naming};
 use super::{Case, Input, Recipe, Text};
 use crate::model::Bytes;
 use crate::{config, files, text};
@@ -21,7 +21,7 @@ const UNSUPPORTED_EXTENSIONS: [&str; 3] = ["run", "err", "rc"];
 
 struct Found {
     path: PathBuf,
-    part: Part,
+    part: CasePart,
     doubtful: bool,
 }
 
@@ -64,7 +64,7 @@ pub fn discover(root: &Path) -> Result<Discovery> {
         let adopt = || orphans.get_mut(&naming::loosely(&name)).filter(|all| all.len() == 1)?.pop();
         let answer = pair.answer.or_else(|| Some({ adopt }()?.1)).map(|answer| answer.path);
         match pair.input {
-            Some(Found { path, part: Part::Recipe, .. }) => {
+            Some(Found { path, part: CasePart::Recipe, .. }) => {
                 let recipe = recipe(&files::read_at_most(&path, MAX_RECIPE)?, &path)?;
                 cases.push(case(name, Input::Recipe(recipe), answer));
             }
@@ -82,7 +82,7 @@ pub fn discover(root: &Path) -> Result<Discovery> {
     loose.sort_by(|a, b| alphanumeric_sort::compare_str(&a.relative, &b.relative));
     for file in loose {
         match file.naming {
-            Some(Naming { case: name, part: Part::Input, doubtful: false }) => {
+            Some(Naming { case: name, part: CasePart::Input, doubtful: false }) => {
                 cases.push(case(name, Input::Text(Text::File(file.path)), None));
             }
             Some(Naming { case, doubtful: false, .. }) => found.orphans.push((case, file.path)),
@@ -164,15 +164,15 @@ fn walk(root: &Path) -> Result<(HashMap<String, CaseFiles>, Vec<LooseFile>)> {
         };
         ensure!(entry.file_type().is_file(), "{} is not a regular file", entry.path().display());
         let pair = pairs.entry(case).or_default();
-        let place = if matches!(part, Part::Input | Part::Recipe) {
+        let place = if matches!(part, CasePart::Input | CasePart::Recipe) {
             &mut pair.input
         } else {
             &mut pair.answer
         };
         let found = Found { path: entry.into_path(), part, doubtful };
         match place.as_ref().map(|other| (other, other.part, part)) {
-            None | Some((_, Part::Output, Part::Answer)) => *place = Some(found),
-            Some((_, Part::Answer, Part::Output)) => {}
+            None | Some((_, CasePart::Output, CasePart::Answer)) => *place = Some(found),
+            Some((_, CasePart::Answer, CasePart::Output)) => {}
             Some((other, ..)) => {
                 let (first, second) = (other.path.display(), found.path.display());
                 bail!("{first} and {second} are the same part of one case; remove or rename one")

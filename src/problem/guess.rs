@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::naming::{NOT_CASES, Naming, Part};
+use super::naming::{CasePart, NOT_CASES, Naming};
 
 const INPUT_WORDS: &str = "in inp input inputs stdin";
 const ANSWER_WORDS: &str = "ans answer answers expect expected";
@@ -32,7 +32,7 @@ pub struct LooseFile {
 
 /// What the words in a file's path say about the file.
 struct Reading {
-    part: Option<Part>,
+    part: Option<CasePart>,
     /// The path without the word that gave the part, and without an extension such as `.txt`.
     case: String,
     /// Whether the extension is one that a case's file may have.
@@ -52,13 +52,14 @@ pub fn take_pairs(files: &mut Vec<LooseFile>) -> Vec<(String, LooseFile, LooseFi
             }
         }
         for mut group in groups.into_values() {
-            let answer = only_one(&group, [Some(Part::Answer), Some(Part::Output)]);
+            let answer = only_one(&group, [Some(CasePart::Answer), Some(CasePart::Output)]);
             // A file that does not say what it is, as `1.txt` beside `1.ans`, is the last resort.
             let may_be_unmarked = !is_exact && answer.is_some_and(|at| !group[at].1.is_doubtful());
-            let fallback = if may_be_unmarked { None } else { Some(Part::Input) };
-            let input = only_one(&group, [Some(Part::Input), fallback]);
+            let fallback = if may_be_unmarked { None } else { Some(CasePart::Input) };
+            let input = only_one(&group, [Some(CasePart::Input), fallback]);
             // In `1.in`, `1.output` and `1.expected_output`, only the second round sees the answer.
-            let waits = is_exact && answer.is_some_and(|at| group[at].0.part == Some(Part::Output));
+            let waits =
+                is_exact && answer.is_some_and(|at| group[at].0.part == Some(CasePart::Output));
             if let Some((input, answer)) = input.zip(answer).filter(|_| !waits || is_shared(&group))
             {
                 let (reading, input_file) = group.remove(input);
@@ -78,7 +79,7 @@ fn is_shared(group: &[(Reading, LooseFile)]) -> bool {
 }
 
 /// The place of the file that has the first of `parts` that any has, unless several have it.
-fn only_one(group: &[(Reading, LooseFile)], parts: [Option<Part>; 2]) -> Option<usize> {
+fn only_one(group: &[(Reading, LooseFile)], parts: [Option<CasePart>; 2]) -> Option<usize> {
     let having = |part| Vec::from_iter((0..group.len()).filter(|&at| group[at].0.part == part));
     let found = parts.into_iter().map(having).find(|found| !found.is_empty())?;
     (found.len() == 1).then(|| found[0])
@@ -111,20 +112,20 @@ fn read(file: &LooseFile) -> Option<Reading> {
         return None;
     }
     let by_extension = part_of(extension, is_numbered)
-        .or((extension == "a" && is_numbered).then_some(Part::Answer));
+        .or((extension == "a" && is_numbered).then_some(CasePart::Answer));
     let is_dropped = by_extension.is_some() || is_among(extension, DATA_EXTENSIONS);
     let is_data = is_dropped
         || extension.is_empty()
         || has_number(extension)
         || pieces(extension).iter().any(|word| part_of(word, false).is_some());
-    let says_answer = name.iter().any(|word| part_of(word, false) == Some(Part::Answer));
+    let says_answer = name.iter().any(|word| part_of(word, false) == Some(CasePart::Answer));
     if is_dropped {
         name.truncate(name.iter().rposition(|&piece| piece == ".")?);
     }
     let part = match by_extension
         .or_else(|| levels.iter_mut().rev().find_map(|level| remove_part_word(level, is_numbered)))
     {
-        Some(Part::Output) if says_answer => Some(Part::Answer),
+        Some(CasePart::Output) if says_answer => Some(CasePart::Answer),
         part => part,
     };
     let levels = levels.iter().map(|level| level.concat()).filter(|level| !level.is_empty());
@@ -133,7 +134,7 @@ fn read(file: &LooseFile) -> Option<Reading> {
 
 /// Takes the word that tells the part out of a name, with a separator beside it. A long word
 /// counts before a short one, as in `input_zoom_out`, and then a later before an earlier.
-fn remove_part_word(name: &mut Vec<&str>, is_numbered: bool) -> Option<Part> {
+fn remove_part_word(name: &mut Vec<&str>, is_numbered: bool) -> Option<CasePart> {
     let words = (0..name.len()).filter_map(|at| Some((at, part_of(name[at], is_numbered)?)));
     let (at, part) =
         words.max_by_key(|&(at, _)| (part_of(name[at], false).is_some(), name[at].len() > 3))?;
@@ -145,12 +146,12 @@ fn remove_part_word(name: &mut Vec<&str>, is_numbered: bool) -> Option<Part> {
     Some(part)
 }
 
-fn part_of(word: &str, is_numbered: bool) -> Option<Part> {
+fn part_of(word: &str, is_numbered: bool) -> Option<CasePart> {
     let is = |sure, weak| is_among(word, sure) || (is_numbered && is_among(word, weak));
     let parts = [
-        (is(INPUT_WORDS, ""), Part::Input),
-        (is(ANSWER_WORDS, WEAK_ANSWER_WORDS), Part::Answer),
-        (is(OUTPUT_WORDS, WEAK_OUTPUT_WORDS), Part::Output),
+        (is(INPUT_WORDS, ""), CasePart::Input),
+        (is(ANSWER_WORDS, WEAK_ANSWER_WORDS), CasePart::Answer),
+        (is(OUTPUT_WORDS, WEAK_OUTPUT_WORDS), CasePart::Output),
     ];
     parts.into_iter().find_map(|(fits, part)| fits.then_some(part))
 }

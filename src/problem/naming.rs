@@ -3,7 +3,7 @@
 use super::{ANSWER_FILE, INPUT_FILE, RECIPE_FILE};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
+pub enum CasePart {
     Input,
     Recipe,
     Answer,
@@ -14,27 +14,27 @@ pub enum Part {
 #[derive(Debug, PartialEq, Eq)]
 pub struct Naming {
     pub case: String,
-    pub part: Part,
+    pub part: CasePart,
     /// Whether a file of this name may well be something else, so that alone it is no mistake.
     pub doubtful: bool,
 }
 
-const SUFFIXES: [(&str, Part); 8] = [
-    (".in", Part::Input),
-    (".inp", Part::Input),
-    (".in.txt", Part::Input),
-    (".ans", Part::Answer),
-    (".expected", Part::Answer),
-    (".ans.txt", Part::Answer),
-    (".out", Part::Output),
-    (".out.txt", Part::Output),
+const SUFFIXES: [(&str, CasePart); 8] = [
+    (".in", CasePart::Input),
+    (".inp", CasePart::Input),
+    (".in.txt", CasePart::Input),
+    (".ans", CasePart::Answer),
+    (".expected", CasePart::Answer),
+    (".ans.txt", CasePart::Answer),
+    (".out", CasePart::Output),
+    (".out.txt", CasePart::Output),
 ];
-const PREFIXES: [(&str, Part); 5] = [
-    ("input", Part::Input),
-    ("output", Part::Output),
-    ("expected", Part::Answer),
-    ("in", Part::Input),
-    ("out", Part::Output),
+const PREFIXES: [(&str, CasePart); 5] = [
+    ("input", CasePart::Input),
+    ("output", CasePart::Output),
+    ("expected", CasePart::Answer),
+    ("in", CasePart::Input),
+    ("out", CasePart::Output),
 ];
 pub const NOT_CASES: [&str; 6] =
     ["a.out", "makefile.in", "manifest.in", "requirements.in", "readme.in", "nohup.out"];
@@ -44,12 +44,12 @@ pub fn read(path: &str) -> Option<Naming> {
     let (folder, file) = path.rsplit_once('/').unwrap_or(("", path));
     let lower = file.to_ascii_lowercase();
     let native =
-        |part: Part, doubtful: bool| Some(Naming { case: folder.to_owned(), part, doubtful });
+        |part: CasePart, doubtful: bool| Some(Naming { case: folder.to_owned(), part, doubtful });
     match lower.as_str() {
-        INPUT_FILE => return native(Part::Input, false),
-        RECIPE_FILE => return native(Part::Recipe, false),
-        ANSWER_FILE => return native(Part::Answer, false),
-        "output.txt" | "answer.txt" => return native(Part::Output, true),
+        INPUT_FILE => return native(CasePart::Input, false),
+        RECIPE_FILE => return native(CasePart::Recipe, false),
+        ANSWER_FILE => return native(CasePart::Answer, false),
+        "output.txt" | "answer.txt" => return native(CasePart::Output, true),
         _ => {}
     }
     // `in/x.in` goes with `out/x.out`.
@@ -58,7 +58,7 @@ pub fn read(path: &str) -> Option<Naming> {
     let sorted_as =
         PREFIXES.iter().find(|(name, _)| name.eq_ignore_ascii_case(last)).map(|&(_, part)| part);
     let folder = if sorted_as.is_some() { above } else { folder };
-    let paired = |stem: &str, part: Part, doubtful: bool| {
+    let paired = |stem: &str, part: CasePart, doubtful: bool| {
         let case = if folder.is_empty() { stem.to_owned() } else { format!("{folder}/{stem}") };
         Some(Naming { case, part, doubtful })
     };
@@ -79,14 +79,14 @@ pub fn read(path: &str) -> Option<Naming> {
         }
     }
     match (lower.split_once('.'), sorted_as) {
-        (Some(("i", number)), _) if is_number(number) => paired(number, Part::Input, false),
-        (Some(("o", number)), _) if is_number(number) => paired(number, Part::Answer, false),
-        (Some((number, "a")), _) if is_number(number) => paired(number, Part::Answer, false),
+        (Some(("i", number)), _) if is_number(number) => paired(number, CasePart::Input, false),
+        (Some(("o", number)), _) if is_number(number) => paired(number, CasePart::Answer, false),
+        (Some((number, "a")), _) if is_number(number) => paired(number, CasePart::Answer, false),
         (Some((stem, "txt")), Some(part)) if stem != "readme" => {
             paired(&file[..stem.len()], part, false)
         }
         (None, part) if is_number(file) => {
-            paired(file, part.unwrap_or(Part::Input), file.len() < 2)
+            paired(file, part.unwrap_or(CasePart::Input), file.len() < 2)
         }
         _ => None,
     }

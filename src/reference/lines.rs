@@ -5,13 +5,13 @@ use super::square::Square;
 use crate::text::{count, excerpt, visible};
 
 /// A strict reader that forgives only spaces at the end of a line and blank lines at the very end.
-pub struct Lines<'a> {
+pub struct LineReader<'a> {
     rest: &'a [u8],
     /// The number of the line last asked for.
     number: usize,
 }
 
-impl<'a> Lines<'a> {
+impl<'a> LineReader<'a> {
     pub fn new(input: &'a [u8]) -> Self {
         Self { rest: input.trim_ascii_end(), number: 0 }
     }

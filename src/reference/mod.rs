@@ -1,9 +1,9 @@
 //! The built-in problems: a folder each, and a line in [`BUILTINS`].
 
-mod dice;
 mod lines;
 mod mirror_install;
 mod mirror_room;
+mod random;
 mod simplify;
 mod square;
 #[cfg(test)]
@@ -15,7 +15,7 @@ use anyhow::{bail, ensure};
 
 use crate::model::Beam;
 use crate::shrink::Step;
-pub use dice::Dice;
+pub use random::SeededRandom;
 
 pub static BUILTINS: &[&dyn Builtin] = &[&mirror_install::MirrorInstall, &mirror_room::MirrorRoom];
 
@@ -28,7 +28,7 @@ pub fn find(name: &str) -> Option<&'static dyn Builtin> {
 
 /// Every `input` here is clean text: UTF-8 with LF.
 pub trait Builtin: Sync {
-    fn about(&self) -> &'static About;
+    fn about(&self) -> &'static BuiltinInfo;
 
     /// The answer, ending in a newline. This is also the validator.
     fn solve(&self, input: &[u8]) -> Result<String, InvalidInput>;
@@ -37,7 +37,7 @@ pub trait Builtin: Sync {
     fn beams(&self, input: &[u8]) -> Result<Vec<Beam>, InvalidInput>;
 
     /// A valid input, the same for the same arguments in every release. `shape` and `size` are
-    /// among those in [`About`]; without a shape, the seed picks one.
+    /// among those in [`BuiltinInfo`]; without a shape, the seed picks one.
     fn generate(&self, shape: Option<&str>, size: u32, seed: u64) -> Vec<u8>;
 
     /// The size that `generate` would be asked for to make an input as large as this valid one.
@@ -48,10 +48,10 @@ pub trait Builtin: Sync {
 
     /// A valid input made a row shorter and changed a little, for when no step helps. The result
     /// may be invalid.
-    fn mutate(&self, input: &[u8], dice: &mut Dice) -> Option<Vec<u8>>;
+    fn mutate(&self, input: &[u8], rng: &mut SeededRandom) -> Option<Vec<u8>>;
 }
 
-pub struct About {
+pub struct BuiltinInfo {
     pub name: &'static str,
     pub aliases: &'static [&'static str],
     pub title: &'static str,
@@ -69,10 +69,10 @@ pub struct Shape {
     /// How often a seed picks it, against the other shapes. A shape that is added later needs 0
     /// here, or old seeds would give new bytes.
     weight: usize,
-    build: fn(size: usize, dice: &mut Dice) -> Vec<u8>,
+    build: fn(size: usize, rng: &mut SeededRandom) -> Vec<u8>,
 }
 
-impl About {
+impl BuiltinInfo {
     /// Fails on a shape or a size that the generator does not have.
     pub fn check(&self, shape: Option<&str>, size: u32) -> anyhow::Result<()> {
         let (name, least, most) = (self.name, self.sizes.start(), self.sizes.end());
@@ -87,9 +87,9 @@ impl About {
     fn generate(&self, shape: Option<&str>, size: u32, seed: u64) -> Vec<u8> {
         let named = self.shapes.iter().find(|known| Some(known.name) == shape);
         // The pick leaves the size out, so that a seed keeps its shape at every size.
-        let pick = || Dice::new(seed, 0).weighted(self.shapes, |shape| shape.weight);
+        let pick = || SeededRandom::new(seed, 0).weighted(self.shapes, |shape| shape.weight);
         let size = size.clamp(*self.sizes.start(), *self.sizes.end());
-        (named.unwrap_or_else(pick).build)(size as usize, &mut Dice::new(seed, size.into()))
+        (named.unwrap_or_else(pick).build)(size as usize, &mut SeededRandom::new(seed, size.into()))
     }
 }
 

@@ -1,7 +1,7 @@
 //! The edits that make a grid smaller or plainer, whatever its cells mean.
 
-use super::Dice;
-use super::square::{Cell, Square, all_cells};
+use super::SeededRandom;
+use super::square::{Position, Square, all_cells};
 use crate::shrink::halvings;
 
 /// With more places than this along a side, a cut is tried on the two diagonals only.
@@ -10,19 +10,19 @@ const MOST_CUTS_A_SIDE: usize = 8;
 const MOST_EDITS_A_SIDE: usize = 64;
 
 #[derive(Clone, Copy, Debug)]
-pub enum Edit {
+pub enum GridEdit {
     /// Removes `width` rows and as many columns, starting at those of `corner`.
-    Cut { corner: Cell, width: usize },
+    Cut { corner: Position, width: usize },
     /// Turns each cell of a block that is one of `from` into `to`.
-    Plain { corner: Cell, width: usize, from: &'static [u8], to: u8 },
+    Replace { corner: Position, width: usize, from: &'static [u8], to: u8 },
 }
 
-impl Edit {
+impl GridEdit {
     /// `None` if nothing would change.
     pub fn apply(self, grid: &Square) -> Option<Square> {
         match self {
             Self::Cut { corner, width } => Some(cut(grid, corner, width)),
-            Self::Plain { corner: (top, left), width, from, to } => {
+            Self::Replace { corner: (top, left), width, from, to } => {
                 let mut block = all_cells(width)
                     .map(|(row, column)| (top + row, left + column))
                     .filter(|&cell| from.contains(&grid[cell]))
@@ -37,7 +37,7 @@ impl Edit {
 }
 
 /// The widest first. None leaves fewer than `least` rows.
-pub fn cuts(size: usize, least: usize) -> Vec<Edit> {
+pub fn cuts(size: usize, least: usize) -> Vec<GridEdit> {
     let mut edits = Vec::new();
     for width in halvings((size / 2).min(size - least)) {
         let mut starts = starts(size, width);
@@ -45,33 +45,33 @@ pub fn cuts(size: usize, least: usize) -> Vec<Edit> {
             starts = vec![0, size - width];
         }
         let last = starts.len() - 1;
-        let worth_trying = |&(row, column): &Cell| {
+        let worth_trying = |&(row, column): &Position| {
             starts.len() <= MOST_CUTS_A_SIDE || row == column || row + column == last
         };
         let places = all_cells(starts.len()).filter(worth_trying);
         let corners = places.map(|(row, column)| (starts[last - row], starts[last - column]));
-        edits.extend(corners.map(|corner| Edit::Cut { corner, width }));
+        edits.extend(corners.map(|corner| GridEdit::Cut { corner, width }));
     }
     edits
 }
 
 /// The whole grid first, single cells last.
-pub fn plainings(size: usize, from: &'static [u8], to: u8) -> Vec<Edit> {
+pub fn replacements(size: usize, from: &'static [u8], to: u8) -> Vec<GridEdit> {
     let mut edits = Vec::new();
     for width in halvings(size).filter(|width| size / width <= MOST_EDITS_A_SIDE) {
         let starts = starts(size, width);
         let corners = all_cells(starts.len()).map(|(row, column)| (starts[row], starts[column]));
-        edits.extend(corners.map(|corner| Edit::Plain { corner, width, from, to }));
+        edits.extend(corners.map(|corner| GridEdit::Replace { corner, width, from, to }));
     }
     edits
 }
 
 /// Removes a random row and column, and rewrites up to three cells.
-pub fn cut_and_disturb(grid: &Square, alphabet: &[u8], dice: &mut Dice) -> Square {
-    let mut smaller = cut(grid, grid.random_cell(dice), 1);
-    for _ in 0..dice.within(0..=3) {
-        let cell = smaller.random_cell(dice);
-        smaller[cell] = dice.pick(alphabet);
+pub fn cut_and_mutate(grid: &Square, alphabet: &[u8], rng: &mut SeededRandom) -> Square {
+    let mut smaller = cut(grid, grid.random_cell(rng), 1);
+    for _ in 0..rng.within(0..=3) {
+        let cell = smaller.random_cell(rng);
+        smaller[cell] = rng.pick(alphabet);
     }
     smaller
 }
@@ -81,7 +81,7 @@ fn starts(size: usize, width: usize) -> Vec<usize> {
     (0..size).step_by(width).map(|start| start.min(size - width)).collect()
 }
 
-fn cut(grid: &Square, (top, left): Cell, width: usize) -> Square {
+fn cut(grid: &Square, (top, left): Position, width: usize) -> Square {
     let mut cells = Vec::with_capacity(grid.cells.len());
     for row in grid.rows().take(top).chain(grid.rows().skip(top + width)) {
         cells.extend_from_slice(&row[..left]);

@@ -1,9 +1,9 @@
 use std::ops::{Index, IndexMut};
 
-use super::Dice;
+use super::SeededRandom;
 
 /// Row and column, from 0.
-pub type Cell = (usize, usize);
+pub type Position = (usize, usize);
 
 /// The change of row and of column in one step.
 pub type Heading = (isize, isize);
@@ -25,7 +25,7 @@ impl Square {
         Self { size, cells: vec![with; size * size] }
     }
 
-    pub fn from_fn(size: usize, content: impl FnMut(Cell) -> u8) -> Self {
+    pub fn from_fn(size: usize, content: impl FnMut(Position) -> u8) -> Self {
         Self { size, cells: all_cells(size).map(content).collect() }
     }
 
@@ -34,18 +34,18 @@ impl Square {
     }
 
     /// The cells that hold `content`, in reading order.
-    pub fn find(&self, content: u8) -> impl Iterator<Item = Cell> {
+    pub fn find(&self, content: u8) -> impl Iterator<Item = Position> {
         memchr::memchr_iter(content, &self.cells).map(|at| (at / self.size, at % self.size))
     }
 
     /// The next cell, unless that is outside.
-    pub fn step(&self, (row, column): Cell, (down, right): Heading) -> Option<Cell> {
+    pub fn step(&self, (row, column): Position, (down, right): Heading) -> Option<Position> {
         let next = (row.wrapping_add_signed(down), column.wrapping_add_signed(right));
         (next.0 < self.size && next.1 < self.size).then_some(next)
     }
 
-    pub fn random_cell(&self, dice: &mut Dice) -> Cell {
-        (dice.below(self.size), dice.below(self.size))
+    pub fn random_cell(&self, rng: &mut SeededRandom) -> Position {
+        (rng.below(self.size), rng.below(self.size))
     }
 
     pub fn transposed(&self) -> Self {
@@ -63,31 +63,31 @@ impl Square {
     }
 }
 
-impl Index<Cell> for Square {
+impl Index<Position> for Square {
     type Output = u8;
 
-    fn index(&self, (row, column): Cell) -> &u8 {
+    fn index(&self, (row, column): Position) -> &u8 {
         &self.cells[row * self.size + column]
     }
 }
 
-impl IndexMut<Cell> for Square {
-    fn index_mut(&mut self, (row, column): Cell) -> &mut u8 {
+impl IndexMut<Position> for Square {
+    fn index_mut(&mut self, (row, column): Position) -> &mut u8 {
         &mut self.cells[row * self.size + column]
     }
 }
 
 /// In reading order.
-pub fn all_cells(size: usize) -> impl Iterator<Item = Cell> {
+pub fn all_cells(size: usize) -> impl Iterator<Item = Position> {
     (0..size).flat_map(move |row| (0..size).map(move |column| (row, column)))
 }
 
 /// The first step from one cell to another in the same row or column.
-pub fn heading(from: Cell, to: Cell) -> Heading {
+pub fn heading(from: Position, to: Position) -> Heading {
     (to.0.cmp(&from.0) as isize, to.1.cmp(&from.1) as isize)
 }
 
 /// A cell as a point on a beam's path.
-pub fn point((row, column): Cell) -> [i32; 2] {
+pub fn point((row, column): Position) -> [i32; 2] {
     [row as i32, column as i32]
 }

@@ -5,7 +5,7 @@ use super::*;
 #[test]
 fn every_shape_is_valid_and_of_the_size_asked_for() {
     for problem in BUILTINS {
-        let About { sizes, shapes, .. } = problem.about();
+        let BuiltinInfo { sizes, shapes, .. } = problem.about();
         for shape in *shapes {
             let small = sizes.clone().take(8).flat_map(|size| [size; 20]);
             let large = sizes.clone().take(50).chain([*sizes.end()]);
@@ -29,7 +29,7 @@ fn steps_and_mutations_never_lead_back() {
             for simpler in problem.steps(&input).iter().filter_map(|step| step()) {
                 assert!(plainness(&simpler) < plainness(&input), "seed {seed}");
             }
-            let mutated = problem.mutate(&input, &mut Dice::new(seed, 0));
+            let mutated = problem.mutate(&input, &mut SeededRandom::new(seed, 0));
             assert!(mutated.is_none_or(|mutated| mutated.len() < input.len()), "seed {seed}");
         }
     }

@@ -19,7 +19,7 @@ pub fn draw(beam: &Beam) -> String {
     let width = beam.rows.iter().map(String::len).max().unwrap_or(0);
     if width.max(beam.rows.len()) <= LARGEST_DRAWN {
         let mut canvas = Canvas::new(&beam.rows, width);
-        beam.path.windows(2).for_each(|leg| canvas.shine(leg[0], leg[1]));
+        beam.path.windows(2).for_each(|leg| canvas.draw_leg(leg[0], leg[1]));
         canvas.write(&mut text);
     }
     text
@@ -54,7 +54,7 @@ impl Canvas {
     }
 
     /// Draws one straight leg, with an arrow just before its end.
-    fn shine(&mut self, from: [i32; 2], to: [i32; 2]) {
+    fn draw_leg(&mut self, from: [i32; 2], to: [i32; 2]) {
         let (Some(from), Some(to)) = (self.place(from), self.place(to)) else { return };
         let (line, arrow) = match (to.0.cmp(&from.0) as i8, to.1.cmp(&from.1) as i8) {
             (0, 1) => ('─', '→'),

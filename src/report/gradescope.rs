@@ -14,7 +14,7 @@ const OUR_FAULT: &str = "The autograder could not judge this submission, so it h
                          That is not a zero: please tell your instructor.";
 
 #[derive(Serialize)]
-struct Results {
+struct GradescopeResults {
     /// There is no score when the fault is ours. Gradescope may take that for a zero, so an
     /// autograder must then remove the file.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -27,11 +27,11 @@ struct Results {
     /// A hidden case holds nothing but its verdict, and hiding it would hide the total too.
     visibility: &'static str,
     stdout_visibility: &'static str,
-    tests: Vec<Test>,
+    tests: Vec<GradescopeTest>,
 }
 
 #[derive(Serialize)]
-struct Test {
+struct GradescopeTest {
     name: String,
     status: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -58,7 +58,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
             (Some(score), word.to_owned(), checks.iter().map(unscored).collect())
         }
     };
-    let results = Results {
+    let results = GradescopeResults {
         score: score.map(rounded),
         output,
         output_format: "text",
@@ -81,10 +81,10 @@ fn total(submission: &Submission) -> Option<f64> {
 }
 
 /// The groups carry the points if there are any. Else the cases share 100.
-fn scored_tests(report: &Report, submission: &Submission) -> Vec<Test> {
-    let mut tests: Vec<Test> = submission.groups.iter().map(of_group).collect();
+fn scored_tests(report: &Report, submission: &Submission) -> Vec<GradescopeTest> {
+    let mut tests: Vec<GradescopeTest> = submission.groups.iter().map(of_group).collect();
     let worth = tests.is_empty().then(|| 100.0 / submission.cases.len() as f64);
-    tests.extend(explain::cases(report, submission).map(|case| Test {
+    tests.extend(explain::cases(report, submission).map(|case| GradescopeTest {
         score: worth.map(|worth| rounded(worth * case.earned())),
         max_score: worth.map(rounded),
         ..unscored(&checks::of_case(&case))
@@ -92,8 +92,8 @@ fn scored_tests(report: &Report, submission: &Submission) -> Vec<Test> {
     tests
 }
 
-fn of_group(group: &GroupResult) -> Test {
-    Test {
+fn of_group(group: &GroupResult) -> GradescopeTest {
+    GradescopeTest {
         name: format!("Group {}", visible(&group.name)),
         status: status(group.verdict == Verdict::Accepted),
         score: Some(rounded(group.points)),
@@ -102,9 +102,9 @@ fn of_group(group: &GroupResult) -> Test {
     }
 }
 
-fn unscored(check: &Check) -> Test {
+fn unscored(check: &Check) -> GradescopeTest {
     let code = check.verdict.map_or(String::new(), |verdict| format!("{verdict}: "));
-    Test {
+    GradescopeTest {
         name: check.name.clone(),
         status: status(matches!(check.status, Status::Passed | Status::Warning)),
         score: None,

@@ -27,7 +27,7 @@ pub fn table(report: &Report) -> String {
     }
     let _ = writeln!(text, " {DIM}(sandbox: {}){DIM:#}\n", report.sandbox);
     if solutions > 0 {
-        let layout = Layout::of(&report.cases);
+        let layout = ColumnLayout::of(&report.cases);
         text += &rows(report, &layout);
         let _ = writeln!(text, "\n{DIM}{}{DIM:#}", legend(report, &layout));
     }
@@ -40,12 +40,12 @@ pub fn table(report: &Report) -> String {
 }
 
 /// Blocks of columns, each column a range of cases.
-struct Layout {
+struct ColumnLayout {
     blocks: Vec<Vec<Range<usize>>>,
     cases_a_column: usize,
 }
 
-impl Layout {
+impl ColumnLayout {
     fn of(cases: &[CaseInfo]) -> Self {
         let mut runs: Vec<usize> =
             cases.chunk_by(|a, b| a.group == b.group).map(<[_]>::len).collect();
@@ -79,7 +79,7 @@ impl Layout {
     }
 }
 
-fn rows(report: &Report, layout: &Layout) -> String {
+fn rows(report: &Report, layout: &ColumnLayout) -> String {
     let names: Vec<String> = report.submissions.iter().map(|one| visible(&one.name)).collect();
     let width = names.iter().map(|name| name.width()).max().unwrap_or(0).max("solution".len());
     let ruler = layout.ruler();
@@ -108,7 +108,7 @@ fn rows(report: &Report, layout: &Layout) -> String {
     text
 }
 
-fn cells(solution: &Submission, layout: &Layout) -> String {
+fn cells(solution: &Submission, layout: &ColumnLayout) -> String {
     let cell = |column: &Range<usize>| mark(solution.cases.get(column.clone()).unwrap_or(&[]));
     let blocks = layout.blocks.iter().map(|block| block.iter().map(cell).collect::<String>());
     blocks.collect::<Vec<String>>().join(" ")
@@ -129,7 +129,7 @@ fn mark(results: &[CaseResult]) -> String {
 }
 
 /// What the marks mean, and which case each number is: all of them, or each block's first.
-fn legend(report: &Report, layout: &Layout) -> String {
+fn legend(report: &Report, layout: &ColumnLayout) -> String {
     let mut text = ". accepted, - not run, a letter starts the verdict".to_owned();
     let numbers: Vec<usize> = match layout.cases_a_column {
         1 => (0..report.cases.len()).collect(),

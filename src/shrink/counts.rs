@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::table::{Table, Token, integer, token};
+use super::table::{Token, TokenTable, integer, token};
 
 /// A line with more tokens than this is data.
 const WIDEST_HEADER: usize = 5;
@@ -29,7 +29,7 @@ impl Count {
     }
 
     /// Takes out some of what is counted, and lowers the number to match.
-    pub fn remove(&self, table: &mut Table, rows: Range<usize>, columns: Range<usize>) {
+    pub fn remove(&self, table: &mut TokenTable, rows: Range<usize>, columns: Range<usize>) {
         table.lines[self.line][self.position] = token(self.value - rows.len());
         for index in self.columns.clone() {
             let line = &mut table.lines[index];
@@ -67,7 +67,7 @@ fn remove_tokens(line: &mut Vec<Token>, range: Range<usize>) {
     }
 }
 
-pub fn guess(table: &Table) -> Vec<Count> {
+pub fn guess(table: &TokenTable) -> Vec<Count> {
     let mut counts = Vec::new();
     for line in (0..table.lines.len()).filter(|&line| is_header(table, line)).take(MOST_HEADERS) {
         let header = &table.lines[line];
@@ -100,7 +100,7 @@ fn natural(token: &[u8]) -> Option<usize> {
 }
 
 /// A line among others of its own form is data.
-fn is_header(table: &Table, line: usize) -> bool {
+fn is_header(table: &TokenTable, line: usize) -> bool {
     let form = |line: usize| {
         let tokens = table.lines.get(line)?;
         Some((tokens.len(), if let [only] = &tokens[..] { only.len() } else { 0 }))
@@ -108,7 +108,12 @@ fn is_header(table: &Table, line: usize) -> bool {
     line <= MOST_LINES_BETWEEN || form(line) != form(line - 1) || form(line) != form(line + 1)
 }
 
-fn columns(table: &Table, header: usize, value: usize, numbers: &[usize]) -> Vec<Range<usize>> {
+fn columns(
+    table: &TokenTable,
+    header: usize,
+    value: usize,
+    numbers: &[usize],
+) -> Vec<Range<usize>> {
     let is_as_wide = |line: &Vec<Token>| match &line[..] {
         [only] if only.len() == value && only.is_ascii() => true,
         tokens => tokens.len() == value,
@@ -126,7 +131,7 @@ fn columns(table: &Table, header: usize, value: usize, numbers: &[usize]) -> Vec
         .collect()
 }
 
-fn rows(table: &Table, header: usize, value: usize, numbers: &[usize]) -> Vec<Vec<usize>> {
+fn rows(table: &TokenTable, header: usize, value: usize, numbers: &[usize]) -> Vec<Vec<usize>> {
     let (first, total) = (header + 1, table.lines.len());
     let mut found = Vec::from_iter(test_cases(table, first, value));
     for length in [value, value - 1].into_iter().filter(|length| (1..total).contains(length)) {
@@ -148,7 +153,7 @@ fn rows(table: &Table, header: usize, value: usize, numbers: &[usize]) -> Vec<Ve
 
 /// Splits all the lines from `first` on into `cases` runs, if one rule does so exactly: a run has
 /// a few lines, and as many more as some of the numbers in its first line say.
-fn test_cases(table: &Table, first: usize, cases: usize) -> Option<Vec<usize>> {
+fn test_cases(table: &TokenTable, first: usize, cases: usize) -> Option<Vec<usize>> {
     const COUNTING: [&[usize]; 6] = [&[], &[0], &[1], &[2], &[0, 1], &[0, 0]];
     let split = |positions: &[usize], fixed: usize| {
         let mut starts = vec![first];

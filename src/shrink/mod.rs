@@ -18,11 +18,11 @@ pub type Step = Box<dyn Fn() -> Option<Vec<u8>> + Send + Sync>;
 /// The way through the steps, which change each time that one is taken. Steps that have just
 /// failed to help will mostly fail again, so they wait for the next lap.
 #[derive(Default)]
-pub struct Descent {
+pub struct StepCursor {
     next: usize,
 }
 
-impl Descent {
+impl StepCursor {
     pub fn untried<'a>(&self, steps: &'a [Step]) -> &'a [Step] {
         steps.get(self.next..).unwrap_or_default()
     }

@@ -9,11 +9,11 @@ pub type Token = Vec<u8>;
 
 /// A text as its lines, and each line as its tokens.
 #[derive(Clone, PartialEq)]
-pub struct Table {
+pub struct TokenTable {
     pub lines: Vec<Vec<Token>>,
 }
 
-impl Table {
+impl TokenTable {
     pub fn parse(text: &[u8]) -> Self {
         let tokens = |line: &[u8]| {
             let tokens = line.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty());

@@ -1,17 +1,17 @@
 use super::*;
-use crate::reference::{self, Dice};
+use crate::reference::{self, SeededRandom};
 
 /// Shrinks `input` while `fails`, which also stands for the validator.
 fn shrunk(input: &str, fails: impl Fn(&str) -> bool) -> String {
     assert!(fails(input));
-    let (mut best, mut descent) = (input.to_owned(), Descent::default());
+    let (mut best, mut cursor) = (input.to_owned(), StepCursor::default());
     loop {
         let steps = text_steps(best.as_bytes());
-        let taken = descent.untried(&steps).iter().position(|step| {
+        let taken = cursor.untried(&steps).iter().position(|step| {
             let simpler = step().and_then(|text| String::from_utf8(text).ok());
             simpler.filter(|text| fails(text)).map(|text| best = text).is_some()
         });
-        if !descent.advance(taken) {
+        if !cursor.advance(taken) {
             return best;
         }
     }
@@ -91,8 +91,8 @@ fn a_word_gets_shorter() {
 fn no_text_makes_a_step_panic_or_grow() {
     let pieces = ["1", "2", "3", "0", "-4", " ", " ", "\n", "\n", "ab", "é", "9223372036854775807"];
     for seed in 0..1500 {
-        let mut dice = Dice::new(seed, 0);
-        let text: String = (0..dice.below(25)).map(|_| dice.pick(&pieces)).chain(["\n"]).collect();
+        let mut rng = SeededRandom::new(seed, 0);
+        let text: String = (0..rng.below(25)).map(|_| rng.pick(&pieces)).chain(["\n"]).collect();
         for simpler in text_steps(text.as_bytes()).iter().filter_map(|step| step()) {
             assert!(simpler.len() <= text.len(), "{text:?}");
         }

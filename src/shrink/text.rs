@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::table::{Table, integer, parts, token};
+use super::table::{TokenTable, integer, parts, token};
 use super::{Step, counts, halvings};
 
 /// In a longer text, only so many lines and so many tokens are worked on one by one.
@@ -13,7 +13,7 @@ const LARGEST_FULLY_CUT: usize = 6;
 
 /// Removals that keep a count true, then other removals, then smaller numbers and plainer words.
 pub fn text_steps(input: &[u8]) -> Vec<Step> {
-    let mut steps = Steps { table: Arc::new(Table::parse(input)), all: Vec::new() };
+    let mut steps = Steps { table: Arc::new(TokenTable::parse(input)), all: Vec::new() };
     steps.remove_counted();
     steps.remove_uncounted();
     steps.lower_numbers();
@@ -22,15 +22,15 @@ pub fn text_steps(input: &[u8]) -> Vec<Step> {
 }
 
 struct Steps {
-    table: Arc<Table>,
+    table: Arc<TokenTable>,
     all: Vec<Step>,
 }
 
 impl Steps {
-    fn add(&mut self, edit: impl Fn(&mut Table) + Send + Sync + 'static) {
+    fn add(&mut self, edit: impl Fn(&mut TokenTable) + Send + Sync + 'static) {
         let table = Arc::clone(&self.table);
         self.all.push(Box::new(move || {
-            let mut simpler = Table::clone(&table);
+            let mut simpler = TokenTable::clone(&table);
             edit(&mut simpler);
             (simpler != *table).then(|| simpler.text())
         }));
@@ -88,7 +88,7 @@ impl Steps {
                 !numbers[..index].contains(&number) && numbers[index + 1..].contains(&number);
             for lower in nearer_zero(value) {
                 let lower_up_to = move |most: usize| {
-                    move |table: &mut Table| {
+                    move |table: &mut TokenTable| {
                         let tokens = table.tokens_mut().skip(index);
                         let equals = tokens.filter(|token| integer(token) == number);
                         equals.take(most).for_each(|entry| *entry = token(lower));

@@ -44,9 +44,9 @@ fn a_subtask_stops_at_its_first_failure_and_the_next_one_still_counts() {
 }
 
 /// Groups as (depth, stops early, one is enough, always accepts, requires the one before, cases).
-type Shape = Vec<(usize, bool, bool, bool, bool, usize)>;
+type GroupTree = Vec<(usize, bool, bool, bool, bool, usize)>;
 
-fn grow(shape: &Shape) -> (Scoring, Vec<Case>) {
+fn grow(shape: &GroupTree) -> (Scoring, Vec<Case>) {
     let mut plan = Plan::new(Goal::Most, Group { stops_early: shape[0].1, ..Group::new("") });
     plan.root_decides = true;
     let (mut cases, mut open) = (Vec::new(), vec![Plan::ROOT]);

@@ -2,8 +2,8 @@ use std::ops::RangeInclusive;
 
 use super::light::Light;
 use crate::reference::InvalidInput;
-use crate::reference::lines::Lines;
-use crate::reference::square::{Cell, Square};
+use crate::reference::lines::LineReader;
+use crate::reference::square::{Position, Square};
 use crate::text::count;
 
 pub const SIZES: RangeInclusive<u32> = 2..=50;
@@ -18,16 +18,16 @@ pub const WALL: u8 = b'*';
 pub struct House {
     pub grid: Square,
     /// The first door, the mirrors of a best beam, and the second door.
-    pub route: Vec<Cell>,
+    pub route: Vec<Position>,
 }
 
 impl House {
     pub fn parse(input: &[u8]) -> Result<Self, InvalidInput> {
-        let mut lines = Lines::new(input);
+        let mut lines = LineReader::new(input);
         let grid = lines.square(SIZES, &[DOOR, FLOOR, SPOT, WALL])?;
         lines.end(&format!("the last of the {} rows", grid.size))?;
         let broken = |row: usize, rule: String| InvalidInput { line: row + 2, rule };
-        let doors: Vec<Cell> = grid.find(DOOR).collect();
+        let doors: Vec<Position> = grid.find(DOOR).collect();
         let [first, second] = doors[..] else {
             let row = doors.get(2).map_or(grid.size - 1, |third| third.0);
             let found = count(doors.len(), "door");

@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 
 use super::house::{SPOT, WALL};
-use crate::reference::square::{Cell, DOWN, Heading, LEFT, RIGHT, Square, UP};
+use crate::reference::square::{DOWN, Heading, LEFT, Position, RIGHT, Square, UP};
 
 const AXES: [[Heading; 2]; 2] = [[LEFT, RIGHT], [UP, DOWN]];
 
@@ -15,7 +15,7 @@ const AXES: [[Heading; 2]; 2] = [[LEFT, RIGHT], [UP, DOWN]];
 struct Ray {
     mirrors: usize,
     /// The mirror or the door that sent it.
-    source: Cell,
+    source: Position,
 }
 
 /// All that one door can light.
@@ -25,7 +25,7 @@ pub struct Light {
 }
 
 impl Light {
-    pub fn spread(grid: &Square, door: Cell) -> Self {
+    pub fn spread(grid: &Square, door: Position) -> Self {
         let mut light = Self { size: grid.size, rays: vec![[None; 2]; grid.cells.len()] };
         let from_door = Ray { mirrors: 0, source: door };
         let mut queue = VecDeque::from([(from_door, 0), (from_door, 1)]);
@@ -46,12 +46,12 @@ impl Light {
         light
     }
 
-    pub fn mirrors_to(&self, cell: Cell) -> Option<usize> {
+    pub fn mirrors_to(&self, cell: Position) -> Option<usize> {
         self.cheapest(cell).map(|(ray, _)| ray.mirrors)
     }
 
     /// The door, the mirrors of a best beam, and `end`.
-    pub fn route_to(&self, end: Cell) -> Option<Vec<Cell>> {
+    pub fn route_to(&self, end: Position) -> Option<Vec<Position>> {
         let (mut ray, mut axis) = self.cheapest(end)?;
         let mut route = vec![end, ray.source];
         while ray.mirrors > 0 {
@@ -63,12 +63,12 @@ impl Light {
         Some(route)
     }
 
-    fn cheapest(&self, cell: Cell) -> Option<(Ray, usize)> {
+    fn cheapest(&self, cell: Position) -> Option<(Ray, usize)> {
         let lit = (0..2).filter_map(|axis| Some((self.at(cell)[axis]?, axis)));
         lit.min_by_key(|(ray, _)| ray.mirrors)
     }
 
-    fn at(&self, (row, column): Cell) -> [Option<Ray>; 2] {
+    fn at(&self, (row, column): Position) -> [Option<Ray>; 2] {
         self.rays[row * self.size + column]
     }
 }

@@ -1,8 +1,8 @@
 //! Mirror Installation: the fewest mirrors with which one door of a house sees the other.
 
-mod carve;
 mod house;
 mod light;
+mod pieces;
 mod shapes;
 mod shrink;
 #[cfg(test)]
@@ -11,7 +11,7 @@ mod tests;
 use std::time::Duration;
 
 use super::square::{heading, point};
-use super::{About, Builtin, Dice, InvalidInput};
+use super::{Builtin, BuiltinInfo, InvalidInput, SeededRandom};
 use crate::model::{Beam, Bytes};
 use crate::shrink::Step;
 use crate::text::count;
@@ -19,7 +19,7 @@ use house::House;
 
 pub struct MirrorInstall;
 
-static ABOUT: About = About {
+static ABOUT: BuiltinInfo = BuiltinInfo {
     name: "mirror-install",
     aliases: &["2151"],
     title: "Mirror Installation",
@@ -31,7 +31,7 @@ static ABOUT: About = About {
 };
 
 impl Builtin for MirrorInstall {
-    fn about(&self) -> &'static About {
+    fn about(&self) -> &'static BuiltinInfo {
         &ABOUT
     }
 
@@ -63,7 +63,7 @@ impl Builtin for MirrorInstall {
         House::parse(input).map(|house| shrink::steps(house.grid)).unwrap_or_default()
     }
 
-    fn mutate(&self, input: &[u8], dice: &mut Dice) -> Option<Vec<u8>> {
-        shrink::mutate(&House::parse(input).ok()?.grid, dice)
+    fn mutate(&self, input: &[u8], rng: &mut SeededRandom) -> Option<Vec<u8>> {
+        shrink::mutate(&House::parse(input).ok()?.grid, rng)
     }
 }

@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
 use super::house::{DOOR, FLOOR, SIZES, SPOT, WALL, text};
-use crate::reference::Dice;
-use crate::reference::simplify::{Edit, cut_and_disturb, cuts, plainings};
+use crate::reference::SeededRandom;
+use crate::reference::simplify::{GridEdit, cut_and_mutate, cuts, replacements};
 use crate::reference::square::Square;
 use crate::shrink::Step;
 
@@ -12,24 +12,24 @@ const LEAST: usize = *SIZES.start() as usize;
 pub fn steps(grid: Square) -> Vec<Step> {
     let edits = [
         cuts(grid.size, LEAST),
-        plainings(grid.size, &[SPOT, WALL], FLOOR),
-        plainings(grid.size, &[SPOT], WALL),
+        replacements(grid.size, &[SPOT, WALL], FLOOR),
+        replacements(grid.size, &[SPOT], WALL),
     ];
     let grid = Arc::new(grid);
-    let step = |edit: Edit| -> Step {
+    let step = |edit: GridEdit| -> Step {
         let grid = Arc::clone(&grid);
         Box::new(move || edit.apply(&grid).map(|simpler| text(&simpler)))
     };
     edits.into_iter().flatten().map(step).collect()
 }
 
-pub fn mutate(grid: &Square, dice: &mut Dice) -> Option<Vec<u8>> {
+pub fn mutate(grid: &Square, rng: &mut SeededRandom) -> Option<Vec<u8>> {
     if grid.size == LEAST {
         return None;
     }
-    let mut smaller = cut_and_disturb(grid, &[FLOOR, SPOT, SPOT, WALL], dice);
+    let mut smaller = cut_and_mutate(grid, &[FLOOR, SPOT, SPOT, WALL], rng);
     while smaller.find(DOOR).count() < 2 {
-        let cell = smaller.random_cell(dice);
+        let cell = smaller.random_cell(rng);
         smaller[cell] = DOOR;
     }
     Some(text(&smaller))

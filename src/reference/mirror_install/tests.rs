@@ -1,10 +1,10 @@
 use super::house::{DOOR, FLOOR, SPOT, WALL, text};
 use super::*;
-use crate::reference::square::{Cell, DOWN, Heading, LEFT, RIGHT, Square, UP};
+use crate::reference::square::{DOWN, Heading, LEFT, Position, RIGHT, Square, UP};
 
 /// Whether light from one door reaches the other, with the mirrors standing as they are.
 fn doors_see_each_other(grid: &Square) -> bool {
-    let doors: Vec<Cell> = grid.find(DOOR).collect();
+    let doors: Vec<Position> = grid.find(DOOR).collect();
     let arrives = |mut heading: Heading| {
         let mut at = doors[0];
         while let Some(next) = grid.step(at, heading) {
@@ -23,7 +23,7 @@ fn doors_see_each_other(grid: &Square) -> bool {
 }
 
 /// Puts up every combination of mirrors.
-fn by_trying_all(grid: &mut Square, spots: &[Cell]) -> Option<usize> {
+fn by_trying_all(grid: &mut Square, spots: &[Position]) -> Option<usize> {
     let Some((&spot, rest)) = spots.split_first() else {
         return doors_see_each_other(grid).then_some(0);
     };
@@ -36,7 +36,7 @@ fn by_trying_all(grid: &mut Square, spots: &[Cell]) -> Option<usize> {
 
 /// Lowers the cost of each cell and heading until nothing changes.
 fn by_relaxing(grid: &Square) -> Option<usize> {
-    let doors: Vec<Cell> = grid.find(DOOR).collect();
+    let doors: Vec<Position> = grid.find(DOOR).collect();
     let headings = [UP, RIGHT, DOWN, LEFT];
     let mut costs = vec![[usize::MAX; 4]; grid.cells.len()];
     let mut pending: std::collections::VecDeque<_> = (0..4).map(|way| (doors[0], way, 0)).collect();
@@ -58,14 +58,14 @@ fn by_relaxing(grid: &Square) -> Option<usize> {
 fn the_solver_agrees_with_placing_mirrors_in_every_way() {
     let mut answers = std::collections::BTreeSet::new();
     for seed in 0..3000 {
-        let mut dice = Dice::new(seed, 0);
-        let size = dice.within(2..=4);
-        let mut grid = Square::from_fn(size, |_| dice.pick(&[FLOOR, SPOT, SPOT, WALL]));
+        let mut rng = SeededRandom::new(seed, 0);
+        let size = rng.within(2..=4);
+        let mut grid = Square::from_fn(size, |_| rng.pick(&[FLOOR, SPOT, SPOT, WALL]));
         while grid.find(DOOR).count() < 2 {
-            let cell = grid.random_cell(&mut dice);
+            let cell = grid.random_cell(&mut rng);
             grid[cell] = DOOR;
         }
-        let spots: Vec<Cell> = grid.find(SPOT).collect();
+        let spots: Vec<Position> = grid.find(SPOT).collect();
         if spots.len() <= 7 {
             let answer = House::parse(&text(&grid)).ok().map(|house| house.mirrors());
             assert_eq!(answer, by_trying_all(&mut grid, &spots), "seed {seed}");

@@ -9,7 +9,7 @@ mod tests;
 use std::time::Duration;
 
 use super::square::{Square, point};
-use super::{About, Builtin, Dice, InvalidInput};
+use super::{Builtin, BuiltinInfo, InvalidInput, SeededRandom};
 use crate::model::{Beam, Bytes};
 use crate::shrink::Step;
 use crate::text::count;
@@ -19,7 +19,7 @@ const LARGEST_DRAWN: usize = 100;
 
 pub struct MirrorRoom;
 
-static ABOUT: About = About {
+static ABOUT: BuiltinInfo = BuiltinInfo {
     name: "mirror-room",
     aliases: &[],
     title: "Mirror in the Room",
@@ -31,7 +31,7 @@ static ABOUT: About = About {
 };
 
 impl Builtin for MirrorRoom {
-    fn about(&self) -> &'static About {
+    fn about(&self) -> &'static BuiltinInfo {
         &ABOUT
     }
 
@@ -57,8 +57,8 @@ impl Builtin for MirrorRoom {
         room::parse(input).map(shrink::steps).unwrap_or_default()
     }
 
-    fn mutate(&self, input: &[u8], dice: &mut Dice) -> Option<Vec<u8>> {
-        shrink::mutate(room::parse(input).ok()?, dice)
+    fn mutate(&self, input: &[u8], rng: &mut SeededRandom) -> Option<Vec<u8>> {
+        shrink::mutate(room::parse(input).ok()?, rng)
     }
 }
 

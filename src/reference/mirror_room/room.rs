@@ -1,8 +1,8 @@
 use std::ops::RangeInclusive;
 
 use crate::reference::InvalidInput;
-use crate::reference::lines::Lines;
-use crate::reference::square::{Cell, Heading, RIGHT, Square};
+use crate::reference::lines::LineReader;
+use crate::reference::square::{Heading, Position, RIGHT, Square};
 use crate::text::count;
 
 pub const SIZES: RangeInclusive<u32> = 1..=1000;
@@ -21,7 +21,7 @@ pub fn parse_each<T>(
     input: &[u8],
     mut take: impl FnMut(u32, Square) -> T,
 ) -> Result<Vec<T>, InvalidInput> {
-    let mut lines = Lines::new(input);
+    let mut lines = LineReader::new(input);
     let rooms = lines.number("T", 1..=MOST_ROOMS as u32)?;
     let taken = (1..=rooms).map(|number| Ok(take(number, lines.square(SIZES, &CELLS)?)));
     let taken = taken.collect::<Result<_, _>>()?;
@@ -50,7 +50,7 @@ pub fn mirrors_touched(mut room: Square) -> usize {
 /// Follows the beam, marks the mirrors that it touches, and gives the point outside where it ends.
 ///
 /// It does end: each step has one possible step before it, so a beam from outside joins no loop.
-pub fn follow(room: &mut Square, mut on_touch: impl FnMut(Cell)) -> [i32; 2] {
+pub fn follow(room: &mut Square, mut on_touch: impl FnMut(Position)) -> [i32; 2] {
     let (size, cells) = (room.size as isize, room.cells.as_mut_slice());
     let (mut row, mut column, mut heading) = (0, 0, RIGHT);
     while row >= 0 && row < size && column >= 0 && column < size {

@@ -1,23 +1,23 @@
 //! Rooms whose beam is built. Left to chance, it leaves after two or three mirrors.
 //!
-//! Any change to what is drawn from the dice, or in which order, changes every user's seeds.
+//! Any change to what is drawn at random, or in which order, changes every user's seeds.
 
 use super::room::{BACKSLASH, CELLS, EMPTY, MOST_ROOMS, SLASH, reflect, text};
-use crate::reference::square::{Cell, DOWN, Heading, LEFT, RIGHT, Square, UP};
-use crate::reference::{Dice, Shape};
+use crate::reference::square::{DOWN, Heading, LEFT, Position, RIGHT, Square, UP};
+use crate::reference::{SeededRandom, Shape};
 
 pub const SHAPES: &[Shape] = &[
     Shape {
         name: "random",
         about: "scattered mirrors, so the beam soon leaves",
         weight: 2,
-        build: |size, dice| text([&random(size, dice)]),
+        build: |size, rng| text([&random(size, rng)]),
     },
     Shape {
         name: "wander",
         about: "a random beam that is steered away from the exits, and crosses itself",
         weight: 6,
-        build: |size, dice| text([&wander(size, dice)]),
+        build: |size, rng| text([&wander(size, rng)]),
     },
     Shape {
         name: "snake",
@@ -41,13 +41,13 @@ pub const SHAPES: &[Shape] = &[
         name: "zigzag",
         about: "a mirror in nearly every cell, each touched once",
         weight: 1,
-        build: |size, dice| text([&zigzag(size, dice.chance(50))]),
+        build: |size, rng| text([&zigzag(size, rng.chance(50))]),
     },
     Shape {
         name: "maze",
         about: "a mirror in every cell, nearly all touched from both sides",
         weight: 3,
-        build: |size, dice| text([&maze(size, dice)]),
+        build: |size, rng| text([&maze(size, rng)]),
     },
     Shape {
         name: "mixed",
@@ -59,13 +59,13 @@ pub const SHAPES: &[Shape] = &[
         name: "falling",
         about: "20 rooms of falling size, each within what the last one left behind",
         weight: 2,
-        build: |size, dice| text(&falling(size, dice)),
+        build: |size, rng| text(&falling(size, rng)),
     },
     Shape {
         name: "rising",
         about: "20 rooms of rising size",
         weight: 1,
-        build: |size, dice| text(falling(size, dice).iter().rev()),
+        build: |size, rng| text(falling(size, rng).iter().rev()),
     },
     Shape {
         name: "heavy",
@@ -78,49 +78,49 @@ pub const SHAPES: &[Shape] = &[
 /// A cell that the beam has not come to yet.
 const UNDECIDED: u8 = b'?';
 
-fn mixed(size: usize, dice: &mut Dice) -> Vec<u8> {
-    let count = dice.pick(&[2, 2, 2, 3, 3, 5]);
-    let full = dice.below(count);
+fn mixed(size: usize, rng: &mut SeededRandom) -> Vec<u8> {
+    let count = rng.pick(&[2, 2, 2, 3, 3, 5]);
+    let full = rng.below(count);
     let room = |index| {
-        let side = if index == full || dice.chance(30) { size } else { dice.within(1..=size) };
-        any_kind(side, dice)
+        let side = if index == full || rng.chance(30) { size } else { rng.within(1..=size) };
+        any_kind(side, rng)
     };
     text(&(0..count).map(room).collect::<Vec<Square>>())
 }
 
-fn falling(size: usize, dice: &mut Dice) -> Vec<Square> {
+fn falling(size: usize, rng: &mut SeededRandom) -> Vec<Square> {
     let sides = std::iter::successors(Some(size), |side| Some((side * 3 / 4).max(1)));
-    let room = |side| if dice.chance(50) { maze(side, dice) } else { wander(side, dice) };
+    let room = |side| if rng.chance(50) { maze(side, rng) } else { wander(side, rng) };
     sides.take(MOST_ROOMS).map(room).collect()
 }
 
 /// Enough to stop a tree set of mirrors in C++, and no more, so that plain Python still passes.
 /// Most go by columns, which costs a tree ordered by rows the most.
-fn heavy(size: usize, dice: &mut Dice) -> Vec<u8> {
+fn heavy(size: usize, rng: &mut SeededRandom) -> Vec<u8> {
     let room = |index| match index % 5 {
         1 | 2 | 4 => zigzag(size, index % 10 != 2),
-        _ => wander(size.min(30), dice),
+        _ => wander(size.min(30), rng),
     };
     text(&(0..MOST_ROOMS).map(room).collect::<Vec<Square>>())
 }
 
-fn any_kind(size: usize, dice: &mut Dice) -> Square {
-    match dice.below(10) {
-        0..2 => random(size, dice),
-        2..6 => wander(size, dice),
-        6..8 => maze(size, dice),
+fn any_kind(size: usize, rng: &mut SeededRandom) -> Square {
+    match rng.below(10) {
+        0..2 => random(size, rng),
+        2..6 => wander(size, rng),
+        6..8 => maze(size, rng),
         8 => weave(size),
         _ => spiral(size),
     }
 }
 
-fn random(size: usize, dice: &mut Dice) -> Square {
-    let mirrors = dice.pick(&[10, 40, 70, 100]);
-    Square::from_fn(size, |_| random_cell(mirrors, dice))
+fn random(size: usize, rng: &mut SeededRandom) -> Square {
+    let mirrors = rng.pick(&[10, 40, 70, 100]);
+    Square::from_fn(size, |_| random_cell(mirrors, rng))
 }
 
-fn random_cell(mirrors: usize, dice: &mut Dice) -> u8 {
-    match dice.below(200) {
+fn random_cell(mirrors: usize, rng: &mut SeededRandom) -> u8 {
+    match rng.below(200) {
         roll if roll < mirrors => SLASH,
         roll if roll < 2 * mirrors => BACKSLASH,
         _ => EMPTY,
@@ -128,13 +128,13 @@ fn random_cell(mirrors: usize, dice: &mut Dice) -> u8 {
 }
 
 /// Each cell is decided when the beam first comes to it, if possible so that it stays inside.
-fn wander(size: usize, dice: &mut Dice) -> Square {
-    let mirrors = dice.pick(&[30, 60, 90]);
+fn wander(size: usize, rng: &mut SeededRandom) -> Square {
+    let mirrors = rng.pick(&[30, 60, 90]);
     let mut room = Square::filled(size, UNDECIDED);
     let mut beam = Some(((0, 0), RIGHT));
     while let Some((cell, heading)) = beam {
-        let first = random_cell(mirrors, dice);
-        let spare = dice.below(CELLS.len());
+        let first = random_cell(mirrors, rng);
+        let spare = rng.below(CELLS.len());
         let mut choices = (0..3).map(|turn| CELLS[(spare + turn) % 3]);
         let mut attempt = |content| {
             room[cell] = content;
@@ -143,12 +143,16 @@ fn wander(size: usize, dice: &mut Dice) -> Square {
         beam = attempt(first).or_else(|| choices.find_map(attempt));
     }
     for cell in room.cells.iter_mut().filter(|cell| **cell == UNDECIDED) {
-        *cell = random_cell(mirrors, dice);
+        *cell = random_cell(mirrors, rng);
     }
     room
 }
 
-fn next_undecided(room: &Square, mut cell: Cell, mut heading: Heading) -> Option<(Cell, Heading)> {
+fn next_undecided(
+    room: &Square,
+    mut cell: Position,
+    mut heading: Heading,
+) -> Option<(Position, Heading)> {
     while room[cell] != UNDECIDED {
         heading = reflect(room[cell], heading);
         cell = room.step(cell, heading)?;
@@ -158,7 +162,7 @@ fn next_undecided(room: &Square, mut cell: Cell, mut heading: Heading) -> Option
 
 /// Mirrors are the edges of a random tree on every second corner of the cells, and of the gaps
 /// between its branches. The beam walks right round the tree, as a hand on the wall of a maze does.
-fn maze(size: usize, dice: &mut Dice) -> Square {
+fn maze(size: usize, rng: &mut SeededRandom) -> Square {
     let gaps = [[SLASH, BACKSLASH], [BACKSLASH, SLASH]].map(|pair| pair.repeat(size));
     let cells = (0..size).map(|row| &gaps[row % 2][..size]).collect::<Vec<&[u8]>>().concat();
     let mut room = Square { size, cells };
@@ -168,7 +172,7 @@ fn maze(size: usize, dice: &mut Dice) -> Square {
         // joins the branches into one tree.
         for corner in (1 + row % 2..size).step_by(2) {
             let (can_left, can_right) = (corner > 1, corner + 1 < size);
-            let left = can_left && (row == 1 || !can_right || dice.chance(50));
+            let left = can_left && (row == 1 || !can_right || rng.chance(50));
             if left {
                 room[(row, corner - 1)] = BACKSLASH;
             }
@@ -181,21 +185,21 @@ fn maze(size: usize, dice: &mut Dice) -> Square {
 }
 
 fn snake(size: usize) -> Square {
-    let mut pen = Pen::new(size);
+    let mut beam = BeamBuilder::new(size);
     for across in [RIGHT, LEFT].into_iter().cycle().take(size) {
-        pen.go(across, size - 1).go(DOWN, 1);
+        beam.go(across, size - 1).go(DOWN, 1);
     }
-    pen.room
+    beam.room
 }
 
 fn spiral(size: usize) -> Square {
-    let mut pen = Pen::new(size);
-    pen.go(RIGHT, size - 1);
+    let mut beam = BeamBuilder::new(size);
+    beam.go(RIGHT, size - 1);
     let lengths = (1..size).rev().flat_map(|length| [length; 2]);
     for (heading, length) in [DOWN, LEFT, UP, RIGHT].into_iter().cycle().zip(lengths) {
-        pen.go(heading, length);
+        beam.go(heading, length);
     }
-    pen.room
+    beam.room
 }
 
 /// The first and last columns turn the beam between rows; the first and last rows, between columns.
@@ -203,44 +207,44 @@ fn weave(size: usize) -> Square {
     if size < 4 {
         return spiral(size);
     }
-    let mut pen = Pen::new(size);
+    let mut beam = BeamBuilder::new(size);
     let rows = (size - 2) / 2 * 2;
-    pen.go(DOWN, 1);
+    beam.go(DOWN, 1);
     for across in [RIGHT, LEFT].into_iter().cycle().take(rows) {
-        pen.go(across, size - 1).go(DOWN, 1);
+        beam.go(across, size - 1).go(DOWN, 1);
     }
-    pen.go(DOWN, size - 2 - rows);
+    beam.go(DOWN, size - 2 - rows);
     for along in [UP, DOWN].into_iter().cycle().take(size - 2) {
-        pen.go(RIGHT, 1).go(along, size - 1);
+        beam.go(RIGHT, 1).go(along, size - 1);
     }
-    pen.room
+    beam.room
 }
 
 /// Up and down within each pair of rows, or the same by columns.
 fn zigzag(size: usize, by_columns: bool) -> Square {
     let [forth, back, near, far] =
         if by_columns { [DOWN, UP, LEFT, RIGHT] } else { [RIGHT, LEFT, UP, DOWN] };
-    let mut pen = Pen::new(size);
+    let mut beam = BeamBuilder::new(size);
     // An odd number of teeth ends on the far side of the pair, next to the following pair.
     let teeth = (size - 1) / 2 * 2 + 1;
     for along in [forth, back].into_iter().cycle().take(size / 2) {
         for tooth in 1..teeth {
-            pen.go(if tooth % 2 == 1 { far } else { near }, 1).go(along, 1);
+            beam.go(if tooth % 2 == 1 { far } else { near }, 1).go(along, 1);
         }
-        pen.go(far, 2);
+        beam.go(far, 2);
     }
-    pen.room
+    beam.room
 }
 
 /// Leads the beam through an empty room, and leaves a mirror wherever it turns.
-struct Pen {
+struct BeamBuilder {
     room: Square,
     /// `None` once the beam is outside.
-    at: Option<Cell>,
+    at: Option<Position>,
     heading: Heading,
 }
 
-impl Pen {
+impl BeamBuilder {
     fn new(size: usize) -> Self {
         Self { room: Square::filled(size, EMPTY), at: Some((0, 0)), heading: RIGHT }
     }

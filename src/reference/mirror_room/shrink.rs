@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
 use super::room::{BACKSLASH, CELLS, EMPTY, SLASH, text};
-use crate::reference::Dice;
-use crate::reference::simplify::{Edit, cut_and_disturb, cuts, plainings};
+use crate::reference::SeededRandom;
+use crate::reference::simplify::{GridEdit, cut_and_mutate, cuts, replacements};
 use crate::reference::square::Square;
 use crate::shrink::{Step, halvings};
 
@@ -18,10 +18,12 @@ pub fn steps(rooms: Vec<Square>) -> Vec<Step> {
             }));
         }
     }
-    let kinds: [fn(usize) -> Vec<Edit>; 3] = [
-        |size| Vec::from_iter((size > 2).then_some(Edit::Cut { corner: (1, 1), width: size - 1 })),
+    let kinds: [fn(usize) -> Vec<GridEdit>; 3] = [
+        |size| {
+            Vec::from_iter((size > 2).then_some(GridEdit::Cut { corner: (1, 1), width: size - 1 }))
+        },
         |size| cuts(size, 1),
-        |size| plainings(size, &[SLASH, BACKSLASH], EMPTY),
+        |size| replacements(size, &[SLASH, BACKSLASH], EMPTY),
     ];
     for edits in kinds {
         for (index, room) in rooms.iter().enumerate() {
@@ -31,7 +33,7 @@ pub fn steps(rooms: Vec<Square>) -> Vec<Step> {
     steps
 }
 
-fn in_room(rooms: &Arc<Vec<Square>>, index: usize, edit: Edit) -> Step {
+fn in_room(rooms: &Arc<Vec<Square>>, index: usize, edit: GridEdit) -> Step {
     let rooms = Arc::clone(rooms);
     Box::new(move || {
         let simpler = edit.apply(&rooms[index])?;
@@ -40,11 +42,11 @@ fn in_room(rooms: &Arc<Vec<Square>>, index: usize, edit: Edit) -> Step {
 }
 
 /// Several rooms may change at once, since a mistake can depend on their being alike.
-pub fn mutate(mut rooms: Vec<Square>, dice: &mut Dice) -> Option<Vec<u8>> {
+pub fn mutate(mut rooms: Vec<Square>, rng: &mut SeededRandom) -> Option<Vec<u8>> {
     let largest = rooms.iter().map(|room| room.size).max().filter(|&size| size > 1)?;
     for room in &mut rooms {
-        if room.size == largest || (room.size > 1 && dice.chance(50)) {
-            *room = cut_and_disturb(room, &CELLS, dice);
+        if room.size == largest || (room.size > 1 && rng.chance(50)) {
+            *room = cut_and_mutate(room, &CELLS, rng);
         }
     }
     Some(text(&rooms))

@@ -10,7 +10,7 @@ use crate::model::{Counterexample, Event, Finding, Search, Submission, Verdict};
 use crate::program::Plan;
 use crate::sandbox::interrupt;
 use crate::session::distinct::warn_if_few;
-use crate::session::stress::{Goal, hunt};
+use crate::session::stress::{SearchSettings, hunt};
 use crate::submission::Student;
 use crate::text::shorten;
 
@@ -81,8 +81,12 @@ impl Grader<'_> {
     fn hunt(&self, plan: &Plan, runs: u64, state: &Path) -> Result<Outcome> {
         let judge = &self.session.judge;
         let program = judge.builder.build(plan)?;
-        let hunted =
-            hunt(self.session, &program, self.session.limits(plan), &Goal::runs(SEED, runs));
+        let hunted = hunt(
+            self.session,
+            &program,
+            self.session.limits(plan),
+            &SearchSettings::runs(SEED, runs),
+        );
         judge.sandbox.release(&program.view);
         // What an interrupt left half shrunk must not be kept as the result.
         interrupt::check()?;

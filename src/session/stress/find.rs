@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::trial::Failure;
+use super::trial::FailedTest;
 use crate::blob::Blob;
 use crate::digest::Digest;
 use crate::judge::Test;
@@ -25,7 +25,7 @@ pub struct Find {
 impl Find {
     pub(super) fn new(
         problem: &Problem,
-        Failure { test, result, output }: Failure,
+        FailedTest { test, result, output }: FailedTest,
         seed: u64,
         from_bytes: u64,
         end: ShrinkingEnd,

@@ -25,7 +25,7 @@ use trial::{Attempted, Trial};
 pub const DEFAULT_SHRINK_TIME: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Debug)]
-pub struct Goal {
+pub struct SearchSettings {
     pub seed: u64,
     /// The search ends at whichever of these two comes first.
     pub runs: Option<u64>,
@@ -35,7 +35,7 @@ pub struct Goal {
     pub shrink_time: Duration,
 }
 
-impl Goal {
+impl SearchSettings {
     pub fn runs(seed: u64, runs: u64) -> Self {
         let shrink_time = DEFAULT_SHRINK_TIME;
         Self { seed, runs: Some(runs), time: None, largest_size: None, shape: None, shrink_time }
@@ -66,7 +66,7 @@ pub fn prepare(session: &Session<'_>) -> Result<()> {
 pub fn run(
     session: &Session<'_>,
     candidate: &ProgramSpec,
-    goal: &Goal,
+    goal: &SearchSettings,
 ) -> Result<(Report, Option<Find>)> {
     Rounds::new(session.problem, goal)?;
     (session.observer)(Event::Status("building"));
@@ -104,7 +104,12 @@ pub fn run(
 
 /// Searches and shrinks, on all the workers. An interrupt while it shrinks is no error, so that
 /// the best so far is not lost.
-pub fn hunt(session: &Session<'_>, program: &Program, limits: Limits, goal: &Goal) -> Result<Hunt> {
+pub fn hunt(
+    session: &Session<'_>,
+    program: &Program,
+    limits: Limits,
+    goal: &SearchSettings,
+) -> Result<Hunt> {
     let rounds = Rounds::new(session.problem, goal)?;
     let trial = Trial::new(session, program, limits, goal.time);
     let is_size_known = session.problem.builtin.is_some() || goal.largest_size.is_some();

@@ -3,9 +3,9 @@
 
 use anyhow::Result;
 
-use super::Goal;
+use super::SearchSettings;
 use crate::problem::{Problem, Recipe};
-use crate::reference::{Dice, Shape};
+use crate::reference::{SeededRandom, Shape};
 
 /// The largest size that a generator of the user's is asked for, unless they name one.
 const DEFAULT_LARGEST: u32 = 100;
@@ -36,7 +36,7 @@ pub struct Rounds {
 }
 
 impl Rounds {
-    pub fn new(problem: &Problem, goal: &Goal) -> Result<Self> {
+    pub fn new(problem: &Problem, goal: &SearchSettings) -> Result<Self> {
         let builtin = problem.builtin.map(|builtin| builtin.about());
         let sizes = builtin.map_or(1..=DEFAULT_LARGEST, |about| about.sizes.clone());
         let most = goal.largest_size.unwrap_or(*sizes.end());
@@ -61,14 +61,14 @@ impl Rounds {
     }
 
     pub fn recipe(&self, round: u64) -> Recipe {
-        let mut dice = Dice::new(self.seed, u64::MAX - round);
+        let mut rng = SeededRandom::new(self.seed, u64::MAX - round);
         let since = round.checked_sub(CLIMB_STARTS).filter(|since| since % ROUNDS_A_RUNG == 0);
         let rung = since.map(|since| self.climb.get((since / ROUNDS_A_RUNG) as usize));
         let (size, shape) = match rung {
             Some(Some(&rung)) => rung,
             Some(None) if round.is_multiple_of(FULL_EVERY) => (self.most, None),
-            Some(None) if round.is_multiple_of(MIDDLING_EVERY) => (self.middling(&mut dice), None),
-            _ => (self.least + u64::from(dice.pick(&SMALL)).min(round / 2) as u32, None),
+            Some(None) if round.is_multiple_of(MIDDLING_EVERY) => (self.middling(&mut rng), None),
+            _ => (self.least + u64::from(rng.pick(&SMALL)).min(round / 2) as u32, None),
         };
         Recipe {
             shape: self.shape.clone().or(shape.map(str::to_owned)),
@@ -78,15 +78,15 @@ impl Rounds {
     }
 
     /// An input for a fresh search while shrinking. Its seed is small, for a generator's `atoi`.
-    pub fn fresh(&self, size: u32, dice: &mut Dice) -> Recipe {
-        Recipe { shape: self.shape.clone(), size, seed: u64::from(dice.word() >> 1) }
+    pub fn fresh(&self, size: u32, rng: &mut SeededRandom) -> Recipe {
+        Recipe { shape: self.shape.clone(), size, seed: u64::from(rng.word() >> 1) }
     }
 
     /// Each doubling of the size is as likely as the next.
-    fn middling(&self, dice: &mut Dice) -> u32 {
+    fn middling(&self, rng: &mut SeededRandom) -> u32 {
         let doublings = (self.most / self.small()).max(1).ilog2() as usize;
-        let top = (self.most >> dice.within(0..=doublings)) as usize;
-        (dice.within(top / 2..=top) as u32).max(self.least)
+        let top = (self.most >> rng.within(0..=doublings)) as usize;
+        (rng.within(top / 2..=top) as u32).max(self.least)
     }
 }
 
@@ -111,7 +111,11 @@ mod tests {
             [("mirror-room", None, 1000), ("", None, 100), ("", Some(3), 3), ("", Some(!0), !0)]
         {
             let problem = Problem { builtin: crate::reference::find(name), ..Problem::default() };
-            let rounds = Rounds::new(&problem, &Goal { largest_size, ..Goal::runs(7, 0) }).unwrap();
+            let rounds = Rounds::new(
+                &problem,
+                &SearchSettings { largest_size, ..SearchSettings::runs(7, 0) },
+            )
+            .unwrap();
             let sizes: Vec<u32> = (0..2000).map(|round| rounds.recipe(round).size).collect();
             assert_eq!(sizes[0], 1);
             assert!(sizes.iter().all(|size| (1..=full).contains(size)));

@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::rounds::Rounds;
-use super::trial::{Failure, Make, Trial};
+use super::trial::{FailedTest, Make, Trial};
 use crate::blob::Blob;
 use crate::judge::Test;
 use crate::model::{Bytes, Limits, ShrinkingEnd, Verdict};
 use crate::problem::Recipe;
-use crate::reference::Dice;
+use crate::reference::SeededRandom;
 use crate::sandbox::interrupt;
 use crate::shrink::{self, Step};
 
@@ -33,10 +33,10 @@ const HASTE: u32 = 20;
 pub fn shrink(
     search: &Trial<'_>,
     rounds: &Rounds,
-    first: Failure,
+    first: FailedTest,
     recipe: Recipe,
     time: Duration,
-) -> (Failure, ShrinkingEnd) {
+) -> (FailedTest, ShrinkingEnd) {
     let started = Instant::now();
     let mut best = first;
     if best.result.verdict == Verdict::TimeLimit {
@@ -56,10 +56,10 @@ pub fn shrink(
 fn in_haste(
     search: &Trial<'_>,
     rounds: &Rounds,
-    first: &Failure,
+    first: &FailedTest,
     recipe: &Recipe,
     time: Duration,
-) -> Result<Option<(Failure, ShrinkingEnd)>> {
+) -> Result<Option<(FailedTest, ShrinkingEnd)>> {
     let real = search.limits;
     let start_up = search.quickest_pass().unwrap_or(real.cpu / HASTE);
     let cpu = (real.cpu / HASTE).max(start_up * 3).min(real.cpu);
@@ -78,18 +78,18 @@ fn in_haste(
 struct Shrinker<'a> {
     trial: &'a Trial<'a>,
     rounds: &'a Rounds,
-    best: Failure,
+    best: FailedTest,
     /// What the last generated failure was made from.
     recipe: Recipe,
     fresh_searches: u64,
 }
 
 impl<'a> Shrinker<'a> {
-    fn new(trial: &'a Trial<'a>, rounds: &'a Rounds, best: Failure, recipe: Recipe) -> Self {
+    fn new(trial: &'a Trial<'a>, rounds: &'a Rounds, best: FailedTest, recipe: Recipe) -> Self {
         Self { trial, rounds, best, recipe, fresh_searches: 0 }
     }
 
-    fn finish(mut self) -> (Failure, ShrinkingEnd) {
+    fn finish(mut self) -> (FailedTest, ShrinkingEnd) {
         // A trial that shrinks fails only when it is interrupted.
         let end = match self.shrink() {
             Err(_) => ShrinkingEnd::Interrupted,
@@ -140,12 +140,12 @@ impl<'a> Shrinker<'a> {
     }
 
     fn edit(&mut self) -> Result<()> {
-        let mut descent = shrink::Descent::default();
+        let mut cursor = shrink::StepCursor::default();
         while let Some(steps) = self.steps() {
-            let steps = descent.untried(&steps);
+            let steps = cursor.untried(&steps);
             let make = |index: u64| self.edited(steps[index as usize]());
             let found = self.first_failing(steps.len() as u64, &make)?;
-            let goes_on = descent.advance(found.as_ref().map(|(index, _)| *index as usize));
+            let goes_on = cursor.advance(found.as_ref().map(|(index, _)| *index as usize));
             if let Some((_, simpler)) = found {
                 self.best = simpler;
             }
@@ -170,18 +170,19 @@ impl<'a> Shrinker<'a> {
     fn search_afresh(&mut self, largest: u32, count: u64) -> Result<bool> {
         let Some(span) = largest.checked_sub(self.rounds.least) else { return Ok(false) };
         self.fresh_searches += 1;
-        let dice = |index: u64| Dice::new(self.recipe.seed, self.fresh_searches << 32 | index);
+        let rng =
+            |index: u64| SeededRandom::new(self.recipe.seed, self.fresh_searches << 32 | index);
         let recipe = |index: u64| {
-            let mut dice = dice(index);
+            let mut rng = rng(index);
             // A size just below the best is the likeliest to fail as well.
-            let below = if dice.chance(60) { 0 } else { dice.within(0..=span as usize) };
-            self.rounds.fresh(largest - below as u32, &mut dice)
+            let below = if rng.chance(60) { 0 } else { rng.within(0..=span as usize) };
+            self.rounds.fresh(largest - below as u32, &mut rng)
         };
         let best = self.best.test.input.bytes()?;
         let builtin = self.trial.session.problem.builtin;
         let mutator = builtin.filter(|builtin| builtin.size_of(&best) == largest + 1);
         let make = |index: u64| match mutator.filter(|_| index.is_multiple_of(2)) {
-            Some(builtin) => self.edited(builtin.mutate(&best, &mut dice(index))),
+            Some(builtin) => self.edited(builtin.mutate(&best, &mut rng(index))),
             None => self.generated(&recipe(index)),
         };
         let Some((index, smaller)) = self.first_failing(count, &make)? else { return Ok(false) };
@@ -189,7 +190,7 @@ impl<'a> Shrinker<'a> {
         Ok(true)
     }
 
-    fn first_failing(&self, count: u64, make: Make<'_>) -> Result<Option<(u64, Failure)>> {
+    fn first_failing(&self, count: u64, make: Make<'_>) -> Result<Option<(u64, FailedTest)>> {
         let attempted = self.trial.search(count, make)?;
         Ok(attempted.failure.map(|failure| (attempted.count - 1, failure)))
     }

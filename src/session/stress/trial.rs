@@ -19,7 +19,7 @@ use crate::sync::lock;
 const STATUS_EVERY: Duration = Duration::from_millis(100);
 
 #[derive(Clone)]
-pub struct Failure {
+pub struct FailedTest {
     pub test: Test,
     pub result: CaseResult,
     pub output: Blob,
@@ -28,7 +28,7 @@ pub struct Failure {
 pub struct Attempted {
     /// How many inputs had their turn. The last of them is the failure, if there is one.
     pub count: u64,
-    pub failure: Option<Failure>,
+    pub failure: Option<FailedTest>,
 }
 
 /// Makes the input with this number, or `None` to leave it out.
@@ -81,7 +81,7 @@ impl<'a> Trial<'a> {
     }
 
     /// A trial of the same program that looks for more failures like `failure`.
-    pub fn like(&self, failure: &Failure, limits: Limits, time: Option<Duration>) -> Self {
+    pub fn like(&self, failure: &FailedTest, limits: Limits, time: Option<Duration>) -> Self {
         Self {
             wanted: Some(failure.result.verdict),
             best_bytes: AtomicU64::new(failure.test.input.len()),
@@ -124,7 +124,7 @@ impl<'a> Trial<'a> {
                 judged = confirmed;
             }
             self.best_bytes.store(test.input.len(), Relaxed);
-            let failure = Failure { test, result: judged.result, output: judged.output };
+            let failure = FailedTest { test, result: judged.result, output: judged.output };
             return Ok(Attempted { count: reached, failure: Some(failure) });
         }
     }

@@ -5,9 +5,9 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 
 /// Random choices that never change for a seed. Only ChaCha's raw words are fixed by a standard,
 /// so all that is made from them is spelt out here.
-pub struct Dice(ChaCha8Rng);
+pub struct SeededRandom(ChaCha8Rng);
 
-impl Dice {
+impl SeededRandom {
     /// Each `stream` of a seed is independent of the others.
     pub fn new(seed: u64, stream: u64) -> Self {
         let mut key = [0; 32];

@@ -1,14 +1,14 @@
-//! The pieces that shapes are made of. As there, the use of the dice must never change.
+//! The pieces that shapes are made of. As there, the use of the random numbers must never change.
 
 use super::house::{DOOR, FLOOR, SPOT, WALL};
 use super::light::Light;
-use crate::reference::Dice;
-use crate::reference::square::{Cell, Square, all_cells, heading};
+use crate::reference::SeededRandom;
+use crate::reference::square::{Position, Square, all_cells, heading};
 
 /// A grid without doors, with its own share of walls and of mirror places.
-pub fn scatter(size: usize, dice: &mut Dice) -> Square {
-    let (walls, spots) = (dice.pick(&[0, 10, 20, 20, 30]), dice.pick(&[30, 50, 70, 85, 100]));
-    Square::from_fn(size, |_| match (dice.chance(walls), dice.chance(spots)) {
+pub fn scatter(size: usize, rng: &mut SeededRandom) -> Square {
+    let (walls, spots) = (rng.pick(&[0, 10, 20, 20, 30]), rng.pick(&[30, 50, 70, 85, 100]));
+    Square::from_fn(size, |_| match (rng.chance(walls), rng.chance(spots)) {
         (true, _) => WALL,
         (false, true) => SPOT,
         (false, false) => FLOOR,
@@ -16,15 +16,21 @@ pub fn scatter(size: usize, dice: &mut Dice) -> Square {
 }
 
 /// Fills a walled chamber at random, so that light can pass between two gaps in its wall.
-pub fn furnish(grid: &mut Square, corner: Cell, width: usize, gaps: [Cell; 2], dice: &mut Dice) {
+pub fn fill_chamber(
+    grid: &mut Square,
+    corner: Position,
+    width: usize,
+    gaps: [Position; 2],
+    rng: &mut SeededRandom,
+) {
     let gaps = gaps.map(|(row, column)| (row + 1 - corner.0, column + 1 - corner.1));
     let mut chamber = Square::filled(width + 2, WALL);
-    let contents = scatter(width, dice);
+    let contents = scatter(width, rng);
     all_cells(width).for_each(|cell| chamber[(cell.0 + 1, cell.1 + 1)] = contents[cell]);
     gaps.into_iter().for_each(|gap| chamber[gap] = DOOR);
     if Light::spread(&chamber, gaps[0]).mirrors_to(gaps[1]).is_none() {
         let [from, to] = gaps.map(|(row, column)| (row.clamp(1, width), column.clamp(1, width)));
-        dig(&mut chamber, &wander(from, to, dice));
+        clear_route(&mut chamber, &random_route(from, to, rng));
     }
     for (row, column) in all_cells(width) {
         grid[(corner.0 + row, corner.1 + column)] = chamber[(row + 1, column + 1)];
@@ -32,30 +38,30 @@ pub fn furnish(grid: &mut Square, corner: Cell, width: usize, gaps: [Cell; 2], d
 }
 
 /// Puts in the doors, and digs a way between them if there is none.
-pub fn with_doors(mut grid: Square, doors: [Cell; 2], dice: &mut Dice) -> Square {
+pub fn with_doors(mut grid: Square, doors: [Position; 2], rng: &mut SeededRandom) -> Square {
     doors.into_iter().for_each(|door| grid[door] = DOOR);
     if Light::spread(&grid, doors[0]).mirrors_to(doors[1]).is_none() {
-        dig(&mut grid, &wander(doors[0], doors[1], dice));
+        clear_route(&mut grid, &random_route(doors[0], doors[1], rng));
     }
     grid
 }
 
 /// Of a few cells that `first` can light, the one that takes most mirrors gets the second door.
-pub fn with_far_door(mut grid: Square, first: Cell, dice: &mut Dice) -> Square {
+pub fn with_far_door(mut grid: Square, first: Position, rng: &mut SeededRandom) -> Square {
     grid[first] = DOOR;
     let light = Light::spread(&grid, first);
-    let others: Vec<Cell> = all_cells(grid.size).filter(|&cell| cell != first).collect();
-    let mut second = dice.pick(&others);
-    for _ in 0..dice.within(0..=2 * grid.size) {
-        let rival = dice.pick(&others);
+    let others: Vec<Position> = all_cells(grid.size).filter(|&cell| cell != first).collect();
+    let mut second = rng.pick(&others);
+    for _ in 0..rng.within(0..=2 * grid.size) {
+        let rival = rng.pick(&others);
         if light.mirrors_to(rival) > light.mirrors_to(second) {
             second = rival;
         }
     }
-    with_doors(grid, [first, second], dice)
+    with_doors(grid, [first, second], rng)
 }
 
-pub fn with_farthest_door(mut grid: Square, first: Cell) -> Square {
+pub fn with_farthest_door(mut grid: Square, first: Position) -> Square {
     // With its neighbour open, the first door lights at least one cell.
     grid[(first.0 + 1, first.1)] = SPOT;
     grid[first] = DOOR;
@@ -67,18 +73,18 @@ pub fn with_farthest_door(mut grid: Square, first: Cell) -> Square {
     grid
 }
 
-pub fn two_of(mut cells: Vec<Cell>, dice: &mut Dice) -> [Cell; 2] {
-    [(); 2].map(|()| cells.swap_remove(dice.below(cells.len())))
+pub fn two_of(mut cells: Vec<Position>, rng: &mut SeededRandom) -> [Position; 2] {
+    [(); 2].map(|()| cells.swap_remove(rng.below(cells.len())))
 }
 
 /// The corners of a random way that never leads away from `to`.
-fn wander(from: Cell, to: Cell, dice: &mut Dice) -> Vec<Cell> {
+fn random_route(from: Position, to: Position, rng: &mut SeededRandom) -> Vec<Position> {
     let (mut corners, mut at) = (vec![from], from);
-    let mut vertical = dice.chance(50);
+    let mut vertical = rng.chance(50);
     while at != to {
         let (moving, goal) = if vertical { (&mut at.0, to.0) } else { (&mut at.1, to.1) };
         if *moving != goal {
-            let length = dice.within(1..=moving.abs_diff(goal));
+            let length = rng.within(1..=moving.abs_diff(goal));
             *moving = if *moving < goal { *moving + length } else { *moving - length };
             corners.push(at);
         }
@@ -88,7 +94,7 @@ fn wander(from: Cell, to: Cell, dice: &mut Dice) -> Vec<Cell> {
 }
 
 /// Clears the walls between the corners, and lets a mirror stand at each that is not a door.
-pub fn dig(grid: &mut Square, corners: &[Cell]) {
+pub fn clear_route(grid: &mut Square, corners: &[Position]) {
     for leg in corners.windows(2) {
         let mut at = leg[0];
         while let Some(next) = grid.step(at, heading(at, leg[1])).filter(|_| at != leg[1]) {
