@@ -1,5 +1,6 @@
 use std::ops::RangeInclusive;
 
+use super::cells::{DOOR, FLOOR, SPOT, WALL};
 use super::light::Light;
 use crate::reference::InvalidInput;
 use crate::reference::lines::LineReader;
@@ -7,12 +8,6 @@ use crate::reference::square::{Position, Square};
 use crate::text::count;
 
 pub const SIZES: RangeInclusive<u32> = 2..=50;
-
-pub const DOOR: u8 = b'#';
-pub const FLOOR: u8 = b'.';
-/// A place where a mirror may be put.
-pub const SPOT: u8 = b'!';
-pub const WALL: u8 = b'*';
 
 /// A valid input. It comes with its answer, since having one is among the rules.
 pub struct House {

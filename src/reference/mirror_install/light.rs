@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use super::house::{SPOT, WALL};
+use super::cells::{SPOT, WALL};
 use crate::reference::square::{DOWN, Heading, LEFT, Position, RIGHT, Square, UP};
 
 const AXES: [[Heading; 2]; 2] = [[LEFT, RIGHT], [UP, DOWN]];

@@ -1,5 +1,6 @@
 //! Mirror Installation: the fewest mirrors with which one door of a house sees the other.
 
+mod cells;
 mod house;
 mod light;
 mod pieces;

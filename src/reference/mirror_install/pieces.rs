@@ -1,6 +1,6 @@
 //! The pieces that shapes are made of. As there, the use of the random numbers must never change.
 
-use super::house::{DOOR, FLOOR, SPOT, WALL};
+use super::cells::{DOOR, FLOOR, SPOT, WALL};
 use super::light::Light;
 use crate::reference::SeededRandom;
 use crate::reference::square::{Position, Square, all_cells, heading};

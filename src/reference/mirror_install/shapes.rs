@@ -2,7 +2,8 @@
 //!
 //! Any change to what is drawn at random, or in which order, changes every user's seeds.
 
-use super::house::{DOOR, FLOOR, SPOT, WALL, text};
+use super::cells::{DOOR, FLOOR, SPOT, WALL};
+use super::house::text;
 use super::pieces::{
     clear_route, fill_chamber, scatter, two_of, with_doors, with_far_door, with_farthest_door,
 };

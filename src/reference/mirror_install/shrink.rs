@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
-use super::house::{DOOR, FLOOR, SIZES, SPOT, WALL, text};
+use super::cells::{DOOR, FLOOR, SPOT, WALL};
+use super::house::{SIZES, text};
 use crate::reference::SeededRandom;
 use crate::reference::simplify::{GridEdit, cut_and_mutate, cuts, replacements};
 use crate::reference::square::Square;

@@ -1,4 +1,5 @@
-use super::house::{DOOR, FLOOR, SPOT, WALL, text};
+use super::cells::{DOOR, FLOOR, SPOT, WALL};
+use super::house::text;
 use super::*;
 use crate::reference::square::{DOWN, Heading, LEFT, Position, RIGHT, Square, UP};
 
