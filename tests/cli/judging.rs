@@ -2,6 +2,8 @@
 
 use crate::support::{BINARY, Folder, Run, needs, repository};
 
+const WRONG: &str = "WA (wrong answer):";
+
 /// `cat` prints the input, so the input is the output under test.
 fn judge(output: &str, answer: &str, flags: &str) -> Run {
     Folder::new().case("t/1", output, answer).run(&format!("test -c cat -d t {flags}"))
@@ -19,7 +21,7 @@ fn the_binary_alone_judges_both_problems() {
             .exits(0)
             .says("AC (accepted)");
         let wrong = format!("test '{solutions}/wrong_answer/{wrong}.cpp' --fail-fast");
-        folder.run(&wrong).exits(1).says("- expected + actual").says("not run");
+        folder.run(&wrong).exits(1).says(WRONG).says("- expected + actual").says("not run");
     }
     folder.run("problems").exits(0).says("mirror-install").says("mirror-room");
     folder.run("problems 2151").exits(0).says("2 s, 128 MiB").says("Shapes");
@@ -40,7 +42,8 @@ fn each_comparison_forgives_what_it_says() {
         ("0\n", "inf\n", "-e 1", 1),
         ("nan\n", "1\n", "-e 1", 1),
     ] {
-        judge(output, answer, flags).exits(code);
+        let run = judge(output, answer, &format!("{flags} --json -")).exits(code);
+        assert_eq!(run.verdicts(), [if code == 0 { "1:AC" } else { "1:WA" }], "{output:?}");
     }
 }
 
@@ -48,7 +51,7 @@ fn each_comparison_forgives_what_it_says() {
 fn a_failure_tells_its_whole_story() {
     let folder = Folder::new();
     folder.case("t/it's", "a\nb\nc\nd\n", "a\nb\nC!\nd\n").write("s.sh", "cat; echo note >&2\n");
-    let run = folder.run("test -c 'sh s.sh' -d t --json report.json").exits(1);
+    let run = folder.run("test -c 'sh s.sh' -d t --json report.json").exits(1).says(WRONG);
     let story = "  line 3: expected C!, got c
      input
        │ a
@@ -72,7 +75,10 @@ fn a_failure_tells_its_whole_story() {
         .lines()
         .next()
         .unwrap();
-    Run::of(folder.program("sh").args(["-c", repeat])).exits(1).says("0 of 1 case passed");
+    Run::of(folder.program("sh").args(["-c", repeat]))
+        .exits(1)
+        .says(WRONG)
+        .says("0 of 1 case passed");
     assert!(!run.stdout.contains('\x1b') && !repeat.contains("report.json"));
     Run::of(folder.command("test -c 'sh s.sh' -d t").env("CLICOLOR_FORCE", "1"))
         .says("\x1b[31m+ c");
@@ -95,9 +101,9 @@ fn plain_causes_get_a_hint() {
         ("Answer: 5\n", "5\n", "among extra words"),
         ("0.3333\n", "0.33333333\n", "print more digits"),
     ] {
-        judge(output, answer, "").exits(1).says(hint);
+        judge(output, answer, "").exits(1).says(WRONG).says(hint);
     }
-    judge("2\n", "1\n", "").never_says("hint");
+    judge("2\n", "1\n", "").exits(1).says(WRONG).never_says("hint");
 }
 
 #[test]
@@ -109,7 +115,12 @@ fn a_leftover_freopen_is_named() {
         .write("cases/1/input.txt", "5\n")
         .write("cases/1/expected.txt", "5\n")
         .write("input.txt", "5\n");
-    folder.write("a.c", source).run("test a.c -d cases").exits(1).says("it opens input.txt");
+    folder
+        .write("a.c", source)
+        .run("test a.c -d cases")
+        .exits(1)
+        .says(WRONG)
+        .says("it opens input.txt");
 }
 
 #[test]
@@ -121,6 +132,8 @@ fn a_huge_wrong_output_gets_a_short_diff() {
     let run = folder
         .run("test -c cat -d t")
         .exits(1)
+        .says("WA   lines")
+        .says("WA   row")
         .says("line 30001:")
         .says("line 1, column 2000001:")
         .says("778777");
@@ -128,7 +141,7 @@ fn a_huge_wrong_output_gets_a_short_diff() {
     let run = folder
         .run("test -c 'head -c 100000000 /dev/zero' -d t --case row --output-limit 200 -t 20")
         .exits(1)
-        .says("WA");
+        .says(WRONG);
     assert!(run.stdout.len() < 3000, "{}", run.stdout);
 }
 
