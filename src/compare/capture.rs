@@ -5,7 +5,7 @@ use super::scan::common_prefix;
 use crate::blob::{Blob, Spool};
 use crate::digest::Digest;
 
-/// Takes a program's output as it comes. For as long as that is the answer, it keeps nothing.
+/// A writer for a program's output, which keeps nothing for as long as the output is the answer.
 pub struct Capture<'a> {
     answer: &'a Blob,
     common: u64,
@@ -16,7 +16,7 @@ pub struct Capture<'a> {
 #[derive(Clone, Debug, Default)]
 pub struct Output {
     pub blob: Blob,
-    /// So many bytes at its start are known to be the answer's.
+    /// So many bytes at the output's start are known to be the answer's.
     pub common: u64,
 }
 
@@ -56,8 +56,8 @@ impl Write for Capture<'_> {
 }
 
 impl Output {
-    /// The same for outputs with the same lines. Of a huge one, its length and the part from its
-    /// first difference on stand for the whole.
+    /// The hash is the same for outputs with the same lines. Of a huge one, its length and the part
+    /// from its first difference on stand for the whole.
     pub fn hash(&self) -> io::Result<String> {
         const MOST: usize = 1 << 20;
         let skipped = if self.blob.len() as usize > MOST { self.common } else { 0 };

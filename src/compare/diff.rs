@@ -25,7 +25,7 @@ const SHORT_LINE: usize = 40;
 /// One text around its side of the mismatch.
 struct Window {
     before: Vec<Vec<u8>>,
-    /// From the line of the mismatch on.
+    /// The lines from that of the mismatch on.
     lines: Vec<Vec<u8>>,
     number: u64,
     /// Where the mismatch is in the first of `lines`, and in the line as it is in the text.
@@ -82,7 +82,7 @@ impl Window {
         self.lines.first().is_none_or(|line| line.len() <= SHORT_LINE)
     }
 
-    /// What stands at the mismatch: the whole line, or only the token.
+    /// Quotes what stands at the mismatch: the whole line, or only the token.
     fn quote(&self, whole_line: bool, skip: usize, mode: Mode) -> String {
         let Some(line) = self.lines.first() else { return "the end of the output".to_owned() };
         let rest = &self.rest_of_line()[skip..];
@@ -116,7 +116,7 @@ fn trimmed(line: &[u8], mode: Mode) -> &[u8] {
     if mode == Mode::Exact { line } else { line.trim_ascii_end() }
 }
 
-/// A space at the end would not show, so it is a dot.
+/// Makes a line fit to show. A space at its end would not be seen, so it becomes a dot.
 fn shown(line: &[u8]) -> String {
     let text = text::shorten(&text::visible(&line[..line.len().min(4 * WIDTH + 4)]), WIDTH);
     let kept = text.trim_end_matches(' ');
@@ -205,7 +205,7 @@ fn diff(
     Ok(diff)
 }
 
-/// Line against line, unless shifting some makes the diff shorter: answers repeat by chance.
+/// Sets line against line, unless shifting some makes the diff shorter: answers repeat by chance.
 fn align(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffOp> {
     let deadline = Some(Instant::now() + Duration::from_millis(100));
     let numbered = [old, new].map(|lines| Vec::from_iter(lines.iter().enumerate()));

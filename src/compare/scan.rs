@@ -48,7 +48,7 @@ impl<'a> Cursor<'a> {
         Self { reader: blob.reader(offset), buffer, start: 0, end: 0, offset }
     }
 
-    /// Empty only at the end. Else it holds all that is left, or more than any number.
+    /// Gives the unread bytes: all that are left, or more than the longest number has.
     #[inline]
     fn ahead(&mut self) -> io::Result<&[u8]> {
         if self.end - self.start <= MAX_NUMBER && self.start + MAX_NUMBER >= self.buffer.len() {
@@ -76,7 +76,7 @@ impl<'a> Cursor<'a> {
         self.offset += length as u64;
     }
 
-    /// The byte that it stops at.
+    /// Passes the bytes that `skips` accepts, and gives the first other one, if there is one.
     fn skip_while(&mut self, skips: impl Fn(u8) -> bool) -> io::Result<Option<u8>> {
         loop {
             let ahead = self.ahead()?;
@@ -135,7 +135,8 @@ impl Comparison {
         }
     }
 
-    /// On a difference it stays at the token's start, or in a long token, shortly before it.
+    /// Passes a token that both texts share. On a difference the cursors stay at the token's start,
+    /// or in a long token, shortly before the difference.
     fn pass_token(&self, answer: &mut Cursor<'_>, output: &mut Cursor<'_>) -> io::Result<bool> {
         let mut is_whole = true;
         loop {
@@ -156,7 +157,7 @@ impl Comparison {
         }
     }
 
-    /// From where the spacing first differs.
+    /// Passes the spacing in both texts, from where it first differs, and tells whether it matches.
     fn pass_gap(&self, answer: &mut Cursor<'_>, output: &mut Cursor<'_>) -> io::Result<bool> {
         if self.mode == Mode::Exact || self.same_spacing {
             return Ok(false);
@@ -189,7 +190,7 @@ impl Comparison {
     }
 }
 
-/// Finite and decimal: `inf` and `nan` are words.
+/// Reads a token as a number if it is finite and decimal: `inf` and `nan` are words.
 fn number(token: &[u8]) -> Option<f64> {
     str::from_utf8(token).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
 }

@@ -6,7 +6,7 @@ use proptest::test_runner::RngSeed;
 use super::*;
 use crate::blob::Blob;
 
-/// The rules as they are worded, on whole strings.
+/// Compares whole strings by the rules as they are worded.
 fn plainly(comparison: &Comparison, answer: &str, output: &str) -> bool {
     let same_token = |a: &str, b: &str| {
         let close = |epsilon: f64| match (a.parse::<f64>(), b.parse::<f64>()) {

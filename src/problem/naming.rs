@@ -39,7 +39,7 @@ const PREFIXES: [(&str, CasePart); 5] = [
 pub const NOT_CASES: [&str; 6] =
     ["a.out", "makefile.in", "manifest.in", "requirements.in", "readme.in", "nohup.out"];
 
-/// `path` is relative, with `/` between its parts.
+/// Reads a file's case and part from its `path`, which is relative, with `/` between its parts.
 pub fn read(path: &str) -> Option<Naming> {
     let (folder, file) = path.rsplit_once('/').unwrap_or(("", path));
     let lower = file.to_ascii_lowercase();
@@ -92,7 +92,7 @@ pub fn read(path: &str) -> Option<Naming> {
     }
 }
 
-/// The same for names that differ only in capitals and leading zeros.
+/// Gives a key that is the same for names that differ only in capitals and leading zeros.
 pub fn loosely(case: &str) -> String {
     let lower = case.to_lowercase();
     let stem = lower.trim_end_matches(|character: char| character.is_ascii_digit());

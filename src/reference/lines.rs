@@ -29,7 +29,7 @@ impl<'a> LineReader<'a> {
         })
     }
 
-    /// N on a line, then N rows of N cells.
+    /// Reads a grid: N on a line, then N rows of N cells.
     pub fn square(
         &mut self,
         sizes: RangeInclusive<u32>,

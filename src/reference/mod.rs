@@ -26,17 +26,17 @@ pub fn find(name: &str) -> Option<&'static dyn Builtin> {
     BUILTINS.iter().copied().find(named)
 }
 
-/// Every `input` here is clean text: UTF-8 with LF.
+/// A problem that gradelight itself solves and generates. Every `input` is UTF-8 with LF.
 pub trait Builtin: Sync {
     fn about(&self) -> &'static BuiltinInfo;
 
-    /// The answer, ending in a newline. This is also the validator.
+    /// Gives the input's answer, ending in a newline. The solver is also the validator.
     fn solve(&self, input: &[u8]) -> Result<String, InvalidInput>;
 
-    /// The answer, drawn. A grid too large to draw has only its caption.
+    /// Draws the input's answer. A grid too large to draw has only its caption.
     fn beams(&self, input: &[u8]) -> Result<Vec<Beam>, InvalidInput>;
 
-    /// A valid input, the same for the same arguments in every release. `shape` and `size` are
+    /// Makes a valid input, the same for the same arguments in every release. `shape` and `size` are
     /// among those in [`BuiltinInfo`]; without a shape, the seed picks one.
     fn generate(&self, shape: Option<&str>, size: u32, seed: u64) -> Vec<u8>;
 
@@ -46,7 +46,7 @@ pub trait Builtin: Sync {
     /// Ways to simplify a valid input, the boldest first.
     fn steps(&self, input: &[u8]) -> Vec<Step>;
 
-    /// A valid input made a row shorter and changed a little, for when no step helps. The result
+    /// Makes a valid input a row shorter and changes it a little, for when no step helps. The result
     /// may be invalid.
     fn mutate(&self, input: &[u8], rng: &mut SeededRandom) -> Option<Vec<u8>>;
 }
@@ -55,7 +55,7 @@ pub struct BuiltinInfo {
     pub name: &'static str,
     pub aliases: &'static [&'static str],
     pub title: &'static str,
-    /// In Markdown.
+    /// The problem's statement, in Markdown.
     pub statement: &'static str,
     pub time: std::time::Duration,
     pub memory: crate::model::Bytes,
@@ -66,7 +66,7 @@ pub struct BuiltinInfo {
 pub struct Shape {
     pub name: &'static str,
     pub about: &'static str,
-    /// How often a seed picks it, against the other shapes. A shape that is added later needs 0
+    /// How often a seed picks this shape, against the others. A shape that is added later needs 0
     /// here, or old seeds would give new bytes.
     weight: usize,
     build: fn(size: usize, rng: &mut SeededRandom) -> Vec<u8>,
@@ -96,7 +96,7 @@ impl BuiltinInfo {
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {rule}")]
 pub struct InvalidInput {
-    /// From 1.
+    /// The number of the line that breaks the rule, counted from 1.
     pub line: usize,
     pub rule: String,
 }

@@ -4,7 +4,7 @@ use super::SeededRandom;
 use super::square::{Position, Square, all_cells};
 use crate::shrink::halvings;
 
-/// With more places than this along a side, a cut is tried on the two diagonals only.
+/// With more places for it than this along a side, a cut is tried on the two diagonals only.
 const MOST_CUTS_A_SIDE: usize = 8;
 /// No edit is so fine that more than this many fit along a side.
 const MOST_EDITS_A_SIDE: usize = 64;
@@ -18,7 +18,7 @@ pub enum GridEdit {
 }
 
 impl GridEdit {
-    /// `None` if nothing would change.
+    /// Gives the edited grid, or `None` if nothing would change.
     pub fn apply(self, grid: &Square) -> Option<Square> {
         match self {
             Self::Cut { corner, width } => Some(cut(grid, corner, width)),
@@ -36,7 +36,7 @@ impl GridEdit {
     }
 }
 
-/// The widest first. None leaves fewer than `least` rows.
+/// Lists the cuts of a grid, the widest first. No cut leaves fewer than `least` rows.
 pub fn cuts(size: usize, least: usize) -> Vec<GridEdit> {
     let mut edits = Vec::new();
     for width in halvings((size / 2).min(size - least)) {
@@ -55,7 +55,7 @@ pub fn cuts(size: usize, least: usize) -> Vec<GridEdit> {
     edits
 }
 
-/// The whole grid first, single cells last.
+/// Lists the edits that turn `from` into `to`: in the whole grid first, in single cells last.
 pub fn replacements(size: usize, from: &'static [u8], to: u8) -> Vec<GridEdit> {
     let mut edits = Vec::new();
     for width in halvings(size).filter(|width| size / width <= MOST_EDITS_A_SIDE) {
@@ -76,7 +76,7 @@ pub fn cut_and_mutate(grid: &Square, alphabet: &[u8], rng: &mut SeededRandom) ->
     smaller
 }
 
-/// Where stretches of `width` start if they are to cover `size`. The last may overlap.
+/// Tells where stretches of `width` start if they are to cover `size`. The last may overlap.
 fn starts(size: usize, width: usize) -> Vec<usize> {
     (0..size).step_by(width).map(|start| start.min(size - width)).collect()
 }

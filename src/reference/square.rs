@@ -2,7 +2,7 @@ use std::ops::{Index, IndexMut};
 
 use super::SeededRandom;
 
-/// Row and column, from 0.
+/// A cell's row and column, counted from 0.
 pub type Position = (usize, usize);
 
 /// The change of row and of column in one step.
@@ -38,7 +38,7 @@ impl Square {
         memchr::memchr_iter(content, &self.cells).map(|at| (at / self.size, at % self.size))
     }
 
-    /// The next cell, unless that is outside.
+    /// Gives the cell one step away, unless that is outside the grid.
     pub fn step(&self, (row, column): Position, (down, right): Heading) -> Option<Position> {
         let next = (row.wrapping_add_signed(down), column.wrapping_add_signed(right));
         (next.0 < self.size && next.1 < self.size).then_some(next)
@@ -52,7 +52,7 @@ impl Square {
         Self::from_fn(self.size, |(row, column)| self[(column, row)])
     }
 
-    /// Appends N and the rows.
+    /// Appends the grid to `text` as an input spells it: N, then the rows.
     pub fn write(&self, text: &mut Vec<u8>) {
         text.reserve(self.cells.len() + self.size + 8);
         text.extend_from_slice(format!("{}\n", self.size).as_bytes());
@@ -77,7 +77,7 @@ impl IndexMut<Position> for Square {
     }
 }
 
-/// In reading order.
+/// Lists the cells of a grid of this size, in reading order.
 pub fn all_cells(size: usize) -> impl Iterator<Item = Position> {
     (0..size).flat_map(move |row| (0..size).map(move |column| (row, column)))
 }

@@ -1,4 +1,4 @@
-//! What holds for every built-in problem.
+//! These tests hold for every built-in problem.
 
 use super::*;
 

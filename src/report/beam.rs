@@ -32,7 +32,7 @@ const BLANK: Glyph = (' ', Style::new());
 /// The cells, with space between them for the beam and a margin of one cell for its ends.
 struct Canvas {
     glyphs: Vec<Vec<Glyph>>,
-    /// Columns of text from one cell to the next. From row to row there are two lines.
+    /// The number of text columns from one cell to the next. From row to row there are two lines.
     pitch: usize,
 }
 
@@ -86,7 +86,7 @@ impl Canvas {
         self.glyphs.get(y)?.get(x).map(|_| (y, x))
     }
 
-    /// Leaves out as much of the margin as is blank.
+    /// Appends the picture to `text`, without as much of the margin as is blank.
     fn write(&self, text: &mut String) {
         let inked = |glyph: &Glyph| *glyph != BLANK;
         let Some(top) = self.glyphs.iter().position(|line| line.iter().any(inked)) else { return };

@@ -10,7 +10,7 @@ pub enum Status {
     Skipped,
     Warning,
     Failed,
-    /// Our fault, not the candidate's.
+    /// The check could not be made: our fault, not the candidate's.
     Error,
 }
 
@@ -18,7 +18,7 @@ pub struct Check {
     pub name: String,
     pub status: Status,
     pub verdict: Option<Verdict>,
-    /// One line.
+    /// The check's outcome, on one line.
     pub headline: String,
     pub evidence: String,
     pub wall_ms: Option<f64>,

@@ -22,7 +22,7 @@ pub fn none_found(search: &Search) -> String {
     )
 }
 
-/// `retest` is the command that runs the saved case.
+/// Describes the input that a search found. `retest` is the command that runs the saved case.
 pub fn found(search: &Search, found: &Counterexample, retest: Option<&str>) -> String {
     let result = &found.result;
     let (colour, verdict) = (style::of_verdict(result.verdict), result.verdict);

@@ -70,7 +70,7 @@ fn columns(report: &Report) -> Vec<Column<'_>> {
     columns
 }
 
-/// A cell that no spreadsheet runs as a formula.
+/// Writes text as a cell that no spreadsheet runs as a formula.
 fn text(cell: &str) -> String {
     let starts_formula = |text: &str| text.trim_start().starts_with(|c| "=+-@＝＋－＠".contains(c));
     // Where the list separator is a semicolon, Excel starts a new cell after each one.

@@ -8,7 +8,7 @@ use crate::report::beam;
 use crate::text::{count, excerpt, visible, visible_lines};
 
 const MOST_BEAMS: usize = 3;
-/// In rows. A larger picture in text explains nothing.
+/// The most rows that a beam's picture has. A larger picture in text explains nothing.
 const LARGEST_BEAM: usize = 20;
 
 /// A case as a student may see it. What is hidden cannot be reached through this type.
@@ -52,13 +52,13 @@ impl ShownCase<'_> {
         }
     }
 
-    /// As in "wrong answer: line 1: expected 1, got 2".
+    /// The case's outcome on one line, as in "wrong answer: line 1: expected 1, got 2".
     pub fn headline(&self) -> String {
         let meaning = self.verdict().meaning();
         self.note().map_or(meaning.to_owned(), |note| format!("{meaning}: {note}"))
     }
 
-    /// The largest number where the input is too large to show.
+    /// The input's length, or the largest number if the input is too large to show.
     pub fn input_size(&self) -> usize {
         self.input().map_or(usize::MAX, str::len)
     }
@@ -162,7 +162,7 @@ pub fn counterexample(found: &Counterexample) -> String {
     parts.join("\n")
 }
 
-/// The reason and the compiler's message. Empty if there is neither.
+/// Says why no case ran, with the compiler's message. The text is empty if there is neither.
 pub fn why_nothing_ran(submission: &Submission) -> String {
     let mut parts = Vec::from_iter(submission.message.iter().map(visible));
     let from_compiler = submission.compiler_message.iter().map(visible_lines);
@@ -171,7 +171,7 @@ pub fn why_nothing_ran(submission: &Submission) -> String {
     parts.join("\n")
 }
 
-/// The name, with the id that tells namesakes apart.
+/// The submission's name, with the id that tells namesakes apart.
 pub fn who(submission: &Submission) -> String {
     match &submission.id {
         Some(id) => visible(format!("{} ({id})", submission.name)),
@@ -179,7 +179,7 @@ pub fn who(submission: &Submission) -> String {
     }
 }
 
-/// As in "Score 50% (WA, wrong answer), 1 of 2 cases passed".
+/// A submission's outcome, as in "Score 50% (WA, wrong answer), 1 of 2 cases passed".
 pub fn standing(submission: &Submission) -> String {
     let Some(score) = submission.score else {
         return "No score: the grader could not judge this submission. That is not a zero.".into();
@@ -193,7 +193,7 @@ pub fn standing(submission: &Submission) -> String {
     format!("Score {score}% ({verdict}, {}), {passed} of {cases} passed", verdict.meaning())
 }
 
-/// The language and the limits that it ran under.
+/// The submission's language, and the limits that it ran under.
 pub fn conditions(submission: &Submission) -> Option<String> {
     let language = visible(submission.language.as_ref()?);
     let seconds = submission.time_limit_ms? / 1000.0;
@@ -201,7 +201,7 @@ pub fn conditions(submission: &Submission) -> Option<String> {
     Some(format!("Run as {language}, with {seconds} s and {memory} for each case"))
 }
 
-/// Why it lost marks, on one line: the reason that nothing ran, or its first failure.
+/// Why a submission lost marks, on one line: the reason that nothing ran, or its first failure.
 pub fn first_fault(report: &Report, submission: &Submission) -> Option<String> {
     if let Some(message) = &submission.message {
         let said = submission.compiler_message.iter().flat_map(|text| text.lines());
@@ -221,13 +221,13 @@ pub fn group_points(group: &GroupResult) -> String {
     format!("{}{most} points{rule}", number(group.points))
 }
 
-/// With at most two decimals.
+/// Writes a number with at most two decimals.
 pub fn number(value: f64) -> String {
     // Adding zero turns -0 into 0.
     ((value * 100.0).round() / 100.0 + 0.0).to_string()
 }
 
-/// Rounding never makes a full score of one that is short of it.
+/// Writes a score as a percentage. Rounding never makes a full score of one that is short of it.
 pub fn percentage(score: f64) -> String {
     number(if score < 100.0 - 1e-9 { score.min(99.99) } else { score })
 }

@@ -9,9 +9,9 @@ use super::explain::{self, ShownCase};
 use crate::model::{Report, Submission, Verdict};
 use crate::text::{count, shorten, visible};
 
-/// Failures explained in full. The rest have their line in the list of cases.
+/// So many failures are explained in full. The rest have their line in the list of cases.
 const MOST_EXPLAINED: usize = 3;
-/// In characters of up to four bytes, so that a name stays under the 255 bytes of a file system.
+/// The most characters in a file's name. At four bytes each, they stay under a file system's 255.
 const LONGEST_STEM: usize = 56;
 
 /// A name for each submission's files, with no extension. No two are the same, even on a file

@@ -14,7 +14,7 @@ const LONGEST_ANNOTATION: usize = 4000;
 const LARGEST_SUMMARY: usize = 200 << 10;
 const MOST_EXPLAINED: usize = 10;
 
-/// Workflow commands, a line each.
+/// The report's errors and warnings as GitHub's workflow commands, a line each.
 pub fn annotations(report: &Report) -> String {
     let (warnings, errors): (Vec<_>, Vec<_>) =
         troubles(report).partition(|(_, check)| check.status == Status::Warning);

@@ -71,7 +71,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
     json::write(&results, out)
 }
 
-/// In the groups' points where the score is their sum, else out of 100.
+/// The submission's score: in the groups' points where it is their sum, else out of 100.
 fn total(submission: &Submission) -> Option<f64> {
     let score = submission.score?;
     let earned: f64 = submission.groups.iter().map(|group| group.points).sum();
@@ -80,7 +80,7 @@ fn total(submission: &Submission) -> Option<f64> {
     Some(if is_sum { earned } else { score })
 }
 
-/// The groups carry the points if there are any. Else the cases share 100.
+/// Lists a test for each group and case. The groups carry the points, or else the cases share 100.
 fn scored_tests(report: &Report, submission: &Submission) -> Vec<GradescopeTest> {
     let mut tests: Vec<GradescopeTest> = submission.groups.iter().map(of_group).collect();
     let worth = tests.is_empty().then(|| 100.0 / submission.cases.len() as f64);

@@ -44,7 +44,7 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// The summary, or why no case ran.
+    /// Prints the submission's summary, or why no case ran.
     pub fn close(&self, submission: &Submission) {
         self.screen.end_progress();
         if submission.message.is_some() && submission.passed() == 0 {

@@ -13,7 +13,7 @@ use crate::sandbox::interrupt;
 use crate::text::{self, Medium, break_markers};
 
 pub struct Screen {
-    /// A report has standard output to itself, so all else goes to standard error.
+    /// Whether a report has standard output to itself, so that all else goes to standard error.
     displaced: bool,
     is_live: bool,
     colours: [bool; 2],
@@ -30,7 +30,7 @@ impl Screen {
         Self { displaced, is_live, colours, bar: OnceLock::new(), failure: OnceLock::new() }
     }
 
-    /// `text` may hold colours, and brings its own newlines. No CI system will obey any of it.
+    /// Prints `text`, which may hold colours and brings its own newlines. No CI system obeys it.
     pub fn print(&self, text: &str) {
         self.print_commands(&break_markers(text, Medium::Log));
     }

@@ -91,7 +91,7 @@ pub fn detail(detail: &Detail) -> String {
     text
 }
 
-/// Someone else's text, behind a bar that it cannot leave.
+/// Sets someone else's text under a title, behind a bar that the text cannot leave.
 pub fn block(title: &str, body: &str) -> String {
     let mut text = format!("{INDENT}{DIM}{title}{DIM:#}\n");
     for line in visible_lines(body).lines() {

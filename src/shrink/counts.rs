@@ -50,7 +50,7 @@ impl Count {
     }
 }
 
-/// A permutation is numbered again, so that it stays one.
+/// Removes tokens from a line. A permutation is numbered again, so that it stays one.
 fn remove_tokens(line: &mut Vec<Token>, range: Range<usize>) {
     let sorted = |line: &[Token]| {
         let mut values: Vec<i64> = line.iter().filter_map(|token| integer(token)).collect();
@@ -99,7 +99,7 @@ fn natural(token: &[u8]) -> Option<usize> {
     integer(token)?.try_into().ok()
 }
 
-/// A line among others of its own form is data.
+/// Tells whether a line may hold counts. A line among others of its own form is data.
 fn is_header(table: &TokenTable, line: usize) -> bool {
     let form = |line: usize| {
         let tokens = table.lines.get(line)?;

@@ -15,7 +15,7 @@ pub use text::text_steps;
 /// input that is strictly simpler, so that shrinking ends. That input may be invalid.
 pub type Step = Box<dyn Fn() -> Option<Vec<u8>> + Send + Sync>;
 
-/// The way through the steps, which change each time that one is taken. Steps that have just
+/// A place in the list of steps, which changes each time that one is taken. Steps that have just
 /// failed to help will mostly fail again, so they wait for the next lap.
 #[derive(Default)]
 pub struct StepCursor {
@@ -27,7 +27,7 @@ impl StepCursor {
         steps.get(self.next..).unwrap_or_default()
     }
 
-    /// Notes which of the untried steps was taken. `false` once a whole lap has taken none.
+    /// Notes which of the untried steps was taken. Gives `false` once a whole lap has taken none.
     pub fn advance(&mut self, taken: Option<usize>) -> bool {
         let goes_on = taken.is_some() || self.next > 0;
         self.next = taken.map_or(0, |index| self.next + index);
@@ -35,7 +35,7 @@ impl StepCursor {
     }
 }
 
-/// `whole`, then its half, and so on down to 1.
+/// Gives `whole`, then its half, and so on down to 1.
 pub fn halvings(whole: usize) -> impl Iterator<Item = usize> {
     std::iter::successors(Some(whole), |part| Some(part / 2)).take_while(|&part| part > 0)
 }

@@ -11,7 +11,8 @@ const MOST_SINGLED_OUT: usize = 256;
 /// Up to this size, every row of a square is tried with every column.
 const LARGEST_FULLY_CUT: usize = 6;
 
-/// Removals that keep a count true, then other removals, then smaller numbers and plainer words.
+/// Lists the ways to simplify a text: removals that keep a count true, then other removals, then
+/// smaller numbers and plainer words.
 pub fn text_steps(input: &[u8]) -> Vec<Step> {
     let mut steps = Steps { table: Arc::new(TokenTable::parse(input)), all: Vec::new() };
     steps.remove_counted();
@@ -129,7 +130,7 @@ impl Steps {
     }
 }
 
-/// 0, 1, and then ever closer to `value`, so that a threshold is found as by bisection.
+/// Gives 0, 1, and then numbers ever closer to `value`, to find a threshold as by bisection.
 fn nearer_zero(value: i64) -> impl Iterator<Item = i64> {
     let size = value.unsigned_abs();
     let closer = halvings(size as usize / 2).map(move |gap| value - value.signum() * gap as i64);

@@ -5,7 +5,7 @@
 pub enum Medium {
     /// A backslash goes into the marker, and shows.
     Log,
-    /// In these three, one character gets another spelling, which a parser reads as the same.
+    /// In XML, HTML and JSON, one character gets another spelling, which a parser reads as the same.
     Xml,
     Html,
     Json,

@@ -9,10 +9,10 @@ use crate::text::count;
 
 pub const SIZES: RangeInclusive<u32> = 2..=50;
 
-/// A valid input. It comes with its answer, since having one is among the rules.
+/// A house is a valid input with its answer, since having an answer is among the rules.
 pub struct House {
     pub grid: Square,
-    /// The first door, the mirrors of a best beam, and the second door.
+    /// The route is the first door, the mirrors of a best beam, and the second door.
     pub route: Vec<Position>,
 }
 

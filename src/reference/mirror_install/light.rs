@@ -14,11 +14,11 @@ const AXES: [[Heading; 2]; 2] = [[LEFT, RIGHT], [UP, DOWN]];
 #[derive(Clone, Copy)]
 struct Ray {
     mirrors: usize,
-    /// The mirror or the door that sent it.
+    /// The mirror or the door that sent the ray.
     source: Position,
 }
 
-/// All that one door can light.
+/// The cells that one door can light, each with its cheapest rays.
 pub struct Light {
     size: usize,
     rays: Vec<[Option<Ray>; 2]>,
@@ -50,7 +50,7 @@ impl Light {
         self.cheapest(cell).map(|(ray, _)| ray.mirrors)
     }
 
-    /// The door, the mirrors of a best beam, and `end`.
+    /// Gives the door, the mirrors of a best beam, and `end`; or nothing if `end` is dark.
     pub fn route_to(&self, end: Position) -> Option<Vec<Position>> {
         let (mut ray, mut axis) = self.cheapest(end)?;
         let mut route = vec![end, ray.source];

@@ -1,11 +1,11 @@
-//! The pieces that shapes are made of. As there, the use of the random numbers must never change.
+//! The pieces that houses are made of. Drawing other random numbers would change users' seeds.
 
 use super::cells::{DOOR, FLOOR, SPOT, WALL};
 use super::light::Light;
 use crate::reference::SeededRandom;
 use crate::reference::square::{Position, Square, all_cells, heading};
 
-/// A grid without doors, with its own share of walls and of mirror places.
+/// Makes a grid without doors, with its own share of walls and of mirror places.
 pub fn scatter(size: usize, rng: &mut SeededRandom) -> Square {
     let (walls, spots) = (rng.pick(&[0, 10, 20, 20, 30]), rng.pick(&[30, 50, 70, 85, 100]));
     Square::from_fn(size, |_| match (rng.chance(walls), rng.chance(spots)) {
@@ -77,7 +77,7 @@ pub fn two_of(mut cells: Vec<Position>, rng: &mut SeededRandom) -> [Position; 2]
     [(); 2].map(|()| cells.swap_remove(rng.below(cells.len())))
 }
 
-/// The corners of a random way that never leads away from `to`.
+/// Gives the corners of a random way that never leads away from `to`.
 fn random_route(from: Position, to: Position, rng: &mut SeededRandom) -> Vec<Position> {
     let (mut corners, mut at) = (vec![from], from);
     let mut vertical = rng.chance(50);

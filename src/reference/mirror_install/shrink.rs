@@ -9,7 +9,7 @@ use crate::shrink::Step;
 
 const LEAST: usize = *SIZES.start() as usize;
 
-/// Floor is plainer than a wall, and a wall than a place for a mirror.
+/// Lists the ways to simplify a house. Floor is plainer than a wall, and a wall than a spot.
 pub fn steps(grid: Square) -> Vec<Step> {
     let edits = [
         cuts(grid.size, LEAST),

@@ -3,7 +3,7 @@ use super::house::text;
 use super::*;
 use crate::reference::square::{DOWN, Heading, LEFT, Position, RIGHT, Square, UP};
 
-/// Whether light from one door reaches the other, with the mirrors standing as they are.
+/// Tells whether light from one door reaches the other, with the mirrors standing as they are.
 fn doors_see_each_other(grid: &Square) -> bool {
     let doors: Vec<Position> = grid.find(DOOR).collect();
     let arrives = |mut heading: Heading| {

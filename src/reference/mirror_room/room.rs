@@ -49,7 +49,7 @@ pub fn mirrors_touched(mut room: Square) -> usize {
 
 /// Follows the beam, marks the mirrors that it touches, and gives the point outside where it ends.
 ///
-/// It does end: each step has one possible step before it, so a beam from outside joins no loop.
+/// The beam ends: each step has one possible step before it, so a beam from outside joins no loop.
 pub fn follow(room: &mut Square, mut on_touch: impl FnMut(Position)) -> [i32; 2] {
     let (size, cells) = (room.size as isize, room.cells.as_mut_slice());
     let (mut row, mut column, mut heading) = (0, 0, RIGHT);

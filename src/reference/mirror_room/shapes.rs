@@ -1,4 +1,4 @@
-//! Rooms whose beam is built. Left to chance, it leaves after two or three mirrors.
+//! Rooms whose beam is built. Left to chance, a beam leaves after two or three mirrors.
 //!
 //! Any change to what is drawn at random, or in which order, changes every user's seeds.
 
@@ -94,7 +94,7 @@ fn falling(size: usize, rng: &mut SeededRandom) -> Vec<Square> {
     sides.take(MOST_ROOMS).map(room).collect()
 }
 
-/// Enough to stop a tree set of mirrors in C++, and no more, so that plain Python still passes.
+/// Makes enough rooms to stop a tree set of mirrors in C++, but so few that plain Python passes.
 /// Most go by columns, which costs a tree ordered by rows the most.
 fn heavy(size: usize, rng: &mut SeededRandom) -> Vec<u8> {
     let room = |index| match index % 5 {
@@ -220,7 +220,7 @@ fn weave(size: usize) -> Square {
     beam.room
 }
 
-/// Up and down within each pair of rows, or the same by columns.
+/// The beam goes up and down within each pair of rows, or the same by columns.
 fn zigzag(size: usize, by_columns: bool) -> Square {
     let [forth, back, near, far] =
         if by_columns { [DOWN, UP, LEFT, RIGHT] } else { [RIGHT, LEFT, UP, DOWN] };
@@ -239,7 +239,7 @@ fn zigzag(size: usize, by_columns: bool) -> Square {
 /// Leads the beam through an empty room, and leaves a mirror wherever it turns.
 struct BeamBuilder {
     room: Square,
-    /// `None` once the beam is outside.
+    /// The cell that the beam is in, or `None` once it has left the room.
     at: Option<Position>,
     heading: Heading,
 }

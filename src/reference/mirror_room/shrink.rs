@@ -6,7 +6,7 @@ use crate::reference::simplify::{GridEdit, cut_and_mutate, cuts, replacements};
 use crate::reference::square::Square;
 use crate::shrink::{Step, halvings};
 
-/// Fewer rooms, then smaller rooms, then fewer mirrors.
+/// Lists the ways to simplify an input: fewer rooms, then smaller rooms, then fewer mirrors.
 pub fn steps(rooms: Vec<Square>) -> Vec<Step> {
     let rooms = Arc::new(rooms);
     let mut steps: Vec<Step> = Vec::new();
@@ -41,7 +41,7 @@ fn in_room(rooms: &Arc<Vec<Square>>, index: usize, edit: GridEdit) -> Step {
     })
 }
 
-/// Several rooms may change at once, since a mistake can depend on their being alike.
+/// Changes rooms at random, maybe several at once, since a mistake can depend on their being alike.
 pub fn mutate(mut rooms: Vec<Square>, rng: &mut SeededRandom) -> Option<Vec<u8>> {
     let largest = rooms.iter().map(|room| room.size).max().filter(|&size| size > 1)?;
     for room in &mut rooms {
