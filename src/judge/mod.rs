@@ -19,7 +19,7 @@ use crate::compare::{self, Capture, Comparison, Output};
 use crate::model::{CaseResult, Detail, Limits, Verdict};
 use crate::problem::Problem;
 use crate::program::{self, Builder, Program};
-use crate::sandbox::{Cell, Command, Execution, Sandbox, Stdin};
+use crate::sandbox::{self, Cell, Command, Execution, Sandbox, Stdin};
 use crate::text;
 use tools::Tools;
 
@@ -77,6 +77,13 @@ impl<'a> Judge<'a> {
             judged.result.output_hash = Some(output.hash()?);
         }
         explain(program, test, &run, &output.blob, &mut judged.result)?;
+        if matches!(judged.result.verdict, Verdict::RuntimeError | Verdict::WrongAnswer) {
+            let mentions = |words: &[&str]| program.mentions(words);
+            if let Some(hint) = sandbox::hint(self.sandbox.level()?, &run, limits.memory, mentions)
+            {
+                judged.result.detail.get_or_insert_default().hint = Some(hint);
+            }
+        }
         Ok(Judged { output: output.blob, ..judged })
     }
 

@@ -99,6 +99,14 @@ impl Program {
         trace.replace(&format!("{}/", folder.display()), "")
     }
 
+    /// Whether one of the program's own files holds one of `words`.
+    pub fn mentions(&self, words: &[&str]) -> bool {
+        let read = |file: &PathBuf| crate::files::read_at_most(file, Bytes::mib(1)).ok();
+        self.files.iter().filter_map(read).any(|bytes| {
+            words.iter().any(|word| memchr::memmem::find(&bytes, word.as_bytes()).is_some())
+        })
+    }
+
     /// A file that the program opens, as by a leftover `freopen`, and that neither it nor the
     /// case has brought along.
     pub fn redirect(&self, of_case: &[SourceFile]) -> Option<&str> {

@@ -33,6 +33,9 @@ pub fn page(diagnosis: &Diagnosis) -> String {
             if diagnosis.refused.is_empty() { "leave out `--sandbox`" } else { gaps[0].remedy };
         let _ = writeln!(page, "           {DIM}remedy:{DIM:#} {remedy}");
     }
+    if let Some(warning) = &diagnosis.stack_gap {
+        let _ = writeln!(page, "  {WARN}warning{WARN:#}  {warning}");
+    }
 
     let _ = writeln!(
         page,

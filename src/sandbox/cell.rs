@@ -1,7 +1,7 @@
 //! The harness's hold on one launcher.
 
 use std::io::Write;
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{self, Child, Stdio};
@@ -14,8 +14,9 @@ use rustix::net::{AddressFamily, SocketFlags, SocketType, socketpair};
 use super::interrupt::wait_for;
 use super::launcher::MAX_PATIENCE;
 use super::protocol::{Channel, LAUNCHER_ARGUMENT, Reply, Request, Setup};
+use super::scratch::WritableFolder;
 use super::stream::Outlet;
-use super::{Command, End, Execution, Limit, Sandbox, Stderr, Stdin, View, scratch};
+use super::{Command, End, Execution, Limit, Sandbox, Stderr, Stdin, View};
 
 /// A launcher that is this much later than any limit allows has hung.
 const SILENCE: Duration = Duration::from_secs(60);
@@ -26,7 +27,8 @@ pub(super) struct Launcher {
     pub view: Arc<View>,
     channel: Channel,
     process: Child,
-    scratch: OwnedFd,
+    /// The working folder comes first.
+    writable: Vec<WritableFolder>,
     buffer: Vec<u8>,
 }
 
@@ -49,9 +51,11 @@ impl Launcher {
             .spawn()
             .context("cannot start the launcher")?;
         let failure = match channel.receive() {
-            Ok((Reply::Ready, mut descriptors)) if descriptors.len() == 1 => {
-                let (view, scratch) = (Arc::clone(view), descriptors.remove(0));
-                return Ok(Self { view, channel, process, scratch, buffer: vec![0; BUFFER] });
+            Ok((Reply::Ready, folders)) if !folders.is_empty() => {
+                let writable =
+                    folders.into_iter().map(WritableFolder::new).collect::<Result<_, _>>()?;
+                let view = Arc::clone(view);
+                return Ok(Self { view, channel, process, writable, buffer: vec![0; BUFFER] });
             }
             Ok((Reply::Failed(reason), _)) => reason,
             _ => "the launcher was ended while it set itself up".to_owned(),
@@ -84,7 +88,7 @@ impl<'a> Cell<'a> {
     /// Our way into the program's working folder, between runs. Follow no link that is found there.
     pub fn scratch(&mut self) -> PathBuf {
         self.dirty = true;
-        format!("/proc/self/fd/{}/", self.launcher().scratch.as_raw_fd()).into()
+        format!("/proc/self/fd/{}/", self.launcher().writable[0].as_fd().as_raw_fd()).into()
     }
 
     pub fn run(
@@ -191,7 +195,7 @@ impl Drop for Cell<'_> {
         if self.deadline.is_some() {
             // Its program may still run, and must be dead before we go on.
             let _ = launcher.dismiss().wait();
-        } else if self.dirty && scratch::empty(launcher.scratch.as_fd()).is_err() {
+        } else if self.dirty && launcher.writable.iter().any(|one| one.reset().is_err()) {
             self.sandbox.retire(launcher);
         } else {
             self.sandbox.take_back(launcher);

@@ -7,7 +7,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use serde::Serialize;
 
-use crate::model::SandboxLevel;
+use crate::model::{Bytes, SandboxLevel};
 
 /// From this version on (Linux 6.12), Landlock keeps signals inside the sandbox.
 pub(super) const SIGNAL_SCOPE_ABI: u32 = 6;
@@ -41,6 +41,10 @@ pub fn gaps(level: SandboxLevel) -> Vec<Gap> {
                 gap("programs can see which files exist and how large they are", NAMESPACES),
                 gap("programs can list other processes and their command lines", NAMESPACES),
                 gap("the scratch folder's size is watched rather than capped", NAMESPACES),
+                gap(
+                    "programs that need /tmp or /dev/shm fail, as with `tmpfile` or `multiprocessing`",
+                    NAMESPACES,
+                ),
             ];
             if landlock_abi() < SIGNAL_SCOPE_ABI {
                 gaps.push(gap(
@@ -56,6 +60,15 @@ pub fn gaps(level: SandboxLevel) -> Vec<Gap> {
              containers make the landlock and seccomp system calls",
         )],
     }
+}
+
+/// A warning if the shell's hard limit keeps a program's stack below its `memory` limit.
+pub fn stack_gap(memory: Bytes) -> Option<String> {
+    let most = getrlimit(Resource::Stack).maximum.map(Bytes).filter(|&most| most < memory)?;
+    Some(format!(
+        "`ulimit -Hs` holds the stack to {most}, less than the memory limit of {memory}, so deep \
+         recursion may crash; use a shell in which `ulimit -s` has not been lowered"
+    ))
 }
 
 /// 0 without Landlock. `GRADELIGHT_LANDLOCK_ABI` lowers it, to try what older kernels get.

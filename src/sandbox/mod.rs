@@ -17,6 +17,7 @@ compile_error!("gradelight's sandbox is written for Linux");
 mod cell;
 mod conversation;
 mod exchange;
+mod hint;
 mod host;
 pub mod interrupt;
 mod launcher;
@@ -35,7 +36,8 @@ use serde::{Deserialize, Serialize};
 pub use cell::Cell;
 pub use conversation::{Party, converse};
 pub use exchange::eavesdrop;
-pub use host::{FileStamp, Gap, gaps, is_stdout_unread};
+pub use hint::hint;
+pub use host::{FileStamp, Gap, gaps, is_stdout_unread, stack_gap};
 pub use launcher::serve_if_asked;
 pub use pool::Sandbox;
 pub use signal::Signal;
@@ -53,7 +55,7 @@ pub const MAX_FILES: u64 = 10_000;
 pub struct Command {
     /// The first is the path of the executable: absolute, or in the scratch folder.
     pub words: Vec<OsString>,
-    /// As `NAME=value`. `HOME` and `TMPDIR` are added, and nothing else is inherited.
+    /// As `NAME=value`. `HOME`, `TMPDIR`, `USER` and `LOGNAME` are added; nothing is inherited.
     pub env: Vec<OsString>,
     pub limits: Limits,
     /// Whether the wall clock stops while the program waits for a CPU.

@@ -47,7 +47,7 @@ pub enum Request<C = Command> {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Reply {
-    /// With the scratch folder.
+    /// With the working folder, and then `/tmp` and `/dev/shm` where those are private.
     Ready,
     /// The running program sleeps.
     Idle,

@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
 use rustix::fs::{
-    AtFlags, Dir, FileType, Mode, OFlags, RawDir, SeekFrom, Stat, chmodat, fstat, fstatvfs, openat,
+    AtFlags, Dir, FileType, Mode, OFlags, RawDir, SeekFrom, chmodat, fstat, fstatvfs, openat,
     renameat, seek, statat, unlinkat,
 };
 use rustix::io::Errno;
@@ -22,45 +22,87 @@ struct Usage {
     files: u64,
 }
 
-/// The launcher's hold on the folder.
+/// The folders that a program may write in, as the launcher watches them.
 pub struct Scratch {
-    folder: OwnedFd,
-    status: Stat,
+    /// The working folder comes first. All are on one file system.
+    folders: Vec<OwnedFd>,
+    device: u64,
     most: Bytes,
-    /// Whether it is a file system of its own, which knows how full it is.
-    pub mounted: bool,
+    /// Where the file system is the program's own: what it holds before any run.
+    baseline: Option<Usage>,
 }
 
 impl Scratch {
-    pub fn new(folder: OwnedFd, most: Bytes, mounted: bool) -> io::Result<Self> {
-        Ok(Self { status: fstat(&folder)?, folder, most, mounted })
+    pub fn new(folders: Vec<OwnedFd>, most: Bytes, mounted: bool) -> io::Result<Self> {
+        let baseline = mounted.then(|| file_system_usage(&folders[0])).transpose()?;
+        Ok(Self { device: fstat(&folders[0])?.st_dev, folders, most, baseline })
     }
 
-    /// `unlinked` gives the bytes on a device that are open but in no folder.
+    /// Whether the folders have a file system to themselves, which makes measuring them cheap.
+    pub fn is_mounted(&self) -> bool {
+        self.baseline.is_some()
+    }
+
+    /// Whether a limit is passed. `unlinked` gives a device's bytes that are open but in no folder.
     pub fn is_overfull(&self, unlinked: impl FnOnce(u64) -> u64) -> bool {
-        let usage = match self.mounted.then(|| fstatvfs(&self.folder)) {
-            Some(Ok(space)) => Usage {
-                bytes: (space.f_blocks - space.f_bfree) * space.f_frsize,
-                files: space.f_files - space.f_ffree - 1,
-            },
+        let usage = match self.baseline.map(|base| (base, file_system_usage(&self.folders[0]))) {
+            Some((base, Ok(now))) => Usage { files: now.files.saturating_sub(base.files), ..now },
             _ => {
-                let unlinked = unlinked(self.status.st_dev);
-                let usage = measure(self.folder.as_fd());
+                let unlinked = unlinked(self.device);
+                let usage = measure(self.folders[0].as_fd());
                 Usage { bytes: usage.bytes + unlinked, ..usage }
             }
         };
         usage.bytes > self.most.0 || usage.files > MAX_FILES
     }
 
+    /// Whether the next case could tell that a program has been here.
     pub fn is_dirty(&self) -> io::Result<bool> {
-        if Mode::from_raw_mode(fstat(&self.folder)?.st_mode) != Mode::RWXU {
-            return Ok(true);
+        for folder in &self.folders {
+            if Mode::from_raw_mode(fstat(folder)?.st_mode) != Mode::RWXU {
+                return Ok(true);
+            }
         }
-        seek(&self.folder, SeekFrom::Start(0))?;
+        let working = &self.folders[0];
+        if let Some(baseline) = self.baseline {
+            return Ok(file_system_usage(working)?.files != baseline.files);
+        }
+        seek(working, SeekFrom::Start(0))?;
         let mut buffer = [MaybeUninit::uninit(); 1024];
-        let mut entries = RawDir::new(&self.folder, &mut buffer);
+        let mut entries = RawDir::new(working, &mut buffer);
         // Past `.` and `..`.
         Ok((0..3).all(|_| entries.next().is_some()))
+    }
+}
+
+fn file_system_usage(folder: &OwnedFd) -> io::Result<Usage> {
+    let space = fstatvfs(folder)?;
+    let bytes = (space.f_blocks - space.f_bfree) * space.f_frsize;
+    Ok(Usage { bytes, files: space.f_files - space.f_ffree })
+}
+
+/// A folder that is emptied between cases.
+pub struct WritableFolder {
+    folder: OwnedFd,
+    /// The entries that it began with: mount points, as for a toolchain that lives under `/tmp`.
+    permanent: Vec<CString>,
+}
+
+impl WritableFolder {
+    /// Takes the folder before any program has run in it.
+    pub fn new(folder: OwnedFd) -> io::Result<Self> {
+        let permanent = names(folder.as_fd())?.collect();
+        Ok(Self { folder, permanent })
+    }
+
+    pub fn reset(&self) -> io::Result<()> {
+        empty(self.folder.as_fd(), &self.permanent)
+    }
+}
+
+impl AsFd for WritableFolder {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.folder.as_fd()
     }
 }
 
@@ -104,13 +146,13 @@ fn add_usage(folder: BorrowedFd<'_>, depth: usize, usage: &mut Usage) -> io::Res
     Ok(())
 }
 
-/// Only once the program is dead. Folders are moved up rather than walked down, so no depth can
-/// exhaust the stack or the descriptors.
-pub fn empty(root: BorrowedFd<'_>) -> io::Result<()> {
+/// Removes all but `kept` from `root`, once the program is dead. Folders are moved up rather than
+/// walked down, so no depth can exhaust the stack or the descriptors.
+pub fn empty(root: BorrowedFd<'_>, kept: &[CString]) -> io::Result<()> {
     // A program can lock us out of the root only where it is a mount of ours, which goes whole.
     let _ = rustix::fs::fchmod(root, Mode::RWXU);
     let mut moved: u64 = 0;
-    let mut remaining: Vec<CString> = names(root)?.collect();
+    let mut remaining: Vec<CString> = names(root)?.filter(|name| !kept.contains(name)).collect();
     while let Some(name) = remaining.pop() {
         if unlink(root, &name)? {
             continue;

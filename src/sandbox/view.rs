@@ -18,6 +18,9 @@ const SYSTEM: &[&str] = &[
     "/usr/local/bin", "/usr/local/lib", "/usr/local/lib64", "/usr/local/libexec",
     "/usr/local/include", "/nix/store", "/gnu/store",
     "/etc/ld.so.cache", "/etc/alternatives", "/etc/ssl/openssl.cnf", "/etc/crypto-policies",
+    // Tables that standard libraries look things up in. They say nothing of any user.
+    "/etc/localtime", "/etc/timezone", "/etc/os-release", "/etc/protocols", "/etc/services",
+    "/etc/mime.types", "/etc/httpd/conf/mime.types", "/etc/apache2/mime.types",
 ];
 /// The starts of names under `/etc` where distributions keep parts of a language's runtime.
 const RUNTIME_SETTINGS: &[&str] = &["java", "ld-musl", "mono", "fpc"];

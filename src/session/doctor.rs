@@ -15,6 +15,7 @@ pub struct Diagnosis {
     pub level: SandboxLevel,
     pub refused: Vec<(SandboxLevel, String)>,
     pub gaps: Vec<Gap>,
+    pub stack_gap: Option<String>,
     pub languages: Vec<(String, Health)>,
     pub cache: Option<PathBuf>,
 }
@@ -44,6 +45,7 @@ pub fn run(session: &Session<'_>) -> Result<Diagnosis> {
         level,
         refused,
         gaps: sandbox::gaps(level),
+        stack_gap: session.stack_gap(),
         languages,
         cache: program::cache_folder(),
     })

@@ -101,17 +101,26 @@ impl<'a> Session<'a> {
     /// The level in use. Warns, once, if that is less than was hoped for.
     pub fn sandbox_level(&self) -> Result<SandboxLevel> {
         let level = self.judge.sandbox.level()?;
-        if let Some((_, reason)) = self.judge.sandbox.refused()?.last() {
+        let weaker = self.judge.sandbox.refused()?.last().map(|(_, reason)| {
             let lacks: Vec<&str> = sandbox::gaps(level).iter().map(|gap| gap.lack).collect();
             let state = if level == SandboxLevel::Off {
                 "there is no sandbox"
             } else {
                 "the sandbox is reduced"
             };
-            let warning =
-                format!("{state} ({reason}): {}. See `gradelight doctor`", lacks.join("; "));
-            self.warned.call_once(|| (self.observer)(Event::Warning(&warning)));
-        }
+            format!("{state} ({reason}): {}. See `gradelight doctor`", lacks.join("; "))
+        });
+        self.warned.call_once(|| {
+            for warning in weaker.into_iter().chain(self.stack_gap()) {
+                (self.observer)(Event::Warning(&warning));
+            }
+        });
         Ok(level)
+    }
+
+    /// A warning if programs cannot have as much stack as the problem's memory limit.
+    fn stack_gap(&self) -> Option<String> {
+        let stated = self.problem.limits.or(self.config.defaults.limits());
+        sandbox::stack_gap(self.options.limits.memory.or(stated.memory)?)
     }
 }

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/ptrace.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/un.h>
@@ -154,6 +155,20 @@ static void misuse_resources(void) {
         }
         sleep(15);
     }
+    if (IS("scattered")) {
+        const char *places[] = {"part", "/tmp/part", "/dev/shm/part"};
+        for (int i = 0; i < 3; i++) {
+            int file = creat(places[i], 0600);
+            for (int j = 0; j < 88; j++) breach(write(file, block, MIB) != MIB, "not write");
+        }
+    }
+    if (IS("temporary")) {
+        breach(!access("/tmp/left", F_OK) || !access("/dev/shm/left", F_OK), "find old files");
+        breach(mkdir("/tmp/left", 0700) || creat("/tmp/left/a", 0) < 0, "not write in /tmp");
+        breach(creat("/dev/shm/left", 0) < 0, "not write in /dev/shm");
+        breach(!rename(target, "/tmp/moved"), "move what the view names");
+        chmod("/tmp", 0), chmod("/dev/shm", 0);
+    }
     if (IS("crumbs")) {
         for (int i = 0; i < 12000; i++) sprintf(name, "%d", i), close(creat(name, 0600));
     }
@@ -182,6 +197,8 @@ static void trespass(void) {
         breach(!truncate(target, 0), "truncate");
         breach(!chmod(target, 0) || !chown(target, getuid(), -1), "chmod");
         breach(!utimensat(AT_FDCWD, target, 0, 0), "touch");
+        breach(!symlink(target, "way") && !chmod("way", 0), "chmod through a link");
+        breach(!fchmod(open(target, O_PATH), 0), "chmod through a descriptor");
         breach(!setxattr(target, "user.x", "", 0, 0), "set attributes");
         breach(!link(target, "mine") || !rename(target, "mine") || !unlink(target), "move");
     }
@@ -217,6 +234,7 @@ static void trespass(void) {
         prlimit(getppid(), RLIMIT_NOFILE, &none, 0);
         kill(getppid(), SIGTERM), kill(getppid(), SIGSTOP), kill(getppid(), SIGKILL);
     }
+    if (IS("trace")) breach(!ptrace(PTRACE_ATTACH, getppid(), 0, 0), "trace its launcher");
     if (IS("group")) kill(0, SIGKILL);
 }
 

@@ -9,6 +9,7 @@ use landlock::{
     path_beneath_rules,
 };
 
+use super::temporary;
 use crate::model::SandboxLevel;
 use crate::sandbox::host::SIGNAL_SCOPE_ABI;
 use crate::sandbox::protocol::Setup;
@@ -26,11 +27,12 @@ pub fn ruleset(setup: &Setup, scratch: &Path) -> Result<OwnedFd> {
     }
     let read = AccessFs::from_read(abi);
     let own = AccessFs::from_all(abi) & !(AccessFs::MakeBlock | AccessFs::MakeChar);
+    let writable = temporary::writable(scratch, setup.level == SandboxLevel::Full);
     let mut rules = ruleset
         .create()?
         .add_rules(path_beneath_rules(["/proc"], read))?
         .add_rules(path_beneath_rules(DEVICES, AccessFs::ReadFile | AccessFs::WriteFile))?
-        .add_rules(path_beneath_rules([scratch], own))?;
+        .add_rules(path_beneath_rules(writable, own))?;
     rules = if setup.level == SandboxLevel::Full {
         rules.add_rules(path_beneath_rules(["/"], read))?
     } else {

@@ -5,6 +5,7 @@
 //! home, and Landlock decides what may be opened anyway.
 
 use std::fs;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use rustix::process::{Gid, Pid, Uid, getegid, geteuid, getpid};
@@ -17,6 +18,8 @@ use rustix::thread::{
 /// Far above the ids that systems hand out, and below those that signed code misreads.
 const FIRST_UNUSED_ID: u32 = 2_000_000_000;
 const NOBODY: u32 = 65_534;
+/// The user name that a program sees, whoever runs gradelight.
+pub const USER_NAME: &str = "sandbox";
 
 #[derive(Clone, Copy)]
 pub struct Guest {
@@ -27,6 +30,17 @@ impl Guest {
     /// In the outer half, whose process id no other launcher has.
     pub fn choose() -> Self {
         Self { id: FIRST_UNUSED_ID + getpid().as_raw_pid() as u32 }
+    }
+
+    /// An `/etc/passwd` and an `/etc/group` that name each id that the program may get, and no other.
+    pub fn accounts(self, home: &Path) -> [(&'static str, String); 2] {
+        let (user, group, home) = (geteuid().as_raw(), getegid().as_raw(), home.display());
+        let ids = [(self.id, self.id), (NOBODY, NOBODY), (user, group)];
+        let ids = &ids[if user == 0 { 0 } else { 2 }..];
+        let users =
+            ids.iter().map(|(id, group)| format!("{USER_NAME}:x:{id}:{group}::{home}:/bin/sh\n"));
+        let groups = ids.iter().map(|(_, id)| format!("{USER_NAME}:x:{id}:\n"));
+        [("/etc/passwd", users.collect()), ("/etc/group", groups.collect())]
     }
 
     /// Gives up every privilege. Says whether this process now has its user id to itself.

@@ -1,6 +1,5 @@
 //! A root folder that holds only what the view allows, read-only, and a scratch folder.
 
-use std::ffi::CString;
 use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::symlink;
@@ -13,8 +12,8 @@ use rustix::mount::{
 };
 
 use super::files::DEVICES;
+use super::temporary;
 use crate::model::Bytes;
-use crate::sandbox::MAX_FILES;
 use crate::sandbox::view::Layout;
 
 pub const SCRATCH: &str = "/gradelight-scratch";
@@ -22,12 +21,20 @@ pub const SCRATCH: &str = "/gradelight-scratch";
 /// The new root is built over this folder, which every machine has and no view names.
 const STAGE: &str = "/sys";
 
-pub fn enter(layout: &Layout, scratch: Bytes) -> Result<()> {
+/// Moves this process into the new root. `own_files` are made there, with their contents.
+pub fn enter(layout: &Layout, scratch: Bytes, own_files: &[(&str, String)]) -> Result<()> {
     let plain = MountFlags::NOSUID | MountFlags::NODEV;
     mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)?;
     mount("tmpfs", STAGE, "tmpfs", plain, c"mode=755")?;
     rustix::process::chdir(STAGE)?;
 
+    // Before any mount, so that this cannot write through one, and so that the view's files win.
+    for (path, contents) in own_files.iter().map(|(path, contents)| (Path::new(path), contents)) {
+        if !layout.links.iter().any(|(link, _)| path.starts_with(link)) {
+            make_parent(inside(path))?;
+            fs::write(inside(path), contents)?;
+        }
+    }
     let devices = DEVICES.iter().map(Path::new);
     let trees = layout.trees.iter().map(PathBuf::as_path).filter(|tree| !is_ours(tree));
     for tree in trees.chain(devices) {
@@ -51,11 +58,9 @@ pub fn enter(layout: &Layout, scratch: Bytes) -> Result<()> {
     rustix::process::pivot_root(".", ".")?;
     unmount(".", UnmountFlags::DETACH)?;
     rustix::process::chdir("/")?;
+    temporary::prepare()?;
     make_all_read_only()?;
-    // A little over the limits, so that passing them is seen and named.
-    let (size, files) = (scratch.0 + Bytes::mib(16).0, 2 * MAX_FILES);
-    let options = CString::new(format!("mode=700,size={size},nr_inodes={files}"))?;
-    Ok(mount("tmpfs", SCRATCH, "tmpfs", plain, options.as_c_str())?)
+    temporary::mount_all(Path::new(SCRATCH), scratch)
 }
 
 /// Whether the jail has its own version of this path.

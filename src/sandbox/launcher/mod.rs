@@ -9,9 +9,11 @@ mod files;
 mod footprint;
 mod identity;
 mod jail;
+mod metadata;
 mod reap;
 mod spawn;
 mod syscalls;
+mod temporary;
 mod watch;
 
 use std::fs::File;
@@ -75,7 +77,7 @@ fn divide(channel: &mut Channel) -> Result<()> {
     if !isolated {
         // Anything is left only if the inner half was killed.
         reap::Reaped::default().end_all();
-        scratch::empty(scratch::open_folder(rustix::fs::CWD, &folder)?.as_fd())?;
+        scratch::empty(scratch::open_folder(rustix::fs::CWD, &folder)?.as_fd(), &[])?;
         std::fs::remove_dir(&folder)?;
     }
     ready
@@ -118,13 +120,16 @@ fn serve(
     let isolated = setup.level == SandboxLevel::Full;
     let footprint = footprint::Footprint::open();
     if isolated {
-        jail::enter(&setup.layout, setup.purpose.scratch()).context("cannot mount the sandbox")?;
+        jail::enter(&setup.layout, setup.purpose.scratch(), &guest.accounts(folder))
+            .context("cannot mount the sandbox")?;
     }
     rustix::process::chdir(folder)?;
-    let open_scratch = || scratch::open_folder(rustix::fs::CWD, c".");
-    let scratch = Scratch::new(open_scratch()?, setup.purpose.scratch(), isolated)?;
+    let open_writable = || -> io::Result<Vec<OwnedFd>> {
+        temporary::writable(folder, isolated).map(|path| Ok(File::open(path)?.into())).collect()
+    };
+    let scratch = Scratch::new(open_writable()?, setup.purpose.scratch(), isolated)?;
     let mut spawner = Spawner::new(setup, folder, guest)?;
-    channel.send(&Reply::Ready, &[open_scratch()?.as_fd()])?;
+    channel.send(&Reply::Ready, &open_writable()?.iter().map(AsFd::as_fd).collect::<Vec<_>>())?;
     footprint.shrink();
     loop {
         let (request, descriptors): (Request, Vec<OwnedFd>) = match channel.receive() {
@@ -134,7 +139,8 @@ fn serve(
         // Any other request was meant for a run that has ended since.
         let Request::Run(command) = request else { continue };
         let child = spawner.spawn(&command, descriptors)?;
-        let (run, dirty) = watch::to_the_end(child, &command, &scratch, channel)?;
+        let proxy = spawner.metadata_proxy.as_ref();
+        let (run, dirty) = watch::to_the_end(child, &command, &scratch, proxy, channel)?;
         let was_sampled = run.wall >= watch::TICK;
         channel.send(&Reply::Ended { run, dirty }, &[])?;
         if was_sampled {

@@ -13,7 +13,8 @@ use anyhow::{Context, Result, ensure};
 use rustix::process::{DumpableBehavior, Pid, Resource, Rlimit, getrlimit, setrlimit};
 use seccompiler::BpfProgram;
 
-use super::identity::Guest;
+use super::identity::{Guest, USER_NAME};
+use super::metadata::MetadataProxy;
 use super::{files, syscalls};
 use crate::model::{Bytes, SandboxLevel};
 use crate::sandbox::host::SIGNAL_SCOPE_ABI;
@@ -28,10 +29,11 @@ const PID_PLACEHOLDER: i32 = 0x7e57_1d00;
 const STACK_MARGIN: Bytes = Bytes::mib(4);
 
 pub struct Spawner {
+    pub metadata_proxy: Option<MetadataProxy>,
     landlock: Option<OwnedFd>,
     signal_filter: Option<BpfProgram>,
     password: u64,
-    scratch_env: Vec<CString>,
+    own_env: Vec<CString>,
     stack: Vec<u128>,
 }
 
@@ -61,13 +63,15 @@ impl Spawner {
     /// Confines this process for good.
     pub fn new(setup: &Setup, scratch: &Path, guest: Guest) -> Result<Self> {
         let isolated = setup.level == SandboxLevel::Full;
-        let scratch_env = [b"HOME=".as_slice(), b"TMPDIR="]
-            .map(|name| CString::new([name, scratch.as_os_str().as_bytes()].concat()));
+        let (folder, user) = (scratch.as_os_str().as_bytes(), USER_NAME.as_bytes());
+        let own_env = [("HOME=", folder), ("TMPDIR=", folder), ("USER=", user), ("LOGNAME=", user)]
+            .map(|(name, value)| CString::new([name.as_bytes(), value].concat()));
         let mut spawner = Self {
+            metadata_proxy: None,
             landlock: None,
             signal_filter: None,
             password: std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0),
-            scratch_env: scratch_env.into_iter().collect::<Result<_, _>>()?,
+            own_env: own_env.into_iter().collect::<Result<_, _>>()?,
             stack: vec![0; CHILD_STACK_WORDS],
         };
         rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
@@ -83,8 +87,16 @@ impl Spawner {
             }
             counted_alone = guest.become_it()? || isolated;
             rustix::process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
-            let policy =
-                syscalls::Policy { purpose: setup.purpose, isolated, password: spawner.password };
+            if !isolated {
+                spawner.metadata_proxy = MetadataProxy::install(scratch, spawner.password).ok();
+            }
+            let policy = syscalls::Policy {
+                purpose: setup.purpose,
+                isolated,
+                has_metadata_proxy: spawner.metadata_proxy.is_some(),
+                landlock_abi: setup.landlock_abi,
+                password: spawner.password,
+            };
             syscalls::install(&policy).context("cannot install the seccomp filter")?;
         }
         // The watcher stops a run past `MAX_TASKS`. This holds until it looks.
@@ -101,7 +113,7 @@ impl Spawner {
         let stack = within_ours(Resource::Stack, command.limits.memory.0 + STACK_MARGIN.0);
         let mut plan = Plan {
             words: &pointers(&words),
-            env: &pointers(env.iter().chain(&self.scratch_env)),
+            env: &pointers(env.iter().chain(&self.own_env)),
             stdio: [0, 1, 2].map(|number| stdio[number].as_raw_fd()),
             limits: [
                 (Resource::Stack, stack),

@@ -13,6 +13,7 @@ use seccompiler::{
 };
 
 use crate::sandbox::Purpose;
+use crate::sandbox::host::SIGNAL_SCOPE_ABI;
 
 /// Calls that reach nothing but the caller, its own children, or files that Landlock guards.
 #[rustfmt::skip]
@@ -26,13 +27,14 @@ const HARMLESS: &[c_long] = &[
     SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_mincore,
     SYS_mlock, SYS_munlock, SYS_membarrier, SYS_get_mempolicy,
     SYS_execve, SYS_execveat, SYS_exit, SYS_exit_group, SYS_wait4, SYS_waitid, SYS_futex,
-    SYS_set_tid_address, SYS_set_robust_list, SYS_rseq, SYS_prctl, SYS_seccomp,
+    SYS_set_tid_address, SYS_set_robust_list, SYS_rseq, SYS_prctl,
     SYS_landlock_restrict_self, SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgid, SYS_getsid,
     SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid, SYS_getresuid, SYS_getresgid, SYS_getgroups,
     SYS_setuid, SYS_setgid, SYS_setresuid, SYS_setresgid, SYS_capget, SYS_getrlimit, SYS_setrlimit,
     SYS_getrusage, SYS_times, SYS_uname, SYS_sysinfo, SYS_getrandom, SYS_getcpu, SYS_getpriority,
     SYS_sched_yield, SYS_sched_getaffinity, SYS_sched_getparam, SYS_sched_getscheduler,
-    SYS_sched_get_priority_max, SYS_sched_get_priority_min,
+    SYS_setreuid, SYS_setregid, SYS_sched_rr_get_interval, SYS_sched_get_priority_max,
+    SYS_sched_get_priority_min,
     SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigpending, SYS_rt_sigsuspend,
     SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_signalfd4, SYS_restart_syscall,
     SYS_kill, SYS_tkill, SYS_tgkill,
@@ -51,12 +53,14 @@ const LEGACY: &[c_long] = &[
     SYS_creat, SYS_stat, SYS_lstat, SYS_access, SYS_getdents, SYS_mkdir, SYS_rmdir, SYS_unlink,
     SYS_rename, SYS_renameat, SYS_link, SYS_symlink, SYS_readlink, SYS_dup2, SYS_pipe, SYS_poll,
     SYS_select, SYS_epoll_create, SYS_epoll_wait, SYS_eventfd, SYS_fork, SYS_vfork, SYS_pause,
-    SYS_alarm, SYS_time, SYS_getpgrp, SYS_arch_prctl,
+    SYS_alarm, SYS_time, SYS_getpgrp, SYS_arch_prctl, SYS_mknod,
 ];
-#[cfg(not(target_arch = "x86_64"))]
+#[cfg(target_arch = "aarch64")]
+const LEGACY: &[c_long] = &[38]; // `renameat`, which `libc` does not name for every C library.
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 const LEGACY: &[c_long] = &[];
 
-/// Landlock does not guard these, so they are real only where all else is mounted read-only.
+/// Landlock does not guard these, so they need all else mounted read-only, or the metadata proxy.
 const CHANGE_METADATA: &[c_long] = &[
     SYS_fchmod,
     SYS_fchmodat,
@@ -64,6 +68,26 @@ const CHANGE_METADATA: &[c_long] = &[
     #[cfg(target_arch = "x86_64")]
     SYS_chmod,
 ];
+
+/// Landlock does not guard extended attributes, so no file system seems to have them.
+#[rustfmt::skip]
+const EXTENDED_ATTRIBUTES: &[c_long] = &[
+    SYS_getxattr, SYS_lgetxattr, SYS_fgetxattr, SYS_listxattr, SYS_llistxattr, SYS_flistxattr,
+    SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr,
+];
+
+/// What LeakSanitizer needs to stop its own threads and read their registers. Landlock lets a
+/// process trace only those of the same run.
+const OWN_TRACING: &[u64] = &[
+    PTRACE_ATTACH as u64,
+    PTRACE_DETACH as u64,
+    PTRACE_GETREGSET as u64,
+    #[cfg(target_arch = "x86_64")]
+    (PTRACE_GETREGS as u64),
+];
+
+/// From this version on (Linux 6.2), Landlock guards truncation.
+const TRUNCATE_ABI: u32 = 3;
 
 /// Each call that opens a file, with the place of its flags.
 const OPEN: &[(c_long, u8)] = &[
@@ -120,18 +144,28 @@ pub struct Policy {
     pub purpose: Purpose,
     /// Whether namespaces hide other processes and make other files read-only.
     pub isolated: bool,
-    /// A spare argument that only the launcher knows, to put a child in a process group of its own.
+    /// Whether the launcher is asked about each change of a file's mode or times.
+    pub has_metadata_proxy: bool,
+    pub landlock_abi: u32,
+    /// A spare argument that only the launcher knows, for the calls that only it may make.
     pub password: u64,
 }
 
 pub fn install(policy: &Policy) -> Result<()> {
     let (mut feigned, mut refused, mut known) = Default::default();
+    let mut unsupported = Calls::default();
+    unsupported.always(EXTENDED_ATTRIBUTES);
+    if !policy.isolated {
+        // On this error, `posix_fallocate` writes the blocks itself.
+        unsupported.always(&[SYS_fallocate]);
+    }
     list_feigned(policy, &mut feigned)?;
-    list_refused(&mut refused);
+    list_refused(&mut refused)?;
     list_known(policy, &mut known)?;
     // Where several filters fail a call, the last one gives the error.
     for (calls, matched, otherwise) in [
         (known, SeccompAction::Allow, SeccompAction::Errno(ENOSYS as u32)),
+        (unsupported, SeccompAction::Errno(EOPNOTSUPP as u32), SeccompAction::Allow),
         (refused, SeccompAction::Errno(EPERM as u32), SeccompAction::Allow),
         (feigned, SeccompAction::Errno(0), SeccompAction::Allow),
     ] {
@@ -143,7 +177,9 @@ pub fn install(policy: &Policy) -> Result<()> {
 fn list_known(policy: &Policy, known: &mut Calls) -> Result<()> {
     known.always(HARMLESS);
     known.always(LEGACY);
-    known.always(&[SYS_setpgid]);
+    known.always(&[SYS_setpgid, SYS_ptrace]);
+    // A listener of the program's own could approve the calls that the metadata proxy decides.
+    known.when(SYS_seccomp, &[(1, MaskedEq(SECCOMP_FILTER_FLAG_NEW_LISTENER), 0)])?;
     known.when(SYS_clone, &[(0, MaskedEq(NAMESPACES as u64), 0)])?;
     // Limits and CPUs are a process's own to change.
     known.when(SYS_prlimit64, &[(0, Eq, 0)])?;
@@ -157,13 +193,27 @@ fn list_known(policy: &Policy, known: &mut Calls) -> Result<()> {
         known.when(SYS_ioctl, &[(1, Eq, u64::from(request as u32))])?;
     }
     known.when(SYS_ioctl, &[(1, Eq, TCGETS2)])?;
+    if policy.has_metadata_proxy {
+        // For the launcher, which alone holds a listener.
+        for request in [SECCOMP_IOCTL_NOTIF_RECV, SECCOMP_IOCTL_NOTIF_SEND] {
+            known.when(SYS_ioctl, &[(1, Eq, u64::from(request as u32))])?;
+        }
+    }
     // An owner of a descriptor gets signals, and a lease would stall others who open the file.
     const F_SETOWN_EX: c_int = 15;
     let not = |command: c_int| (1, Ne, command as u64);
     known.when(SYS_fcntl, &[not(F_SETOWN), not(F_SETOWN_EX), not(F_SETLEASE)])?;
-    if policy.isolated {
+    if policy.isolated || policy.has_metadata_proxy {
         known.always(CHANGE_METADATA);
-        known.always(&[SYS_truncate, SYS_fallocate]);
+    }
+    if policy.isolated || policy.landlock_abi >= TRUNCATE_ABI {
+        known.always(&[SYS_truncate]);
+    }
+    if policy.isolated || policy.landlock_abi >= SIGNAL_SCOPE_ABI {
+        known.always(&[SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo]);
+    }
+    if policy.isolated {
+        known.always(&[SYS_fallocate]);
         OPEN.iter().for_each(|&(call, _)| known.always(&[call]));
         return Ok(());
     }
@@ -177,9 +227,13 @@ fn list_known(policy: &Policy, known: &mut Calls) -> Result<()> {
     Ok(())
 }
 
-/// Already unknown, but "not permitted" tells the user more than "not implemented".
-fn list_refused(refused: &mut Calls) {
-    refused.always(&[SYS_socket, SYS_ptrace, SYS_fchown, SYS_fchownat]);
+/// Calls that fail as "not permitted", which tells the user more than "not implemented".
+fn list_refused(refused: &mut Calls) -> Result<()> {
+    refused.always(&[SYS_socket, SYS_fchown, SYS_fchownat]);
+    #[cfg(target_arch = "x86_64")]
+    refused.always(&[SYS_chown, SYS_lchown]);
+    let other_request: Vec<Test> = OWN_TRACING.iter().map(|&request| (0, Ne, request)).collect();
+    refused.when_wide(SYS_ptrace, &other_request)
 }
 
 /// Calls that do nothing and say that they worked, since programs give up when these fail.
@@ -189,13 +243,33 @@ fn list_feigned(policy: &Policy, feigned: &mut Calls) -> Result<()> {
     // It would hide the program's memory and files from the watcher.
     feigned.when(SYS_prctl, &[(0, Eq, PR_SET_DUMPABLE as u64)])?;
     feigned.when_wide(SYS_setpgid, &[(2, Ne, policy.password)])?;
-    if policy.purpose == Purpose::Build && !policy.isolated {
+    if policy.isolated || policy.has_metadata_proxy {
+        return Ok(());
+    }
+    if policy.purpose == Purpose::Build {
         feigned.always(CHANGE_METADATA);
-    } else if !policy.isolated {
+    } else {
         // What `touch` does to a file that it has opened.
         feigned.when_wide(SYS_utimensat, &[(1, Eq, 0)])?;
     }
     Ok(())
+}
+
+/// A filter that hands each change of a file's mode or times to a listener, unless the call's sixth
+/// argument is `password`.
+pub fn metadata_to_listener(password: u64) -> Result<BpfProgram> {
+    let mut calls = Calls::default();
+    for &call in CHANGE_METADATA {
+        calls.when_wide(call, &[(5, Ne, password)])?;
+    }
+    // seccompiler has no action for a listener, so another stands in for it.
+    let mut filter = calls.compile(SeccompAction::Trace(0), SeccompAction::Allow)?;
+    for step in &mut filter {
+        if u32::from(step.code) == BPF_RET | BPF_K && step.k == SECCOMP_RET_TRACE {
+            step.k = SECCOMP_RET_USER_NOTIF;
+        }
+    }
+    Ok(filter)
 }
 
 /// For a kernel whose Landlock does not scope signals: a filter that lets a process signal only

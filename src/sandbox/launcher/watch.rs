@@ -1,12 +1,14 @@
 //! Watching one run to its end, and stopping it at a limit.
 
-use std::time::Duration;
+use std::os::fd::AsFd;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::process::{Signal, kill_process, kill_process_group};
 
 use super::family::{CpuMeter, Family};
+use super::metadata::MetadataProxy;
 use super::reap::{Reaped, Wait};
 use super::spawn::Child;
 use crate::model::Bytes;
@@ -36,10 +38,11 @@ pub fn to_the_end(
     child: Child,
     command: &Command,
     scratch: &Scratch,
+    proxy: Option<&MetadataProxy>,
     channel: &mut Channel,
 ) -> Result<(Execution, bool)> {
     let mut watch = Watch::default();
-    let stopped = watch.wait(&child, command, scratch, channel);
+    let stopped = watch.wait(&child, command, scratch, proxy, channel);
     let wall = child.started.elapsed();
     // Before the first process is reaped, its id cannot have gone to another group.
     let _ = kill_process_group(child.pid, Signal::KILL);
@@ -71,6 +74,28 @@ pub fn to_the_end(
     ))
 }
 
+/// Whether the first process has ended, and whether the harness has sent a request. The proxy's
+/// calls are answered meanwhile, and no number of them makes the tick longer.
+fn sleep_a_tick(
+    child: &Child,
+    proxy: Option<&MetadataProxy>,
+    channel: &Channel,
+) -> Result<[bool; 2]> {
+    let start = Instant::now();
+    while let Some(left) = TICK.checked_sub(start.elapsed()) {
+        let listener = proxy.map_or(channel.as_fd(), AsFd::as_fd);
+        let mut watched = [child.pidfd.as_fd(), channel.as_fd(), listener]
+            .map(|one| PollFd::from_borrowed_fd(one, PollFlags::IN));
+        rustix::io::retry_on_intr(|| poll(&mut watched, left.try_into().ok().as_ref()))?;
+        let [ended, asked, called] = watched.map(|one| !one.revents().is_empty());
+        match proxy {
+            Some(proxy) if called && !ended && !asked => proxy.answer(),
+            _ => return Ok([ended, asked]),
+        }
+    }
+    Ok([false; 2])
+}
+
 impl Watch {
     /// Until the first process ends, or must be stopped for the limit that is returned.
     fn wait(
@@ -78,13 +103,11 @@ impl Watch {
         child: &Child,
         command: &Command,
         scratch: &Scratch,
+        proxy: Option<&MetadataProxy>,
         channel: &mut Channel,
     ) -> Result<Option<Limit>> {
         loop {
-            let mut watched =
-                [PollFd::new(&child.pidfd, PollFlags::IN), PollFd::new(channel, PollFlags::IN)];
-            rustix::io::retry_on_intr(|| poll(&mut watched, TICK.try_into().ok().as_ref()))?;
-            let [ended, asked] = watched.map(|one| !one.revents().is_empty());
+            let [ended, asked] = sleep_a_tick(child, proxy, channel)?;
             if ended {
                 return Ok(None);
             }
@@ -122,7 +145,7 @@ impl Watch {
         }
         self.cpu = self.cpu.max(self.meter.read(family, self.reaped.cpu));
         self.peak = family.memory_above(self.peak, limits.memory).unwrap_or(self.peak);
-        let looks_at_files = scratch.mounted || self.ticks.is_multiple_of(TICKS_BETWEEN_WALKS);
+        let looks_at_files = scratch.is_mounted() || self.ticks.is_multiple_of(TICKS_BETWEEN_WALKS);
         if self.peak > limits.memory {
             return Some(Limit::Memory);
         } else if self.cpu >= limits.cpu * 3 / 2 {

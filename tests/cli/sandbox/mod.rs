@@ -1,6 +1,7 @@
 //! Every guard, at both levels, as root and as an ordinary user.
 
 mod disturbed;
+mod honest;
 mod levels;
 mod limits;
 mod trespass;

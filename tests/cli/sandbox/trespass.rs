@@ -112,6 +112,7 @@ fn signals(host: &Host) {
         return;
     }
     let acts = [
+        ("trace", "AC"),
         ("parent", "AC"),
         ("innocent", "AC"),
         ("group", "RE"),
@@ -124,7 +125,7 @@ fn signals(host: &Host) {
         let mut command =
             host.command_under(&own_namespace, "test misbehave.c -d acts -j 1 --json -");
         let results = host.expect(Run::of(command.env("GRADELIGHT_LANDLOCK_ABI", abi)), &acts);
-        assert!(results[3]["message"].as_str().unwrap().contains("SIGABRT"));
+        assert!(results[4]["message"].as_str().unwrap().contains("SIGABRT"));
     }
 }
 
