@@ -18,6 +18,7 @@ mod session;
 mod shrink;
 mod submission;
 mod sync;
+mod table;
 mod text;
 
 pub use cli::main;

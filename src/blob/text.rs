@@ -46,7 +46,11 @@ impl Blob {
                 return Ok(rest.finish());
             }
             (Some((encoding, _)), _) => Encoding(encoding),
-            (None, Some(stated)) if stated != Encoding::UTF_8 && !self.is_utf8()? => stated,
+            (None, Some(stated))
+                if stated != Encoding::UTF_8 && !self.is_utf8_rather_than(stated)? =>
+            {
+                stated
+            }
             (None, _) => return Ok(self),
         };
         let mut text = Spool::default();
@@ -59,14 +63,13 @@ impl Blob {
         Ok(text.finish())
     }
 
-    /// A NUL is valid UTF-8, but it is what UTF-16 looks like.
-    fn is_utf8(&self) -> io::Result<bool> {
-        let mut has_nul = false;
+    fn is_utf8_rather_than(&self, stated: Encoding) -> io::Result<bool> {
+        let mut is_stated = false;
         let is_valid = self.decode_each(Encoding::UTF_8, |piece| {
-            has_nul = has_nul || memchr::memchr(0, piece).is_some();
+            is_stated = is_stated || stated.is_shown_by(piece);
             Ok(())
         })?;
-        Ok(is_valid && !has_nul)
+        Ok(is_valid && !is_stated)
     }
 
     /// Gives its text to `each` in pieces, and says whether all of it was valid in `encoding`.

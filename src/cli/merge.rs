@@ -29,7 +29,8 @@ impl Args {
         let report = self.reports.around(Command::Grade, None, screen, || {
             let is_taken = self.shards.iter().any(|shard| files::is_same(shard, &self.output));
             ensure!(!is_taken, "-o is one of the shards; name another folder");
-            let gradebook = merge(&self.shards)?;
+            let (gradebook, warnings) = merge(&self.shards)?;
+            warnings.iter().for_each(|warning| screen.warn(warning));
             Results::open(&self.output)?.publish(&gradebook, &self.shards, screen)?;
             Ok(gradebook.report)
         })?;

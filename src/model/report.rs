@@ -72,6 +72,9 @@ pub struct Shard {
     /// What `merge` needs to fill the platform's sheet in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sheet: Option<Sheet>,
+    /// What `grade` said of the problem and the class, for `merge` to say again.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 /// Something that `verify` noticed about a problem.

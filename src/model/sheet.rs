@@ -7,6 +7,12 @@ pub struct Sheet {
     /// What a score of 100% is worth.
     pub full_mark: f64,
     pub decimal_comma: bool,
+    /// The title of the column that gets the grades. `None` in a shard from a release that
+    /// recorded neither this nor what the cells held.
+    #[serde(default)]
+    pub column: Option<String>,
+    #[serde(default)]
+    pub separator: Option<char>,
     pub gaps: Vec<SheetGap>,
     /// The text after the last gap.
     pub end: String,
@@ -18,6 +24,19 @@ pub struct SheetGap {
     pub before: String,
     /// Whose grade goes here.
     pub id: String,
+    /// Their name in the sheet.
+    #[serde(default)]
+    pub name: String,
+    /// What the cell held.
+    #[serde(default)]
+    pub was: String,
+}
+
+impl SheetGap {
+    /// Whether a cell says that its student is excused, or was not given the assignment.
+    pub fn is_exempt(cell: &str) -> bool {
+        ["EX", "Excused", "N/A"].iter().any(|word| word.eq_ignore_ascii_case(cell))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -19,7 +19,8 @@ struct Part<'a> {
     report: Report,
 }
 
-pub fn merge(folders: &[PathBuf]) -> Result<Gradebook> {
+/// Also gives the warnings that each shard's run began with.
+pub fn merge(folders: &[PathBuf]) -> Result<(Gradebook, Vec<String>)> {
     let mut parts = BTreeMap::<u32, Part<'_>>::new();
     for folder in folders {
         let part = read(folder)?;
@@ -83,7 +84,7 @@ fn check_same_run(a: &Part<'_>, b: &Part<'_>) -> Result<()> {
     bail!("{a} and {b} are not shards of one run: {difference}; grade them again with one command")
 }
 
-fn join(mut parts: Vec<Part<'_>>) -> Result<Gradebook> {
+fn join(mut parts: Vec<Part<'_>>) -> Result<(Gradebook, Vec<String>)> {
     let mut placed = Vec::new();
     for part in &mut parts {
         placed.extend(part.shard.places.drain(..).zip(part.report.submissions.drain(..)));
@@ -106,5 +107,5 @@ fn join(mut parts: Vec<Part<'_>>) -> Result<Gradebook> {
             }
         }
     }
-    Ok(Gradebook { report, sheet: shard.sheet })
+    Ok((Gradebook { report, sheet: shard.sheet }, shard.warnings))
 }

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 
 use anyhow::{Result, bail, ensure};
-use unicode_normalization::UnicodeNormalization;
 
-use super::Student;
 use super::roster::{Member, Roster};
+use super::spelling::{before_at, could_be_of, is_number, key, name_keys, team_key, words};
+use super::{Student, platform};
+use crate::model::Platform;
 use crate::text::some_of;
 
 const MOST_NAMED: usize = 10;
@@ -15,6 +16,7 @@ const MOST_NAMED: usize = 10;
 pub fn join(students: Vec<Student>, roster: &Roster) -> Result<(Vec<Student>, Vec<String>)> {
     let mut seats = Seats::new(roster);
     let mut class = Vec::new();
+    let mut groups = Vec::new();
     let mut waiting = students;
     // From the surest sign to the weakest, so that a name never takes a seat that an id would.
     for sign in [Sign::Team, Sign::Id, Sign::Login, Sign::Name] {
@@ -22,6 +24,11 @@ pub fn join(students: Vec<Student>, roster: &Roster) -> Result<(Vec<Student>, Ve
         for student in waiting {
             let members = seats.take(&student, sign)?;
             class.extend(members.iter().map(|member| seated(&student, member, sign)));
+            if sign == Sign::Id
+                && members.iter().any(|member| is_canvas_group(&student, member, roster))
+            {
+                groups.push(student.name.clone());
+            }
             if members.is_empty() {
                 unmatched.push(student);
             }
@@ -43,13 +50,48 @@ pub fn join(students: Vec<Student>, roster: &Roster) -> Result<(Vec<Student>, Ve
              check that none is from a student who shows as having handed nothing in"
         ));
     }
-    class.extend(seats.empty().map(|member| Student {
+    let mut absent: Vec<&Member> = seats.empty().collect();
+    let doubt = if !groups.is_empty() {
+        let groups = some_of(&groups, 3);
+        Some(format!(
+            "Canvas names one member of each group ({groups}), and gives the rest that grade on import"
+        ))
+    } else {
+        (seats.has_teams && !waiting.is_empty()).then(|| format!("a team's name is not in {file}"))
+    };
+    if let Some(doubt) = doubt.filter(|_| !absent.is_empty()) {
+        let names = Vec::from_iter(absent.drain(..).map(|member| member.name.as_str()));
+        warnings.push(format!(
+            "{doubt}. These students may have handed in with a group, so they get no mark and \
+             their cells stay as they are: {}",
+            names.join("; ")
+        ));
+    }
+    if let Some(first) =
+        absent.first().filter(|one| roster.is_untitled && one.line == roster.members[0].line)
+    {
+        warnings.push(format!(
+            "{file}, line {}: `{}` is taken for a student who handed nothing in; \
+             if that line is a header, remove it or title its columns name, id and email",
+            first.line, first.name
+        ));
+    }
+    class.extend(absent.into_iter().map(|member| Student {
         name: member.name.clone(),
         id: member.id.clone(),
         ..Student::default()
     }));
-    class.extend(waiting);
+    // The sheet is filled in by id, and a stranger's number may be some member's too.
+    let is_free = |id: &String| roster.sheet.is_none() || !roster.has_id(id);
+    class.extend(waiting.into_iter().map(|one| Student { id: one.id.filter(is_free), ..one }));
     Ok((class, warnings))
+}
+
+/// Canvas gives a group's work the group's name, and the id of one member.
+fn is_canvas_group(student: &Student, member: &Member, roster: &Roster) -> bool {
+    roster.sheet.as_ref().is_some_and(|sheet| sheet.platform == Platform::Canvas)
+        && student.id.as_ref() != Some(&student.name)
+        && !could_be_of(&student.name, &member.name)
 }
 
 fn seated(student: &Student, member: &Member, sign: Sign) -> Student {
@@ -75,6 +117,8 @@ struct Seats<'a> {
     by_key: HashMap<(Sign, String), Vec<usize>>,
     /// The path of the submission in each member's seat.
     taken: Vec<Option<String>>,
+    /// Whether the download is known to be of Moodle's teams.
+    has_teams: bool,
 }
 
 impl<'a> Seats<'a> {
@@ -83,7 +127,7 @@ impl<'a> Seats<'a> {
         for (seat, member) in roster.members.iter().enumerate() {
             let logins = member.logins.iter().chain(&member.id);
             let keys = (member.id.iter().map(|id| (Sign::Id, id.clone())))
-                .chain(member.teams.iter().map(|team| (Sign::Team, key(team))))
+                .chain(member.teams.iter().map(|team| (Sign::Team, team_key(team))))
                 .chain(logins.map(|login| (Sign::Login, key(before_at(login)))))
                 .chain(name_keys(&member.name).into_iter().map(|name| (Sign::Name, name)));
             for key in keys.filter(|(_, key)| !key.is_empty()) {
@@ -93,7 +137,12 @@ impl<'a> Seats<'a> {
                 }
             }
         }
-        Self { roster, by_key, taken: vec![None; roster.members.len()] }
+        Self {
+            roster,
+            by_key,
+            taken: vec![None; roster.members.len()],
+            has_teams: roster.has_teams,
+        }
     }
 
     fn find(&self, sign: Sign, key: String) -> Vec<usize> {
@@ -102,13 +151,25 @@ impl<'a> Seats<'a> {
 
     fn candidates(&self, student: &Student, sign: Sign) -> Vec<usize> {
         let name = &student.name;
+        let is_moodles = student.path.as_deref().and_then(platform::moodle).is_some();
+        let with_id = self.find(Sign::Id, student.id.clone().unwrap_or_default());
+        let is_own_id = with_id.iter().any(|&seat| {
+            let own = &self.roster.members[seat].name;
+            // Older releases of Moodle put the team's name before the member's.
+            could_be_of(name, own) || key(name).ends_with(&key(own)) && name.contains('-')
+        });
         match sign {
-            // A team's download carries the team's number, which may be some student's too.
-            Sign::Team if student.id.is_some() && self.find(Sign::Name, key(name)).is_empty() => {
-                self.find(sign, key(name))
+            Sign::Team if self.roster.has_teams || (is_moodles && !is_own_id) => {
+                self.find(sign, team_key(name))
             }
             Sign::Team => Vec::new(),
-            Sign::Id => self.find(sign, student.id.clone().unwrap_or_default()),
+            // A team's download carries the team's number, which may be some student's too.
+            Sign::Id
+                if is_moodles && !is_own_id && (self.has_teams || self.roster.sheet.is_none()) =>
+            {
+                Vec::new()
+            }
+            Sign::Id => with_id,
             // A platform's id that is not in its own sheet is a namesake's, or another course's.
             _ if student.id.is_some() && self.roster.sheet.is_some() => Vec::new(),
             Sign::Login => {
@@ -130,7 +191,14 @@ impl<'a> Seats<'a> {
         // A guess could put a mark in the wrong row of the sheet, or under the wrong id.
         let has_id = |seat: &usize| roster.members[*seat].id.is_some();
         match (free.as_slice(), candidates.as_slice()) {
-            _ if sign == Sign::Team => {}
+            _ if sign == Sign::Team && free == candidates => self.has_teams |= !free.is_empty(),
+            (_, [seat, ..]) if sign == Sign::Team => bail!(
+                "{}, line {}: both {} and {path} could be from this team; give the teams names \
+                 that differ in a letter or a digit, and download them again",
+                roster.file,
+                line(*seat),
+                self.taken[*seat].as_deref().unwrap_or_default()
+            ),
             ([first, second, ..], _) if student.id.is_none() && free.iter().any(has_id) => bail!(
                 "{}, lines {} and {}: {path} could be from either; rename it to the student's id",
                 roster.file,
@@ -153,29 +221,4 @@ impl<'a> Seats<'a> {
         let members = self.roster.members.iter().zip(&self.taken);
         members.filter(|(member, taken)| taken.is_none() && !member.is_optional).map(|(one, _)| one)
     }
-}
-
-fn words(name: &str) -> impl Iterator<Item = String> {
-    let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.map(str::to_lowercase)
-}
-
-/// Long enough to be a student number, and not the `1` of `hw_1`.
-fn is_number(word: &str) -> bool {
-    word.bytes().filter(u8::is_ascii_digit).count() >= 4
-}
-
-fn before_at(login: &str) -> &str {
-    login.split('@').next().unwrap_or(login)
-}
-
-/// A name without its case, spaces and punctuation, as Canvas writes it.
-fn key(name: &str) -> String {
-    words(&name.nfc().collect::<String>()).collect()
-}
-
-/// The family name may come first or last.
-fn name_keys(name: &str) -> Vec<String> {
-    let words: Vec<String> = words(&name.nfc().collect::<String>()).take(8).collect();
-    (0..words.len()).map(|first| words[first..].concat() + &words[..first].concat()).collect()
 }

@@ -5,6 +5,7 @@ mod files;
 mod gather;
 mod platform;
 mod roster;
+mod spelling;
 mod tree;
 
 use std::path::{Path, PathBuf};

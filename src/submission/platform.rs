@@ -27,7 +27,7 @@ fn pattern(text: &str) -> Regex {
 }
 
 static MOODLE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?s)^(.*?)_(\d+)_assignsubmission_[a-z0-9]+(?:_(.*))?$"));
+    LazyLock::new(|| pattern(r"(?s)^(.*?)(?:_(\d+))?_assignsubmission_[a-z0-9]+(?:_(.*))?$"));
 static ANONYMOUS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?s)^(LATE_)?anon_([A-Za-z0-9]{4,5})_(?:(\d+)_(.+)|((?:text|link)\.html))$")
 });
@@ -40,7 +40,9 @@ static RENAME: LazyLock<Regex> =
 pub fn moodle(name: &str) -> Option<Label> {
     let found = MOODLE.captures(name)?;
     let file = found.get(3).map_or("", |file| file.as_str()).to_owned();
-    Some(Label { student: found[1].into(), id: found[2].into(), late: false, file, upload: None })
+    // The team of those who are in no group has no number.
+    let id = found.get(2).map_or("0", |id| id.as_str()).to_owned();
+    Some(Label { student: found[1].into(), id, late: false, file, upload: None })
 }
 
 /// Every way to read `name` as Canvas's. There are several if the student's name ends in a number,

@@ -50,6 +50,11 @@ impl fmt::Display for Encoding {
 impl Encoding {
     pub const UTF_8: Self = Self(encoding_rs::UTF_8);
 
+    /// Whether this is UTF-16 and `raw` has its NULs, which are valid UTF-8 as well.
+    pub fn is_shown_by(self, raw: &[u8]) -> bool {
+        !self.0.is_ascii_compatible() && raw.contains(&0)
+    }
+
     /// The detector's best reading of `raw`. The more text it is given, the surer it is.
     pub fn guess(raw: &[u8]) -> Self {
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
@@ -63,8 +68,8 @@ impl Encoding {
 /// UTF-8 stays UTF-8 whatever is stated, since one class hands in both.
 pub fn decode(raw: &[u8], stated: Option<Encoding>) -> Cow<'_, str> {
     let encoding = match stated {
-        // A NUL is valid UTF-8, but it is what UTF-16 looks like.
-        _ if str::from_utf8(raw).is_ok() && !raw.contains(&0) => Encoding::UTF_8,
+        Some(stated) if stated.is_shown_by(raw) => stated,
+        _ if str::from_utf8(raw).is_ok() => Encoding::UTF_8,
         Some(stated) => stated,
         None => Encoding::guess(raw),
     };

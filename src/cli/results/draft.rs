@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
+use super::edits::Originals;
 use crate::files::{folder_of, read_at_most, stays_inside, write_whole};
 use crate::model::Bytes;
 
@@ -18,6 +19,7 @@ pub struct Draft<'a> {
     folder: &'a Path,
     manifest: PathBuf,
     aside: PathBuf,
+    originals: Originals,
     /// Each is aside under its index, as a number.
     changed: Vec<String>,
     all: BTreeSet<String>,
@@ -26,7 +28,8 @@ pub struct Draft<'a> {
 impl<'a> Draft<'a> {
     pub fn new(folder: &'a Path, state: &Path) -> Self {
         let (manifest, aside) = (state.join(MANIFEST), state.join("draft"));
-        Self { folder, manifest, aside, changed: Vec::new(), all: BTreeSet::new() }
+        let originals = Originals::new(folder, state);
+        Self { folder, manifest, aside, originals, changed: Vec::new(), all: BTreeSet::new() }
     }
 
     pub fn add(
@@ -65,7 +68,8 @@ impl<'a> Draft<'a> {
         self.aside.join(index.to_string())
     }
 
-    pub fn move_into_place(self) -> Result<()> {
+    /// `warn` hears of each file of the teacher's that had to make way.
+    pub fn move_into_place(self, warn: &mut dyn FnMut(String)) -> Result<()> {
         let (folder, manifest) = (self.folder, &self.manifest);
         let listed = read_at_most(manifest, Bytes::mib(64)).ok();
         let earlier: BTreeSet<String> =
@@ -78,12 +82,17 @@ impl<'a> Draft<'a> {
         }
         for (index, name) in self.changed.iter().enumerate() {
             let target = folder.join(name);
-            fs::rename(self.path_aside(index), &target)
+            let new = self.path_aside(index);
+            self.originals.keep_if_edited(name, Some(&new), warn)?;
+            fs::rename(new, &target)
+                .and_then(|()| self.originals.remember(name))
                 .with_context(|| format!("cannot write {}", target.display()))?;
         }
         let stale = Vec::from_iter(earlier.difference(&self.all).filter(|name| stays_inside(name)));
         for name in &stale {
             let path = folder.join(name);
+            self.originals.keep_if_edited(name, None, warn)?;
+            self.originals.forget(name);
             if let Err(error) = fs::remove_file(&path)
                 && error.kind() != io::ErrorKind::NotFound
             {

@@ -1,6 +1,7 @@
 //! The `-o` folder of `grade` and `merge`.
 
 mod draft;
+mod edits;
 
 use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
@@ -50,9 +51,17 @@ impl Results {
 
     /// Writes the files and prints the class. Each counterexample is `saved` under one of `finds`.
     pub fn publish(&self, gradebook: &Gradebook, finds: &[PathBuf], screen: &Screen) -> Result<()> {
-        self.write(gradebook, finds)?;
+        let mut warnings = Vec::new();
+        let written = self.write(gradebook, finds, &mut |warning| warnings.push(warning));
         screen.end_progress();
-        screen.print(&class::table(&gradebook.report));
+        if written.is_ok() {
+            screen.print(&class::table(&gradebook.report));
+            if let Some(filled) = &gradebook.sheet {
+                screen.print(&sheet::changes(&gradebook.report, filled));
+            }
+        }
+        warnings.iter().for_each(|warning| screen.warn(warning));
+        written?;
         let sheet = gradebook.sheet.as_ref().map(|filled| sheet::file_name(filled.platform));
         let has_finds = !saved_cases(&gradebook.report).is_empty();
         let names = [Some("grades.csv"), sheet, Some("report.html"), Some("feedback")];
@@ -62,7 +71,12 @@ impl Results {
         Ok(())
     }
 
-    fn write(&self, gradebook: &Gradebook, finds: &[PathBuf]) -> Result<()> {
+    fn write(
+        &self,
+        gradebook: &Gradebook,
+        finds: &[PathBuf],
+        warn: &mut dyn FnMut(String),
+    ) -> Result<()> {
         let mut draft = Draft::new(&self.folder, &self.state());
         let report = &gradebook.report;
         for (submission, stem) in report.submissions.iter().zip(feedback::file_stems(report)) {
@@ -92,7 +106,7 @@ impl Results {
         draft.add("grades.csv".into(), |out| csv::write(report, out))?;
         draft.add(REPORT_FILE.into(), |out| json::write(report, out))?;
         interrupt::check()?;
-        draft.move_into_place()
+        draft.move_into_place(warn)
     }
 }
 

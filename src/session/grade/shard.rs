@@ -60,6 +60,7 @@ impl ShardChoice {
             class_size: students.len(),
             places: (0..students.len()).filter(|&place| self.holds(&students[place])).collect(),
             sheet: request.class.sheet.clone(),
+            warnings: [&request.class.warnings[..], &session.problem.warnings].concat(),
         })
     }
 }

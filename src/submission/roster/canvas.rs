@@ -2,12 +2,11 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::table::{Content, Edit, Row, Table, letters};
-use super::{Member, Roster, SheetChoice, has_decimal_comma, is_digits, number};
-use crate::model::{Platform, Sheet};
+use super::{GAP, Member, Roster, SheetChoice, cut, is_digits};
+use crate::model::{Platform, Sheet, SheetGap};
+use crate::table::{Edit, Row, Table, has_decimal_comma, letters, number};
 
 const LOGINS: [&str; 3] = ["SIS User ID", "SIS Login ID", "Integration ID"];
-const EXCUSED: &str = "EX";
 
 struct Assignment<'a> {
     column: usize,
@@ -53,23 +52,29 @@ pub fn read(table: &Table, choice: &SheetChoice<'_>) -> Result<Option<Roster>> {
     let last_given = assignments(header).last().map(|last| last.column);
     let after = last_given.or(header.column(&["Section"])).unwrap_or(header.cells.len() - 1);
     let edit = |row| {
-        let content = match column {
-            Some(column) if is_student(&row) && row.cell(column).eq_ignore_ascii_case(EXCUSED) => {
-                return None;
-            }
-            _ if is_student(&row) => Content::Grade(row.cell(id_column).to_owned()),
+        let text = match column {
+            _ if is_student(&row) => GAP.to_owned(),
             Some(_) => return None,
-            None if row.cells == header.cells => Content::Text(choice.problem.to_owned()),
+            None if row.cells == header.cells => choice.problem.to_owned(),
             None if points_row.is_some_and(|points| std::ptr::eq(points, row)) => {
-                let point = if decimal_comma { "," } else { "." };
-                Content::Text(full_mark.to_string().replace('.', point))
+                full_mark.to_string().replace('.', if decimal_comma { "," } else { "." })
             }
-            None => Content::Text(String::new()),
+            None => String::new(),
         };
-        Some(Edit { row, column: column.unwrap_or(after), adds_cell: column.is_none(), content })
+        Some(Edit { row, column: column.unwrap_or(after), adds_cell: column.is_none(), text })
     };
-    let (gaps, end) = table.cut(table.rows[first..].iter().filter_map(edit).collect());
-    let sheet = Sheet { platform: Platform::Canvas, full_mark, decimal_comma, gaps, end };
+    let held = students.iter().map(|row| column.map_or("", |column| row.cell(column)));
+    let edits = table.rows[first..].iter().filter_map(edit);
+    let (gaps, end) = cut(table, edits, members.iter().zip(held))?;
+    let sheet = Sheet {
+        platform: Platform::Canvas,
+        full_mark,
+        decimal_comma,
+        column: Some(column.map_or(choice.problem, |column| header.cell(column)).to_owned()),
+        separator: Some(table.separator),
+        gaps,
+        end,
+    };
     Ok(Some(Roster { members, sheet: Some(sheet), warnings, ..Roster::default() }))
 }
 
@@ -125,18 +130,28 @@ fn grade_column(
             format!("--assignment {asked} must name exactly one of its assignments: {listed}")
         });
     }
+    // A column that an earlier run added has no id until Canvas has imported it.
+    let mut after_section =
+        header.column(&["Section"]).into_iter().flat_map(|at| at + 1..header.cells.len());
+    if let Some(added) = after_section.find(|&at| header.cell(at) == choice.problem) {
+        return Ok(Some(added));
+    }
     if let [single] = all.as_slice() {
         return Ok(Some(single.column));
     }
     let problem = letters(choice.problem);
     let is_ungraded = |one: &Assignment<'_>| {
-        students.iter().all(|row| ["", EXCUSED].contains(&row.cell(one.column)))
+        students
+            .iter()
+            .all(|row| row.cell(one.column).is_empty() || SheetGap::is_exempt(row.cell(one.column)))
     };
     if let Some(named) = only(&|one| letters(one.title) == problem) {
         return Ok(Some(named));
     }
-    let guess = only(&|one| is_ungraded(one) && letters(one.title).contains(&problem));
-    let guess = guess.or_else(|| only(&is_ungraded));
+    // Where a title mentions the problem, an empty column of another name is other work.
+    let mentions = |one: &Assignment<'_>| letters(one.title).contains(&problem);
+    let is_mentioned = all.iter().any(mentions);
+    let guess = only(&|one| is_ungraded(one) && (mentions(one) || !is_mentioned));
     let place = match guess {
         Some(column) => format!("{}, which has none yet", header.cell(column)),
         None => format!("a new column, {}", choice.problem),

@@ -2,26 +2,44 @@
 
 use anyhow::{Result, ensure};
 
-use super::Member;
-use super::table::{Row, Table};
+use super::{Member, Roster};
+use crate::table::{Row, Table};
 
-const NAMES: [&str; 7] =
-    ["name", "full name", "student", "student name", "students", "이름", "성명"];
-const FIRST_NAMES: [&str; 2] = ["first name", "given name"];
-const LAST_NAMES: [&str; 3] = ["last name", "surname", "family name"];
-const IDS: [&str; 6] = ["id", "student id", "user id", "student number", "id number", "학번"];
+#[rustfmt::skip]
+const NAMES: [&str; 14] = [
+    "name", "full name", "student", "student name", "students", "nom", "nombre", "nome", "naam",
+    "이름", "성명", "姓名", "氏名", "名前",
+];
+const FIRST_NAMES: [&str; 5] = ["first name", "given name", "vorname", "prénom", "voornaam"];
+#[rustfmt::skip]
+const LAST_NAMES: [&str; 10] = [
+    "last name", "surname", "family name", "nachname", "nom de famille", "apellido", "apellidos",
+    "cognome", "sobrenome", "achternaam",
+];
+const IDS: [&str; 8] = [
+    "id",
+    "student id",
+    "user id",
+    "student number",
+    "id number",
+    "matrikelnummer",
+    "학번",
+    "学号",
+];
 const LOGINS: [&str; 6] = ["login", "username", "email", "email address", "아이디", "이메일"];
 
-pub fn read(table: &Table) -> Result<Vec<Member>> {
+pub fn read(table: &Table) -> Result<Roster> {
     let titles = [&NAMES[..], &FIRST_NAMES, &LAST_NAMES, &IDS, &LOGINS].concat();
     let Some(first) = table.rows.iter().take(20).position(|row| row.column(&titles).is_some())
     else {
-        return Ok(table.rows.iter().map(untitled).collect());
+        let members = table.rows.iter().map(untitled).collect();
+        return Ok(Roster { members, is_untitled: true, ..Roster::default() });
     };
     let header = &table.rows[first];
     let rows = table.rows[first + 1..].iter().filter(|row| row.cells != header.cells);
     let members = rows.map(|row| titled(table, header, row)).collect::<Result<Vec<Member>>>()?;
-    Ok(members.into_iter().filter(|member| !member.name.is_empty()).collect())
+    let members = members.into_iter().filter(|member| !member.name.is_empty()).collect();
+    Ok(Roster { members, ..Roster::default() })
 }
 
 fn titled(table: &Table, header: &Row, row: &Row) -> Result<Member> {
@@ -38,11 +56,20 @@ fn titled(table: &Table, header: &Row, row: &Row) -> Result<Member> {
         let cell = header.column(titles).map(|column| row.cell(column));
         cell.filter(|cell| !cell.is_empty()).map(str::to_owned)
     };
-    let id = cell(&IDS);
+    // A script that took the ids for numbers saves them as `2401.0`.
+    let id = cell(&IDS).map(|id| id.strip_suffix(".0").unwrap_or(&id).to_owned());
     let logins: Vec<String> = LOGINS.iter().filter_map(|title| cell(&[title])).collect();
-    let in_parts =
-        Vec::from_iter(cell(&FIRST_NAMES).into_iter().chain(cell(&LAST_NAMES))).join(" ");
-    let names = [cell(&NAMES), Some(in_parts), logins.first().cloned(), id.clone()];
+    let holds = |name: &str, half: &str| {
+        name.split([' ', ',']).any(|word| half.split(' ').any(|own| own == word))
+    };
+    let in_full = match (cell(&FIRST_NAMES), cell(&NAMES), cell(&LAST_NAMES)) {
+        // Beside one half of a name, a column titled `Name` or `Nom` holds the other half.
+        (Some(first), Some(name), None) if !holds(&name, &first) => format!("{first} {name}"),
+        (None, Some(name), Some(last)) if !holds(&name, &last) => format!("{name} {last}"),
+        (_, Some(name), _) => name,
+        (first, None, last) => Vec::from_iter(first.into_iter().chain(last)).join(" "),
+    };
+    let names = [Some(in_full), logins.first().cloned(), id.clone()];
     let name = names.into_iter().flatten().find(|name| !name.is_empty()).unwrap_or_default();
     Ok(Member { line: row.line, name, id, logins, ..Member::default() })
 }

@@ -3,7 +3,6 @@
 mod canvas;
 mod list;
 mod moodle;
-mod table;
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -11,11 +10,13 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use crate::files::read_at_most;
-use crate::model::{Bytes, Sheet};
+use crate::model::{Bytes, Sheet, SheetGap};
+use crate::table::{Edit, Table};
 use crate::text::Encoding;
-use table::Table;
 
 const LARGEST_ROSTER: Bytes = Bytes::mib(16);
+/// Stands in a cell where a grade will go. No table holds it otherwise.
+const GAP: &str = "\0";
 
 #[derive(Default)]
 pub struct Roster {
@@ -24,6 +25,10 @@ pub struct Roster {
     /// There if the roster is a platform's, whose ids are those of its download.
     pub(super) sheet: Option<Sheet>,
     pub(super) warnings: Vec<String>,
+    /// Whether the sheet says that students hand in as teams.
+    pub(super) has_teams: bool,
+    /// Whether no titles were recognised, so that the first member may be a row of them.
+    pub(super) is_untitled: bool,
     ids: HashSet<String>,
 }
 
@@ -53,7 +58,12 @@ impl Roster {
     pub fn read(path: &Path, choice: &SheetChoice<'_>) -> Result<Self> {
         let file = path.display().to_string();
         let bytes = read_at_most(path, LARGEST_ROSTER)?;
-        let mut roster = Self::parse(&bytes, choice).with_context(|| file.clone())?;
+        let table =
+            Table::parse(&bytes, choice.encoding, "the roster").with_context(|| file.clone())?;
+        let mut roster = Self::parse(&table, choice).with_context(|| file.clone())?;
+        roster.warnings.extend(table.guessed.map(|guessed| {
+            format!("{file} is read as {guessed}; if its names look wrong, give --encoding")
+        }));
         ensure!(!roster.members.is_empty(), "{file} lists no students");
         for member in roster.members.iter_mut().filter(|member| member.name.is_empty()) {
             member.name = member.id.clone().unwrap_or_default();
@@ -63,14 +73,13 @@ impl Roster {
         Ok(Self { file, ..roster })
     }
 
-    fn parse(bytes: &[u8], choice: &SheetChoice<'_>) -> Result<Self> {
-        let table = Table::parse(bytes, choice.encoding)?;
-        if let Some(roster) = canvas::read(&table, choice)? {
+    fn parse(table: &Table, choice: &SheetChoice<'_>) -> Result<Self> {
+        if let Some(roster) = canvas::read(table, choice)? {
             return Ok(roster);
         }
-        let mut roster = match moodle::read(&table, choice)? {
+        let mut roster = match moodle::read(table, choice)? {
             Some(roster) => roster,
-            None => Self { members: list::read(&table)?, ..Self::default() },
+            None => list::read(table)?,
         };
         if choice.assignment.is_some() {
             roster.warnings.push("--assignment is unused: the roster is not Canvas's".to_owned());
@@ -86,16 +95,22 @@ impl Roster {
     }
 }
 
-/// A mark, with a decimal point or a decimal comma.
-fn number(cell: &str) -> Option<f64> {
-    let has_both = cell.contains('.') && cell.contains(',');
-    let thousands = if cell.rfind('.') < cell.rfind(',') { "." } else { "," };
-    let plain = if has_both { cell.replace(thousands, "") } else { cell.to_owned() };
-    plain.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
-}
-
-fn has_decimal_comma(cell: &str) -> bool {
-    cell.rfind('.') < cell.rfind(',')
+/// The edited table, cut open at each [`GAP`]: its gaps, and the text after the last.
+/// `students` has the member of each gap, and what their cell held.
+fn cut<'a>(
+    table: &Table,
+    edits: impl IntoIterator<Item = Edit<'a>>,
+    students: impl Iterator<Item = (&'a Member, &'a str)>,
+) -> Result<(Vec<SheetGap>, String)> {
+    let text = table.edited(edits)?;
+    let mut pieces = text.split(GAP).map(str::to_owned);
+    let gaps = students.zip(&mut pieces).map(|((member, was), before)| SheetGap {
+        before,
+        id: member.id.clone().unwrap_or_default(),
+        name: member.name.clone(),
+        was: was.to_owned(),
+    });
+    Ok((gaps.collect(), pieces.collect()))
 }
 
 fn is_digits(cell: &str) -> bool {

@@ -3,9 +3,9 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::table::{Content, Edit, Row, Table};
-use super::{Member, Roster, SheetChoice, has_decimal_comma, number};
+use super::{GAP, Member, Roster, SheetChoice, cut};
 use crate::model::{Platform, Sheet};
+use crate::table::{Edit, Row, Table, has_decimal_comma, number};
 
 /// `None` if the table is not Moodle's.
 pub fn read(table: &Table, choice: &SheetChoice<'_>) -> Result<Option<Roster>> {
@@ -40,6 +40,7 @@ pub fn read(table: &Table, choice: &SheetChoice<'_>) -> Result<Option<Roster>> {
     let has_addresses = students.iter().any(|row| row.cells.iter().any(|cell| cell.contains('@')));
     let has_names = (has_addresses || column > id_column + 3) && status != Some(id_column + 1);
     let name_column = header.column(&["Full name"]).unwrap_or(id_column + usize::from(has_names));
+    let team_column = header.column(&["Group"]);
     let member = |row: &&Row| {
         let particulars = (name_column + 1..column).map(|column| row.cell(column).to_owned());
         let is_login =
@@ -49,17 +50,27 @@ pub fn read(table: &Table, choice: &SheetChoice<'_>) -> Result<Option<Roster>> {
             name: row.cell(name_column).to_owned(),
             id: Some(id(row)),
             logins: particulars.clone().filter(is_login).collect(),
-            teams: particulars.collect(),
+            teams: team_column
+                .map_or_else(|| particulars.collect(), |at| vec![row.cell(at).into()]),
             late: status.is_some_and(|status| row.cell(status).contains(" late")),
             is_optional: false,
         }
     };
-    let members = students.iter().map(member).collect();
-    let edit = |row| Edit { row, column, adds_cell: false, content: Content::Grade(id(row)) };
-    let (gaps, end) = table.cut(students.iter().copied().map(edit).collect());
-    let decimal_comma = has_decimal_comma(stated);
-    let sheet = Sheet { platform: Platform::Moodle, full_mark, decimal_comma, gaps, end };
-    Ok(Some(Roster { members, sheet: Some(sheet), warnings, ..Roster::default() }))
+    let members: Vec<Member> = students.iter().map(member).collect();
+    let edits = students.iter().map(|row| Edit { row, column, adds_cell: false, text: GAP.into() });
+    let held = students.iter().map(|row| row.cell(column));
+    let (gaps, end) = cut(table, edits, members.iter().zip(held))?;
+    let sheet = Sheet {
+        platform: Platform::Moodle,
+        full_mark,
+        decimal_comma: has_decimal_comma(stated),
+        column: Some(header.cell(column).to_owned()),
+        separator: Some(table.separator),
+        gaps,
+        end,
+    };
+    let has_teams = team_column.is_some();
+    Ok(Some(Roster { members, sheet: Some(sheet), warnings, has_teams, ..Roster::default() }))
 }
 
 /// The number in `Participant 5012`.
