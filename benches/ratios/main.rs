@@ -1,5 +1,6 @@
 //! `cargo bench` prints the table in docs/performance.md. Words after `--` choose parts of it.
 
+mod again;
 mod lab;
 
 use std::fs::{self, File};
@@ -17,10 +18,12 @@ const SOLUTION: &str = include_str!("../../reference/mirror-install/accepted/sol
 
 type Part = fn(&Lab) -> Result<()>;
 
-const PARTS: [(&str, Part); 6] = [
+const PARTS: [(&str, Part); 8] = [
     ("tiny", tiny_cases),
+    ("other", other_binary),
     ("stress", stress),
     ("class", classes),
+    ("again", again::unchanged_class),
     ("one", one_case),
     ("scale", scale),
     ("compare", huge_output),
@@ -103,6 +106,34 @@ fn tiny_cases(lab: &Lab) -> Result<()> {
     let (two, oj) =
         interleave(5, || ours(2), || seconds(&mut lab.command(&oj, "test -c ./sum -j 2")))?;
     row(work, oj / two, "times as fast as `oj test`", Target::AtLeast(9.0), &against(two, oj));
+    Ok(())
+}
+
+/// Side by side with the build that `GRADELIGHT_OTHER` names, such as the last release.
+fn other_binary(lab: &Lab) -> Result<()> {
+    let Some(other) = std::env::var_os("GRADELIGHT_OTHER") else {
+        println!("| Against another binary | not measured | | | `GRADELIGHT_OTHER` is not set |");
+        return Ok(());
+    };
+    let other = fs::canonicalize(other).context("cannot find GRADELIGHT_OTHER")?;
+    write_cases(lab, "many", 1000)?;
+    write_cases(lab, "one", 1)?;
+    for (work, line, rounds) in [
+        ("1,000 tiny cases, `-j 1`, side by side", "test sum -d many -j 1", 21),
+        ("One case, already built, side by side", "test sum.c -d one", 101),
+    ] {
+        let ours = || seconds(&mut lab.gradelight(line));
+        let theirs = || seconds(&mut lab.command(&other, &format!("{line} --sandbox full")));
+        ours().and(theirs())?;
+        let (ours, theirs) = interleave(rounds, ours, theirs)?;
+        row(
+            work,
+            ours / theirs,
+            "times the other binary",
+            Target::AtMost(1.0),
+            &against(ours, theirs),
+        );
+    }
     Ok(())
 }
 

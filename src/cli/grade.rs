@@ -44,6 +44,9 @@ pub struct Args {
     /// Grade only the Ith of N parts of the class, for `merge` to join
     #[arg(long, value_name = "I/N")]
     shard: Option<ShardChoice>,
+    /// Build and judge everything again, whatever an earlier run has kept
+    #[arg(long)]
+    fresh: bool,
     #[command(flatten)]
     judging: JudgingFlags,
     #[command(flatten)]
@@ -91,6 +94,7 @@ impl Args {
             state: &state,
             shard: self.shard,
             stress_runs: self.stress,
+            fresh: self.fresh,
         };
         let (options, observer) =
             (self.judging.options(), &|event: Event<'_>| screen.observe(event));

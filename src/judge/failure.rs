@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use super::{Judged, Test};
 use crate::blob::Blob;
 use crate::model::{CaseResult, Detail, Limits, Verdict, milliseconds};
-use crate::program::Program;
+use crate::program::{Program, cause};
 use crate::sandbox::{
     Command, End, Execution, Limit, MAX_FILES, MAX_TASKS, Purpose, Signal, Stderr,
 };
@@ -94,8 +94,23 @@ impl Failure {
                     || run.starved > limits.wall / 20
                     || run.cpu > limits.wall / 20
             }
+            // A program that ends itself this way will do so again.
+            Self::Crash(_) | Self::ExitCode(_) => run.end.may_be_from_outside(),
             _ => false,
         }
+    }
+
+    /// What the program said of its end, and then that end.
+    fn with_cause(self, run: &Execution) -> Option<String> {
+        let (cause, end) = match self {
+            Self::Crash(signal) => (cause::of_run(&run.stderr)?, format!("killed by {signal}")),
+            Self::ExitCode(code) => {
+                let cause = cause::of_run(&run.stderr).or_else(|| cause::last_line(&run.stderr));
+                (cause?, format!("exit code {code}"))
+            }
+            _ => return None,
+        };
+        Some(format!("{cause} ({end})"))
     }
 }
 
@@ -145,7 +160,10 @@ pub fn judge_run(
             Verdict::MemoryLimit,
             Some(format!("out of memory under the limit of {}: {mark}", limits.memory)),
         ),
-        None => (failure.verdict(), Some(message)),
+        None => {
+            let said = failure.with_cause(run).map(|line| program.with_own_names(line));
+            (failure.verdict(), said.or(Some(message)))
+        }
     };
     let hint = match failure {
         Failure::Over(Limit::Wall) => Some("it sleeps, or waits for input that never comes"),

@@ -11,7 +11,7 @@ use super::ruling::Ruling;
 use super::{Judge, Judged, Test, explain};
 use crate::blob::{Blob, Spool};
 use crate::model::{Limits, Turn, Verdict};
-use crate::program::Program;
+use crate::program::{Program, rule_out_shortage};
 use crate::sandbox::{Command, Execution, Limit, Party, converse, eavesdrop};
 
 const FLUSH_HINT: &str = "it and the interactor may each be waiting for the other; flush the \
@@ -56,6 +56,9 @@ impl Judge<'_> {
         );
         let result = &mut judged.result;
         let ended = failure(run, &command.limits).filter(|_| !overrules);
+        if ended.is_some() {
+            rule_out_shortage(self.sandbox, program.view.purpose, &command.limits, run, &[])?;
+        }
         if ended.is_none() {
             record(ruling, &format!("the interactor {}", interactor.name), result);
         } else if ended == Some(Failure::Over(Limit::Wall)) {

@@ -40,7 +40,7 @@ pub enum Attempt {
 
 pub struct Judged {
     pub result: CaseResult,
-    /// A `TLE` that load may have caused. It stands only if [`Attempt::Alone`] gives it too.
+    /// A `TLE` that load may have caused, or a kill from outside. It stands only if [`Attempt::Alone`] gives it too.
     pub doubtful: bool,
     pub output: Blob,
 }
@@ -72,6 +72,10 @@ impl<'a> Judge<'a> {
         let mut judged = failure::judge_run(program, &command, test, &run)?;
         if judged.result.verdict == Verdict::Accepted {
             self.rule_on(test, &output, &mut judged.result)?;
+        }
+        if judged.result.verdict.is_failure() {
+            let said = output.blob.slice(0, 4096)?;
+            program::rule_out_shortage(self.sandbox, program.view.purpose, &limits, &run, &said)?;
         }
         if judged.result.verdict == Verdict::WrongAnswer {
             judged.result.output_hash = Some(output.hash()?);

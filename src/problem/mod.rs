@@ -72,7 +72,7 @@ pub struct Problem {
 }
 
 /// How each kind of helper program is called, and how it answers.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
 pub struct Conventions {
     pub checker: Convention,
     pub interactor: Convention,

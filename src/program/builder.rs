@@ -69,6 +69,11 @@ impl<'a> Builder<'a> {
         self.should_precompile.store(true, Ordering::Relaxed);
     }
 
+    /// From now on, neither this run nor a later one uses a build that was made before.
+    pub fn distrust_earlier_builds(&self) {
+        self.cache.start_afresh();
+    }
+
     /// One of the problem's own programs. `what` is as in "the checker".
     pub fn build_tool(&self, spec: &ProgramSpec, what: &str) -> anyhow::Result<Program> {
         let built = self.plan(spec, Role::Tool).and_then(|plan| self.build(&plan));
@@ -134,18 +139,13 @@ impl<'a> Builder<'a> {
                 .cache
                 .store(&plan.fingerprint, |entry| write_files(&staged.files, entry))?);
         }
-        // An unconfined build may have included an answer, so no confined run may find it.
-        let suffix = if self.sandbox.level()? == SandboxLevel::Off { "-unconfined" } else { "" };
-        let key = format!("{}{suffix}", plan.fingerprint);
+        let key = self.key(plan)?;
         if let Some(folder) = self.cache.find(&key) {
             return Ok(folder);
         }
         let keep = |scratch: &Path| self.cache.store(&key, |entry| copy_files(scratch, entry));
         let headers = self.precompiled(staged);
-        let shortcuts = Shortcuts {
-            headers: headers.as_deref(),
-            static_runtime: staged.recipe.build.uses("{static}"),
-        };
+        let shortcuts = Shortcuts::of(staged, headers.as_deref());
         let mut built = self.compile(staged, shortcuts, keep);
         if built.as_ref().is_err_and(|failure| shortcuts.may_explain(failure)) {
             built = self.compile(staged, Shortcuts::default(), keep);
@@ -154,6 +154,34 @@ impl<'a> Builder<'a> {
             self.prove_toolchain(staged)?;
         }
         built
+    }
+
+    fn key(&self, plan: &Plan) -> anyhow::Result<String> {
+        // An unconfined build may have included an answer, so no confined run may find it.
+        let suffix = if self.sandbox.level()? == SandboxLevel::Off { "-unconfined" } else { "" };
+        Ok(format!("{}{suffix}", plan.fingerprint))
+    }
+
+    /// Whether the build fails for `reason`, as it did in an earlier run. That run has already ruled
+    /// out the shortcuts and the toolchain, so this takes one compilation and not three.
+    pub fn is_rejected_again(&self, plan: &Plan, reason: &str) -> bool {
+        let is_same = |error: BuildError| matches!(error, BuildError::Rejected { reason: now, .. } if now == reason);
+        if let Kind::Staged(staged) = &plan.kind
+            && !staged.recipe.build.0.is_empty()
+            && !self.is_built(plan)
+        {
+            let keep = |scratch: &Path| {
+                self.cache.store(&self.key(plan)?, |entry| copy_files(scratch, entry))
+            };
+            let headers = self.precompiled(staged);
+            if self
+                .compile(staged, Shortcuts::of(staged, headers.as_deref()), keep)
+                .is_err_and(is_same)
+            {
+                return true;
+            }
+        }
+        self.build(plan).is_err_and(is_same)
     }
 
     /// A compiler that rejects everything is our fault, and must not be a student's zero.

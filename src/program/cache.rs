@@ -6,18 +6,25 @@
 use std::fs::{self, DirBuilder, File};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
+use crate::digest::Digest;
+use crate::files::write_whole;
+use crate::sync::lock;
+
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 const KEPT_DAYS: u32 = 30;
 /// Holds the entry's size, which a power cut or a cleaning tool would change.
 const SEAL: &str = "seal";
 const CONTENTS: &str = "program";
+/// Its text is part of every entry's name. A new text disowns them all, yet removes none that
+/// another run is using.
+const GENERATION: &str = "generation";
 
 pub fn cache_folder() -> Option<PathBuf> {
     let stated =
@@ -29,12 +36,31 @@ pub fn cache_folder() -> Option<PathBuf> {
 pub struct Cache {
     /// Stands in where the user's cache cannot be written.
     temporary: OnceLock<TempDir>,
+    generation: Mutex<Option<Vec<u8>>>,
 }
 
 impl Cache {
+    pub fn start_afresh(&self) {
+        let new = Digest::default().unique().finish().into_bytes();
+        // A cache that cannot be written is still passed over by this run.
+        let _ = cache_folder()
+            .map(|folder| write_whole(&folder.join(GENERATION), |out| Ok(out.write_all(&new)?)));
+        *lock(&self.generation) = Some(new);
+    }
+
+    fn entry_name(&self, key: &str) -> String {
+        let read = || cache_folder().and_then(|folder| fs::read(folder.join(GENERATION)).ok());
+        let mut generation = lock(&self.generation);
+        Digest::default()
+            .part(key)
+            .part(generation.get_or_insert_with(|| read().unwrap_or_default()))
+            .finish()
+    }
+
     pub fn find(&self, key: &str) -> Option<PathBuf> {
         let roots = [self.temporary.get().map(|folder| folder.path().to_owned()), builds_folder()];
-        roots.into_iter().flatten().find_map(|root| whole(&root.join(key)))
+        let name = self.entry_name(key);
+        roots.into_iter().flatten().find_map(|root| whole(&root.join(&name)))
     }
 
     pub fn store(&self, key: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
@@ -45,7 +71,7 @@ impl Cache {
                 draft_in(self.temporary.get_or_init(|| made).path())?
             }
         };
-        let entry = draft.path().with_file_name(key);
+        let entry = draft.path().with_file_name(self.entry_name(key));
         let write = || -> Result<PathBuf> {
             let contents = draft.path().join(CONTENTS);
             fs::create_dir(&contents)?;

@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 
 use super::plan::{Recipe, Staged};
 use super::toolchain::Tool;
-use super::{BuildError, Builder, SourceFile};
+use super::{BuildError, Builder, SourceFile, cause, machine};
 use crate::config::Template;
 use crate::files::stays_inside;
 use crate::model::{Bytes, Limits};
@@ -34,7 +34,11 @@ pub(super) struct Shortcuts<'a> {
     pub static_runtime: bool,
 }
 
-impl Shortcuts<'_> {
+impl<'a> Shortcuts<'a> {
+    pub fn of(staged: &Staged, headers: Option<&'a Path>) -> Self {
+        Self { headers, static_runtime: staged.recipe.build.uses("{static}") }
+    }
+
     pub fn may_explain(self, failure: &BuildError) -> bool {
         let is_from_linker = matches!(failure, BuildError::Rejected { output: Some(output), .. }
             if output.contains("ld:") || output.contains("ld returned"));
@@ -102,21 +106,38 @@ impl Builder<'_> {
         let command = Command { words, env, limits, patient: true };
         let built = self.sandbox.cell(&view).map_err(Into::into).and_then(|mut cell| {
             write_files(&staged.files, &cell.scratch())?;
-            self.run_compiler(&mut cell, &command)?;
+            self.run_compiler(&mut cell, &command, &staged.files)?;
             Ok(keep(&cell.scratch())?)
         });
         self.sandbox.release(&view);
         built
     }
 
-    fn run_compiler(&self, cell: &mut Cell<'_>, command: &Command) -> Result<(), BuildError> {
+    fn run_compiler(
+        &self,
+        cell: &mut Cell<'_>,
+        command: &Command,
+        files: &[SourceFile],
+    ) -> Result<(), BuildError> {
         let mut stdout = Stderr::default();
         let run =
             cell.run(command, Stdin::of(b"").context("cannot make an empty input")?, &mut stdout)?;
         let tool = Path::new(&command.words[0]).file_name().unwrap_or_default().to_string_lossy();
         let limits = &command.limits;
+        if run.end == End::Exit(0) {
+            return Ok(());
+        }
+        machine::rule_out_shortage(self.sandbox, Purpose::Build, limits, &run, stdout.start())?;
         let reason = match run.end {
-            End::Exit(0) => return Ok(()),
+            _ if machine::was_build_killed(&run, files) => {
+                return Err(anyhow!("{tool} was killed from outside, perhaps as the machine ran out of memory; try again").into());
+            }
+            End::Stopped(Limit::Wall) if machine::was_build_starved(&run, limits) => {
+                return Err(anyhow!(
+                    "the machine is too busy to give {tool} a CPU; try again later"
+                )
+                .into());
+            }
             End::Unstarted(errno) => {
                 return Err(anyhow!(
                     "cannot start {tool}: {}",
@@ -124,7 +145,10 @@ impl Builder<'_> {
                 )
                 .into());
             }
-            End::Exit(_) => format!("{tool} rejected it"),
+            End::Exit(_) => match cause::of_build(&run.stderr, &stdout) {
+                Some(cause) => format!("{cause} ({tool} rejected it)"),
+                None => format!("{tool} rejected it"),
+            },
             End::Signal(signal) => format!("{tool} died of {signal}"),
             End::Stopped(Limit::Cpu | Limit::Wall) => {
                 format!("the build ran past its time limit of {} s", limits.wall.as_secs_f64())

@@ -205,7 +205,9 @@ pub fn conditions(submission: &Submission) -> Option<String> {
 pub fn first_fault(report: &Report, submission: &Submission) -> Option<String> {
     if let Some(message) = &submission.message {
         let said = submission.compiler_message.iter().flat_map(|text| text.lines());
-        let first_error = said.into_iter().find(|line| line.to_lowercase().contains("error"));
+        // A report that an earlier release wrote has the cause only in the compiler's message.
+        let mut said = said.filter(|_| message.ends_with(" rejected it"));
+        let first_error = said.find(|line| line.to_lowercase().contains("error"));
         return Some(visible(first_error.map_or(message.as_str(), str::trim)));
     }
     let decisive = |case: &ShownCase<'_>| case.verdict() == submission.verdict;

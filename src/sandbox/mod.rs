@@ -23,6 +23,7 @@ pub mod interrupt;
 mod launcher;
 mod pool;
 mod protocol;
+mod resources;
 mod scratch;
 mod signal;
 mod stream;
@@ -40,6 +41,7 @@ pub use hint::hint;
 pub use host::{FileStamp, Gap, gaps, is_stdout_unread, stack_gap};
 pub use launcher::serve_if_asked;
 pub use pool::Sandbox;
+pub use resources::{address_space_limit, temporary_space};
 pub use signal::Signal;
 pub use stream::{Stderr, Stdin};
 pub use view::{Purpose, View, is_system_path};
@@ -88,6 +90,17 @@ impl End {
     /// Whether it is no program for this kind of machine, which is not our fault.
     pub fn is_foreign_binary(self) -> bool {
         self == Self::Unstarted(libc::ENOEXEC)
+    }
+
+    /// Whether it is how a program ends when a user, or a kernel short of memory, kills it.
+    pub fn may_be_from_outside(self) -> bool {
+        let signal = match self {
+            Self::Signal(signal) => signal.0,
+            // As a shell or a JVM reports a signal.
+            Self::Exit(code) => code - 128,
+            _ => return false,
+        };
+        [libc::SIGKILL, libc::SIGTERM, libc::SIGINT, libc::SIGHUP].contains(&signal)
     }
 }
 

@@ -1,8 +1,8 @@
 //! Building and judging any number of submissions on one pool of workers.
 //!
 //! Each worker takes a submission, builds it and runs its cases. A worker with no submission left
-//! to take helps with another's cases. A `TLE` that load may have caused waits for a last pass,
-//! where it runs alone.
+//! to take helps with another's cases. A failure that the machine may have caused waits for a last
+//! pass, where it runs alone.
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};

@@ -15,8 +15,8 @@ use crate::files;
 use crate::judge::Attempt;
 use crate::model::{CaseResult, Event, Limits, Verdict};
 use crate::problem::expectation::{Bound, Solution};
-use crate::problem::{Case, Input, Package, Text};
-use crate::program::{Plan, cache_folder};
+use crate::problem::{Case, Package};
+use crate::program::{BuildError, Plan, Role, cache_folder};
 use crate::sandbox::interrupt;
 
 /// A submission that needs more than this for a case is taken to hang, and sets no limit.
@@ -41,7 +41,7 @@ impl Session<'_> {
             return Ok(Runs::new());
         };
         let yardsticks = self.yardsticks(package);
-        let note = note_for(package, &yardsticks);
+        let note = self.note_for(package, &yardsticks);
         let noted = note.iter().filter(|_| !afresh).find_map(|path| {
             fs::read_to_string(path).ok()?.trim().parse().ok().filter(|&micros| micros > 0)
         });
@@ -51,8 +51,10 @@ impl Session<'_> {
         }
 
         (self.observer)(Event::Status("timing the package's submissions, to set the time limit"));
-        let timed: Vec<Runs> =
-            self.pool.install(|| yardsticks.par_iter().map(|one| self.time(one)).collect());
+        let is_partial = AtomicBool::new(false);
+        let timed: Vec<Runs> = self
+            .pool
+            .install(|| yardsticks.par_iter().map(|one| self.time(one, &is_partial)).collect());
         interrupt::check()?;
         let runs: Runs = timed.into_iter().flatten().collect();
         let slowest = runs.values().map(|run| run.cpu_ms).max_by(f64::total_cmp);
@@ -66,7 +68,7 @@ impl Session<'_> {
         let limit = package.timing.limit_for(Duration::from_secs_f64(slowest / 1000.0));
         self.adopt(limit, package);
         // Without the note, the limit is only measured again.
-        let _ = note.map(|path| {
+        let _ = note.filter(|_| !is_partial.into_inner()).map(|path| {
             files::write_whole(&path, |out| Ok(writeln!(out, "{}", limit.as_micros())?))
         });
         Ok(runs)
@@ -95,13 +97,23 @@ impl Session<'_> {
     }
 
     /// Nothing for one that does not build or that hangs; `verify` is what reports those.
-    fn time(&self, yardstick: &Yardstick<'_>) -> Runs {
-        let Ok(program) = self.judge.builder.build(&yardstick.plan) else { return Runs::new() };
+    /// Sets `is_partial` after a fault of ours or an unexpected crash: a later run may get further.
+    fn time(&self, yardstick: &Yardstick<'_>, is_partial: &AtomicBool) -> Runs {
+        let built = self.judge.builder.build(&yardstick.plan);
+        is_partial.fetch_or(matches!(built, Err(BuildError::Harness(_))), Relaxed);
+        let Ok(program) = built else { return Runs::new() };
         let limits = Limits { cpu: PATIENCE, wall: PATIENCE * 2, ..self.limits(&yardstick.plan) };
         let hangs = AtomicBool::new(false);
         let run = |case: &&Case| {
             let test = self.judge.load(case).ok().filter(|_| !hangs.load(Relaxed))?;
-            let result = self.judge.run(&program, limits, &test, Attempt::First).ok()?.result;
+            let result =
+                self.judge.run(&program, limits, &test, Attempt::First).ok().map(|one| one.result);
+            let is_cut_short = |one: &CaseResult| {
+                one.verdict == Verdict::RuntimeError
+                    && !yardstick.solution.expectation.permits_crash()
+            };
+            is_partial.fetch_or(result.as_ref().is_none_or(is_cut_short), Relaxed);
+            let result = result?;
             hangs.fetch_or(result.verdict == Verdict::TimeLimit, Relaxed);
             Some(((yardstick.solution.spec.name.clone(), case.name.clone()), result))
         };
@@ -109,17 +121,20 @@ impl Session<'_> {
         self.judge.sandbox.release(&program.view);
         if hangs.into_inner() { Runs::new() } else { runs }
     }
-}
 
-/// Where the limit is kept. Sizes stand in for the inputs, which may be gigabytes to read.
-fn note_for(package: &Package, yardsticks: &[Yardstick<'_>]) -> Option<PathBuf> {
-    let mut digest = Digest::default().settings(&package.timing);
-    for yardstick in yardsticks {
-        digest = digest.part(&yardstick.plan.fingerprint).settings(&yardstick.cases.len());
+    /// Where the limit is kept, under a name that changes with all that the timed runs read.
+    fn note_for(&self, package: &Package, yardsticks: &[Yardstick<'_>]) -> Option<PathBuf> {
+        let mut digest = Digest::default().settings(&package.timing);
+        for Yardstick { plan, cases, .. } in yardsticks {
+            let names = Vec::from_iter(cases.iter().map(|case| &case.name));
+            digest = digest.settings(&(&plan.fingerprint, self.limits(plan).memory, names));
+        }
+        if let Some(interactor) = &self.problem.interactor {
+            digest = digest.part(self.judge.builder.plan(interactor, Role::Tool).ok()?.fingerprint);
+        }
+        let of_case = |case| self.judge.fingerprint(case).ok();
+        let cases: Option<Vec<String>> =
+            self.pool.install(|| package.cases.par_iter().map(of_case).collect());
+        Some(cache_folder()?.join("time-limits").join(digest.settings(&cases?).finish()))
     }
-    for case in &package.cases {
-        let Input::Text(Text::File(path)) = &case.input else { continue };
-        digest = digest.part(&case.name).settings(&fs::metadata(path).ok()?.len());
-    }
-    Some(cache_folder()?.join("time-limits").join(digest.finish()))
 }

@@ -2,6 +2,7 @@
 
 pub mod classroom;
 mod resume;
+mod stale;
 mod stress;
 mod walkthrough;
 

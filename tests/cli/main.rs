@@ -3,6 +3,7 @@
 mod builtins;
 mod candidates;
 mod cases;
+mod causes;
 mod class_input;
 mod config;
 mod encodings;

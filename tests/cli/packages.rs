@@ -110,6 +110,27 @@ fn shards_that_derived_different_time_limits_do_not_merge() {
 }
 
 #[test]
+fn a_derived_time_limit_is_measured_again_when_what_was_timed_changes() {
+    let folder = package("");
+    folder.write("config.toml", "[sandbox]\nreadable = ['lib']").write("lib/table", "1");
+    let notes = || {
+        let mut command = folder.command("test right.sh -p p");
+        Run::of(command.env("XDG_CACHE_HOME", folder.path("cache"))).exits(0);
+        std::fs::read_dir(folder.path("cache/gradelight/time-limits")).unwrap().count()
+    };
+    assert_eq!([notes(), notes()], [1, 1]);
+    folder.write("p/data/sample/1.in", "2 1\n");
+    assert_eq!(notes(), 2);
+    folder.write("lib/table", "2");
+    assert_eq!(notes(), 3);
+    folder.script("p/submissions/run_time_error/crash.sh", "#!/bin/sh\nexit 1");
+    folder.write("p/problem.yaml", CURRENT);
+    assert_eq!(notes(), 4);
+    folder.script("p/submissions/accepted/crash.sh", "#!/bin/sh\nexit 1");
+    assert_eq!(notes(), 4, "a run that crashed early says little of the time that it needs");
+}
+
+#[test]
 fn verify_holds_submissions_to_their_folders() {
     let folder = package("");
     folder.script("p/submissions/wrong_answer/small.sh", SMALL_ONLY);

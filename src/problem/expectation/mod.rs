@@ -90,6 +90,20 @@ impl Expectation {
         }
     }
 
+    /// Whether an `RE` on some case is no surprise.
+    pub fn permits_crash(&self) -> bool {
+        let has_crash = |verdicts: &Vec<Verdict>| verdicts.contains(&Verdict::RuntimeError);
+        match self {
+            Self::Accepted => false,
+            Self::Partial => true,
+            Self::OneOf(verdicts) => has_crash(verdicts),
+            Self::Rules(rules) => rules
+                .iter()
+                .filter(|rule| rule.scope.is_none())
+                .all(|rule| rule.permitted.as_ref().is_none_or(has_crash)),
+        }
+    }
+
     /// Whether its time on this case is one that the time limit must stay above, or below.
     pub fn bounds(&self, side: Bound, case: &str) -> bool {
         match self {

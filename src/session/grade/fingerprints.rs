@@ -9,6 +9,7 @@ use crate::digest::Digest;
 use crate::model::{Limits, SandboxLevel};
 use crate::problem::{Case, Input};
 use crate::program::{Plan, ProgramSpec, Role};
+use crate::sandbox::address_space_limit;
 use crate::session::Session;
 
 pub struct Fingerprints {
@@ -46,13 +47,7 @@ impl Fingerprints {
         };
         let judges = Vec::from_iter(problem.checkers.iter().chain(&problem.interactor).map(tool));
         let builtin = problem.builtin.map(|builtin| builtin.about().name);
-        // Only the conventions of programs that judge count, so other results stay as they were kept.
-        let conventions = match judges.is_empty() {
-            true => format!("{:?}", problem.conventions.checker),
-            false => format!("{:?}", problem.conventions),
-        };
-        let checking =
-            (format_args!("{conventions}"), problem.checker_scale, problem.checker_limits);
+        let checking = (problem.conventions, problem.checker_scale, problem.checker_limits);
         let rules = (problem.checkers.len(), checking, builtin);
         let judges = Pair::join(&rules, judges.iter());
         let reference = problem.reference.as_ref().map(tool).unwrap_or_default();
@@ -69,7 +64,9 @@ impl Fingerprints {
         let validators = Vec::from_iter(problem.validators.iter().map(tool));
         let searchers = [&judges, &reference, &generator].into_iter().chain(&validators);
         Ok(Self {
-            building: Digest::default().settings(&(sandbox, &session.config.build)).finish(),
+            building: Digest::default()
+                .settings(&(sandbox, &session.config.build, address_space_limit()))
+                .finish(),
             cases: cases?,
             stress: Pair::join(&problem.comparison, searchers),
         })

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -44,6 +44,10 @@ pub struct Kept<T> {
 }
 
 impl Record {
+    pub fn empty(keys: &Keys) -> Self {
+        Self { program: keys.program.clone(), ..Self::default() }
+    }
+
     pub fn rejection(&self) -> Option<BuildError> {
         self.rejection.clone().map(|(reason, output)| BuildError::Rejected { reason, output })
     }
@@ -99,7 +103,7 @@ impl Store {
     /// An empty record, unless there is one of this very program.
     pub fn read(&self, student: &Student, keys: &Keys) -> Record {
         let record = read::<Record>(&self.path(student)).filter(|one| one.program == keys.program);
-        record.unwrap_or_else(|| Record { program: keys.program.clone(), ..Record::default() })
+        record.unwrap_or_else(|| Record::empty(keys))
     }
 
     pub fn write(&self, student: &Student, record: &Record) -> Result<()> {
@@ -113,6 +117,15 @@ impl Store {
 
     pub fn write_unshown(&self, fingerprints: &[&str]) -> Result<()> {
         write_whole(&self.unshown, |out| Ok(serde_json::to_writer(out, fingerprints)?))
+    }
+
+    /// All at once, so that a run that goes on after an interrupt finds none of them either.
+    pub fn forget_all(&self) -> Result<()> {
+        if !self.students.exists() {
+            return Ok(());
+        }
+        fs::remove_dir_all(&self.students)
+            .with_context(|| format!("cannot remove {}", self.students.display()))
     }
 
     /// Also clears away the drafts of a run that was killed.

@@ -2,6 +2,7 @@
 
 mod fingerprints;
 mod kept;
+mod retry;
 mod shard;
 mod stress;
 
@@ -44,6 +45,8 @@ pub struct Request<'a> {
     pub state: &'a Path,
     pub shard: Option<ShardChoice>,
     pub stress_runs: Option<u64>,
+    /// Whether to do all the work again, the builds too.
+    pub fresh: bool,
 }
 
 pub struct Graded {
@@ -73,7 +76,13 @@ pub fn run(session: &Session<'_>, request: &Request<'_>) -> Result<Graded> {
          see `gradelight doctor`, or accept that with --sandbox off"
     );
     let (class, sandbox) = (request.class, session.sandbox_level()?);
-    session.prepare()?;
+    let store = Store::new(request.state);
+    if request.fresh {
+        store.forget_all()?;
+        session.judge.builder.distrust_earlier_builds();
+    }
+    session.judge.prepare()?;
+    session.derive_time_limit(request.fresh)?;
     if request.stress_runs.is_some() {
         super::stress::prepare(session).context("--stress")?;
     }
@@ -88,7 +97,7 @@ pub fn run(session: &Session<'_>, request: &Request<'_>) -> Result<Graded> {
             None => class.students.iter().collect(),
         },
         fingerprints,
-        store: Store::new(request.state),
+        store,
         pending: Mutex::default(),
         finished: Mutex::default(),
         unchanged: AtomicUsize::new(0),
@@ -132,11 +141,16 @@ impl Grader<'_> {
         let Ok(plan) = &entry.plan else { return Ok(entry) };
 
         let keys = self.fingerprints.keys(plan, self.session.limits(plan));
-        let record = self.store.read(student, &keys);
-        if let Some(rejection) = record.rejection() {
+        let mut record = self.store.read(student, &keys);
+        let results = record.results(&self.session.problem.cases, &self.fingerprints, &keys);
+        if !self.fails_as_before(plan, record.rejection(), &results) {
+            interrupt::check()?;
+            record = Record::empty(&keys);
+            self.store.write(student, &record)?;
+        } else if let Some(rejection) = record.rejection() {
             entry.plan = Err(rejection);
         } else {
-            entry.kept = record.results(&self.session.problem.cases, &self.fingerprints, &keys);
+            entry.kept = results;
         }
         lock(&self.pending).insert(index, (keys, record));
         Ok(entry)
