@@ -8,22 +8,22 @@ use super::{Input, Problem, Text};
 use crate::text::{Encoding, some_of};
 
 /// How much of each file is looked at.
-const START: u64 = 1 << 20;
+const START: usize = 1 << 20;
 
 /// Programs read and print UTF-8, so on such a case a right program fails.
 pub fn warning(problem: &Problem) -> Option<String> {
     if problem.encoding.is_some() {
         return None;
     }
-    let (mut files, mut sample, mut start) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut files, mut sample, mut buffer) = (Vec::new(), Vec::new(), vec![0; START]);
     for case in &problem.cases {
         let input = if let Input::Text(text) = &case.input { Some(text) } else { None };
         for text in case.answer.iter().chain(input) {
             if let Text::File(path) = text
-                && is_foreign(path, &mut start)
+                && let Some(start) = foreign_start(path, &mut buffer)
             {
                 files.push(path.display().to_string());
-                sample.extend(start.iter().take(START as usize - sample.len()));
+                sample.extend(start.iter().take(START - sample.len()));
             }
         }
     }
@@ -40,14 +40,13 @@ pub fn warning(problem: &Problem) -> Option<String> {
     ))
 }
 
-/// Leaves the file's first bytes in `start`. One that cannot be read is reported when it runs.
-fn is_foreign(path: &Path, start: &mut Vec<u8>) -> bool {
-    start.clear();
-    let read = |file: File| file.take(START).read_to_end(start);
-    if !path.is_file() || File::open(path).and_then(read).is_err() {
-        return false;
-    }
-    let is_cut = start.len() as u64 == START;
-    let is_invalid = str::from_utf8(start).is_err_and(|at| !is_cut || at.error_len().is_some());
-    encoding_rs::Encoding::for_bom(start).is_none() && (is_invalid || start.contains(&0))
+/// The file's first bytes, if they are not UTF-8. One that cannot be read is reported when it runs.
+fn foreign_start<'a>(path: &Path, buffer: &'a mut [u8]) -> Option<&'a [u8]> {
+    // One read, since there may be a hundred thousand files.
+    let length = File::open(path).and_then(|mut file| file.read(buffer)).ok()?;
+    let start = &buffer[..length];
+    let is_invalid =
+        str::from_utf8(start).is_err_and(|at| length < START || at.error_len().is_some());
+    let is_marked = encoding_rs::Encoding::for_bom(start).is_some();
+    (!is_marked && (is_invalid || memchr::memchr(0, start).is_some())).then_some(start)
 }
