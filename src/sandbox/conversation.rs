@@ -9,9 +9,9 @@ use std::os::fd::{AsFd, BorrowedFd};
 use anyhow::Result;
 
 use super::interrupt::wait_for;
-use super::protocol::Request;
-use super::stream::Outlet;
-use super::{Cell, Command, End, Execution, Limit, Stderr};
+use super::protocol::LauncherRequest;
+use super::stream::OutputPipe;
+use super::{Cell, Command, End, Execution, HeadAndTail, Limit};
 
 pub struct Party<'a, 'b> {
     pub cell: &'a mut Cell<'b>,
@@ -32,8 +32,8 @@ struct Side<'a, 'b> {
     input: PipeReader,
     /// The other side's input ends when this is dropped.
     output: Option<PipeWriter>,
-    errors: Outlet,
-    stderr: Stderr,
+    errors: OutputPipe,
+    stderr: HeadAndTail,
     run: Option<Execution>,
     /// Bytes written to it after its end.
     unheard: u64,
@@ -41,9 +41,9 @@ struct Side<'a, 'b> {
 
 impl<'a, 'b> Side<'a, 'b> {
     fn begin(party: Party<'a, 'b>, input: PipeReader, output: PipeWriter) -> Result<Self> {
-        let errors = Outlet::new()?;
+        let errors = OutputPipe::new()?;
         party.cell.begin(party.command, [input.as_fd(), output.as_fd(), errors.writer.as_fd()])?;
-        let (output, stderr) = (Some(output), Stderr::default());
+        let (output, stderr) = (Some(output), HeadAndTail::default());
         Ok(Self { cell: party.cell, input, output, errors, stderr, run: None, unheard: 0 })
     }
 
@@ -101,21 +101,21 @@ pub fn converse(
                 if accepts(run) {
                     interactor.output = None;
                 } else {
-                    candidate.cell.ask(Request::Stop(Limit::Dismissed))?;
+                    candidate.cell.ask(LauncherRequest::Stop(Limit::Dismissed))?;
                 }
             } else {
                 candidate.output = None;
             }
         }
         if interactor.unheard > most_output {
-            candidate.cell.ask(Request::Stop(Limit::Output))?;
+            candidate.cell.ask(LauncherRequest::Stop(Limit::Output))?;
         }
         if candidate.attend(ready[0], ready[1], &mut buffer)? && interactor.run.is_none() {
             if candidate.run.as_ref().is_some_and(|run| run.end == End::Exit(0)) {
                 candidate.output = None;
             } else {
                 // A wrong move and then a crash is a wrong move: let the interactor read it first.
-                interactor.cell.ask(Request::TellWhenIdle)?;
+                interactor.cell.ask(LauncherRequest::TellWhenIdle)?;
             }
         }
     }

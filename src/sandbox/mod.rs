@@ -14,9 +14,7 @@
 #[cfg(not(target_os = "linux"))]
 compile_error!("gradelight's sandbox is written for Linux");
 
-mod cell;
 mod conversation;
-mod exchange;
 mod hint;
 mod host;
 pub mod interrupt;
@@ -24,9 +22,11 @@ mod launcher;
 mod pool;
 mod protocol;
 mod resources;
+mod run;
 mod scratch;
 mod signal;
 mod stream;
+mod transcript;
 mod view;
 
 use std::ffi::OsString;
@@ -34,16 +34,16 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-pub use cell::Cell;
 pub use conversation::{Party, converse};
-pub use exchange::eavesdrop;
 pub use hint::hint;
 pub use host::{FileStamp, Gap, gaps, is_stdout_unread, stack_gap};
 pub use launcher::serve_if_asked;
 pub use pool::Sandbox;
 pub use resources::{address_space_limit, temporary_space};
+pub use run::Cell;
 pub use signal::Signal;
-pub use stream::{Stderr, Stdin};
+pub use stream::{HeadAndTail, HeadAndTail as Stderr, Stdin};
+pub use transcript::eavesdrop;
 pub use view::{Purpose, View, is_system_path};
 
 use crate::model::{Bytes, Limits};
@@ -74,7 +74,7 @@ pub struct Execution {
     /// At the wall limit: how long it had been ready to run, with no CPU free for it.
     pub starved: Duration,
     #[serde(skip)]
-    pub stderr: Stderr,
+    pub stderr: HeadAndTail,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use anyhow::{Context, Result};
 
-use super::cell::{Cell, Launcher};
 use super::protocol::Setup;
+use super::run::{Cell, Launcher};
 use super::view::Layout;
 use super::{Purpose, View, host, interrupt};
 use crate::model::SandboxLevel;

@@ -35,18 +35,18 @@ pub struct Setup {
 }
 
 #[derive(Serialize, Deserialize)]
-pub enum Request<C = Command> {
+pub enum LauncherRequest<C = Command> {
     /// With the [`Setup`]'s file.
     Open,
     /// With standard input, output and error.
     Run(C),
     Stop(Limit),
-    /// Asks for [`Reply::Idle`].
+    /// Asks for [`LauncherReply::Idle`].
     TellWhenIdle,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Reply {
+pub enum LauncherReply {
     /// With the working folder, and then `/tmp` and `/dev/shm` where those are private.
     Ready,
     /// The running program sleeps.

@@ -37,12 +37,12 @@ impl AsFd for Stdin {
 
 /// Both ends of a program's standard error, however long it was.
 #[derive(Clone, Debug, Default)]
-pub struct Stderr {
+pub struct HeadAndTail {
     kept: Vec<u8>,
     cut: bool,
 }
 
-impl Stderr {
+impl HeadAndTail {
     const EACH_END: usize = 32 << 10;
 
     pub fn start(&self) -> &[u8] {
@@ -58,7 +58,7 @@ impl Stderr {
     }
 }
 
-impl Write for Stderr {
+impl Write for HeadAndTail {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.kept.extend_from_slice(bytes);
         if self.kept.len() > 3 * Self::EACH_END {
@@ -75,13 +75,13 @@ impl Write for Stderr {
 
 /// A pipe from a program. We hold its write end too, so that the program's exit wakes nobody but
 /// the launcher.
-pub(super) struct Outlet {
+pub(super) struct OutputPipe {
     reader: File,
     pub writer: OwnedFd,
     pub total: u64,
 }
 
-impl Outlet {
+impl OutputPipe {
     pub fn new() -> io::Result<Self> {
         let (reader, writer) = pipe_with(PipeFlags::CLOEXEC)?;
         fcntl_setfl(&reader, OFlags::NONBLOCK)?;
@@ -111,7 +111,7 @@ impl Outlet {
     }
 }
 
-impl AsFd for Outlet {
+impl AsFd for OutputPipe {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.reader.as_fd()
     }

@@ -22,11 +22,11 @@ const NOBODY: u32 = 65_534;
 pub const USER_NAME: &str = "sandbox";
 
 #[derive(Clone, Copy)]
-pub struct Guest {
+pub struct SandboxUser {
     id: u32,
 }
 
-impl Guest {
+impl SandboxUser {
     /// In the outer half, whose process id no other launcher has.
     pub fn choose() -> Self {
         Self { id: FIRST_UNUSED_ID + getpid().as_raw_pid() as u32 }
@@ -44,7 +44,7 @@ impl Guest {
     }
 
     /// Gives up every privilege. Says whether this process now has its user id to itself.
-    pub fn become_it(self) -> Result<bool> {
+    pub fn switch_to(self) -> Result<bool> {
         let held = capabilities(None)?.permitted;
         let needed = CapabilitySet::SETUID | CapabilitySet::SETGID | CapabilitySet::DAC_OVERRIDE;
         // With this bit the capabilities survive the change of user, for `access` as well.

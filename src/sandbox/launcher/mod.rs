@@ -4,12 +4,12 @@
 //! waits, and removes the scratch folder. The inner half confines itself and serves the harness.
 //! With namespaces it is PID 1, so the kernel kills whatever is left when it ends.
 
-mod family;
-mod files;
-mod footprint;
 mod identity;
-mod jail;
+mod landlock_rules;
 mod metadata;
+mod new_root;
+mod own_memory;
+mod processes;
 mod reap;
 mod spawn;
 mod syscalls;
@@ -27,7 +27,7 @@ use rustix::process::{Pid, WaitOptions, waitpid};
 
 pub use watch::MAX_PATIENCE;
 
-use super::protocol::{Channel, LAUNCHER_ARGUMENT, Reply, Request, Setup};
+use super::protocol::{Channel, LAUNCHER_ARGUMENT, LauncherReply, LauncherRequest, Setup};
 use super::scratch::{self, Scratch};
 use crate::model::SandboxLevel;
 use spawn::Spawner;
@@ -38,18 +38,18 @@ pub fn serve_if_asked() -> Option<ExitCode> {
         return None;
     }
     let mut channel = Channel::new(io::stdin().as_fd().try_clone_to_owned().ok()?);
-    Some(match divide(&mut channel) {
+    Some(match fork_and_serve(&mut channel) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            let _ = channel.send(&Reply::Failed(format!("{error:#}")), &[]);
+            let _ = channel.send(&LauncherReply::Failed(format!("{error:#}")), &[]);
             ExitCode::FAILURE
         }
     })
 }
 
-fn divide(channel: &mut Channel) -> Result<()> {
+fn fork_and_serve(channel: &mut Channel) -> Result<()> {
     spawn::reset_signals();
-    let (Request::<super::Command>::Open, mut descriptors) = channel.receive()? else {
+    let (LauncherRequest::<super::Command>::Open, mut descriptors) = channel.receive()? else {
         bail!("the launcher was not told what to do");
     };
     let mut encoded = Vec::new();
@@ -59,16 +59,16 @@ fn divide(channel: &mut Channel) -> Result<()> {
 
     let isolated = setup.level == SandboxLevel::Full;
     let folder =
-        if isolated { PathBuf::from(jail::SCRATCH) } else { make_scratch(&setup.temporary)? };
+        if isolated { PathBuf::from(new_root::SCRATCH) } else { make_scratch(&setup.temporary)? };
     let (mut mapped, mut signal_mapped) = io::pipe()?;
-    let guest = identity::Guest::choose();
+    let user = identity::SandboxUser::choose();
     rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
     let Some(inner) = fork(isolated).context("cannot make user namespaces")? else {
         drop(signal_mapped);
         if mapped.read(&mut [0])? == 0 {
             return Ok(());
         }
-        return serve(channel, &setup, &folder, guest);
+        return serve(channel, &setup, &folder, user);
     };
     let ready = if isolated { identity::map_ids(inner) } else { Ok(()) };
     let ready = ready.and_then(|()| Ok(signal_mapped.write_all(&[1])?));
@@ -113,14 +113,14 @@ fn serve(
     channel: &mut Channel,
     setup: &Setup,
     folder: &Path,
-    guest: identity::Guest,
+    user: identity::SandboxUser,
 ) -> Result<()> {
     rustix::process::setsid()?;
     rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
     let isolated = setup.level == SandboxLevel::Full;
-    let footprint = footprint::Footprint::open();
+    let own_memory = own_memory::OwnMemory::open();
     if isolated {
-        jail::enter(&setup.layout, setup.purpose.scratch(), &guest.accounts(folder))
+        new_root::enter(&setup.layout, setup.purpose.scratch(), &user.accounts(folder))
             .context("cannot mount the sandbox")?;
     }
     rustix::process::chdir(folder)?;
@@ -128,23 +128,26 @@ fn serve(
         temporary::writable(folder, isolated).map(|path| Ok(File::open(path)?.into())).collect()
     };
     let scratch = Scratch::new(open_writable()?, setup.purpose.scratch(), isolated)?;
-    let mut spawner = Spawner::new(setup, folder, guest)?;
-    channel.send(&Reply::Ready, &open_writable()?.iter().map(AsFd::as_fd).collect::<Vec<_>>())?;
-    footprint.shrink();
+    let mut spawner = Spawner::new(setup, folder, user)?;
+    channel.send(
+        &LauncherReply::Ready,
+        &open_writable()?.iter().map(AsFd::as_fd).collect::<Vec<_>>(),
+    )?;
+    own_memory.shrink();
     loop {
-        let (request, descriptors): (Request, Vec<OwnedFd>) = match channel.receive() {
+        let (request, descriptors): (LauncherRequest, Vec<OwnedFd>) = match channel.receive() {
             Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => return Ok(()),
             received => received?,
         };
         // Any other request was meant for a run that has ended since.
-        let Request::Run(command) = request else { continue };
+        let LauncherRequest::Run(command) = request else { continue };
         let child = spawner.spawn(&command, descriptors)?;
         let proxy = spawner.metadata_proxy.as_ref();
         let (run, dirty) = watch::to_the_end(child, &command, &scratch, proxy, channel)?;
         let was_sampled = run.wall >= watch::TICK;
-        channel.send(&Reply::Ended { run, dirty }, &[])?;
+        channel.send(&LauncherReply::Ended { run, dirty }, &[])?;
         if was_sampled {
-            footprint.shrink();
+            own_memory.shrink();
         }
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use super::family::{Family, own_children};
+use super::processes::{ProcessTree, own_children};
 use crate::model::Bytes;
 
 /// What the kernel says of the processes that the launcher has reaped, and of all that they reaped.
@@ -44,8 +44,8 @@ impl Reaped {
     }
 
     /// Reaps the orphans that have ended, so that they do not pile up.
-    pub fn reap_orphans(&mut self, family: &Family, first: Pid) {
-        for orphan in family.ended().filter(|&pid| pid != first) {
+    pub fn reap_orphans(&mut self, tree: &ProcessTree, first: Pid) {
+        for orphan in tree.ended().filter(|&pid| pid != first) {
             self.reap(Some(orphan));
         }
     }

@@ -13,9 +13,9 @@ use anyhow::{Context, Result, ensure};
 use rustix::process::{DumpableBehavior, Pid, Resource, Rlimit, getrlimit, setrlimit};
 use seccompiler::BpfProgram;
 
-use super::identity::{Guest, USER_NAME};
+use super::identity::{SandboxUser, USER_NAME};
 use super::metadata::MetadataProxy;
-use super::{files, syscalls};
+use super::{landlock_rules, syscalls};
 use crate::model::{Bytes, SandboxLevel};
 use crate::sandbox::host::SIGNAL_SCOPE_ABI;
 use crate::sandbox::protocol::Setup;
@@ -47,7 +47,7 @@ pub struct Child {
 }
 
 /// All that the child needs, made beforehand: it shares our memory, so it must not allocate.
-struct Plan<'a> {
+struct ChildSetup<'a> {
     words: &'a [*const c_char],
     env: &'a [*const c_char],
     stdio: [c_int; 3],
@@ -61,11 +61,12 @@ struct Plan<'a> {
 
 impl Spawner {
     /// Confines this process for good.
-    pub fn new(setup: &Setup, scratch: &Path, guest: Guest) -> Result<Self> {
+    pub fn new(setup: &Setup, scratch: &Path, user: SandboxUser) -> Result<Self> {
         let isolated = setup.level == SandboxLevel::Full;
-        let (folder, user) = (scratch.as_os_str().as_bytes(), USER_NAME.as_bytes());
-        let own_env = [("HOME=", folder), ("TMPDIR=", folder), ("USER=", user), ("LOGNAME=", user)]
-            .map(|(name, value)| CString::new([name.as_bytes(), value].concat()));
+        let (folder, login) = (scratch.as_os_str().as_bytes(), USER_NAME.as_bytes());
+        let own_env =
+            [("HOME=", folder), ("TMPDIR=", folder), ("USER=", login), ("LOGNAME=", login)]
+                .map(|(name, value)| CString::new([name.as_bytes(), value].concat()));
         let mut spawner = Self {
             metadata_proxy: None,
             landlock: None,
@@ -81,11 +82,11 @@ impl Spawner {
         lower(Resource::Fsize, setup.purpose.scratch().0 + 1)?;
         let mut counted_alone = false;
         if setup.level != SandboxLevel::Off {
-            spawner.landlock = Some(files::ruleset(setup, scratch)?);
+            spawner.landlock = Some(landlock_rules::ruleset(setup, scratch)?);
             if !isolated && setup.landlock_abi < SIGNAL_SCOPE_ABI {
                 spawner.signal_filter = Some(syscalls::own_signals_only(PID_PLACEHOLDER)?);
             }
-            counted_alone = guest.become_it()? || isolated;
+            counted_alone = user.switch_to()? || isolated;
             rustix::process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
             if !isolated {
                 spawner.metadata_proxy = MetadataProxy::install(scratch, spawner.password).ok();
@@ -111,7 +112,7 @@ impl Spawner {
         // Only in case we are killed before we can stop it.
         let most_seconds = 2 * command.limits.cpu.as_secs() + 5;
         let stack = within_ours(Resource::Stack, command.limits.memory.0 + STACK_MARGIN.0);
-        let mut plan = Plan {
+        let mut setup = ChildSetup {
             words: &pointers(&words),
             env: &pointers(env.iter().chain(&self.own_env)),
             stdio: [0, 1, 2].map(|number| stdio[number].as_raw_fd()),
@@ -125,65 +126,66 @@ impl Spawner {
             confine_error: 0,
             exec_error: 0,
         };
-        plan.limits[0].1.maximum = getrlimit(Resource::Stack).maximum;
+        setup.limits[0].1.maximum = getrlimit(Resource::Stack).maximum;
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
         let stack_top = self.stack.as_mut_ptr_range().end.cast();
         let mut pidfd: c_int = -1;
         let started = Instant::now();
         // SAFETY: we are suspended until the child executes or exits, so it has the stack and the
-        // plan to itself. All signals are blocked, and none has a handler.
-        let pid =
-            unsafe { libc::clone(enter, stack_top, flags, (&raw mut plan).cast(), &raw mut pidfd) };
+        // setup to itself. All signals are blocked, and none has a handler.
+        let pid = unsafe {
+            libc::clone(enter, stack_top, flags, (&raw mut setup).cast(), &raw mut pidfd)
+        };
         let pid = Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error);
         let pid = pid.context("cannot start a process")?;
         // SAFETY: the clone succeeded, so the kernel put a new descriptor there.
         let pidfd = unsafe { OwnedFd::from_raw_fd(pidfd) };
-        if plan.confine_error != 0 {
-            return Err(io::Error::from_raw_os_error(plan.confine_error))
+        if setup.confine_error != 0 {
+            return Err(io::Error::from_raw_os_error(setup.confine_error))
                 .context("cannot confine a process");
         }
         Ok(Child {
             pid,
             pidfd,
             started,
-            unstarted: (plan.exec_error != 0).then_some(plan.exec_error),
+            unstarted: (setup.exec_error != 0).then_some(setup.exec_error),
         })
     }
 }
 
-extern "C" fn enter(plan: *mut c_void) -> c_int {
-    // SAFETY: `spawn` passes its plan, and does not touch it until we are done.
-    let plan = unsafe { &mut *plan.cast::<Plan<'_>>() };
+extern "C" fn enter(setup: *mut c_void) -> c_int {
+    // SAFETY: `spawn` passes its setup, and does not touch it until we are done.
+    let setup = unsafe { &mut *setup.cast::<ChildSetup<'_>>() };
     let errno = |error: io::Error| error.raw_os_error().unwrap_or(libc::EINVAL);
-    if let Err(error) = confine(plan) {
-        plan.confine_error = errno(error);
+    if let Err(error) = confine(setup) {
+        setup.confine_error = errno(error);
         return 127;
     }
     set_blocked_signals(false);
     // SAFETY: both lists end in a null pointer, and their strings outlive the call.
-    unsafe { libc::execve(plan.words[0], plan.words.as_ptr(), plan.env.as_ptr()) };
-    plan.exec_error = errno(io::Error::last_os_error());
+    unsafe { libc::execve(setup.words[0], setup.words.as_ptr(), setup.env.as_ptr()) };
+    setup.exec_error = errno(io::Error::last_os_error());
     127
 }
 
-fn confine(plan: &mut Plan<'_>) -> io::Result<()> {
+fn confine(setup: &mut ChildSetup<'_>) -> io::Result<()> {
     let check =
         |result: libc::c_long| if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) };
     // SAFETY: the call takes only numbers. The kernel ignores the third, which is for the filter.
-    check(unsafe { libc::syscall(libc::SYS_setpgid, 0usize, 0usize, plan.password) })?;
+    check(unsafe { libc::syscall(libc::SYS_setpgid, 0usize, 0usize, setup.password) })?;
     rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?;
-    for (number, descriptor) in (0..).zip(plan.stdio) {
+    for (number, descriptor) in (0..).zip(setup.stdio) {
         // SAFETY: the child has its own table of descriptors, in which nothing owns 0, 1 or 2.
         check(unsafe { libc::dup2(descriptor, number) }.into())?;
     }
-    for (resource, limit) in plan.limits {
+    for (resource, limit) in setup.limits {
         setrlimit(resource, limit)?;
     }
-    if let Some(ruleset) = plan.landlock {
+    if let Some(ruleset) = setup.landlock {
         // SAFETY: the call takes only numbers.
         check(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset, 0usize) })?;
     }
-    if let Some(filter) = &mut plan.signal_filter {
+    if let Some(filter) = &mut setup.signal_filter {
         let pid = rustix::process::getpid().as_raw_pid();
         for instruction in
             filter.iter_mut().filter(|one| (one.k as i32).unsigned_abs() == PID_PLACEHOLDER as u32)

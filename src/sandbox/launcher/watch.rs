@@ -7,14 +7,14 @@ use anyhow::{Result, bail};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::process::{Signal, kill_process, kill_process_group};
 
-use super::family::{CpuMeter, Family};
 use super::metadata::MetadataProxy;
+use super::processes::{CpuMeter, ProcessTree};
 use super::reap::{Reaped, Wait};
 use super::spawn::Child;
 use crate::model::Bytes;
-use crate::sandbox::protocol::{Channel, Reply, Request};
+use crate::sandbox::protocol::{Channel, LauncherReply, LauncherRequest};
 use crate::sandbox::scratch::Scratch;
-use crate::sandbox::{self, Command, End, Execution, Limit, MAX_TASKS, Stderr};
+use crate::sandbox::{self, Command, End, Execution, HeadAndTail, Limit, MAX_TASKS};
 
 pub const TICK: Duration = Duration::from_millis(10);
 /// A patient run ends at this many times its wall limit, however starved it was.
@@ -69,7 +69,7 @@ pub fn to_the_end(
     };
     let (cpu, peak) = (watch.cpu.max(watch.reaped.cpu), watch.peak.max(watch.reaped.peak));
     Ok((
-        Execution { end, cpu, wall, peak, starved: watch.starved, stderr: Stderr::default() },
+        Execution { end, cpu, wall, peak, starved: watch.starved, stderr: HeadAndTail::default() },
         dirty,
     ))
 }
@@ -112,52 +112,54 @@ impl Watch {
                 return Ok(None);
             }
             if asked {
-                match channel.receive::<Request>()?.0 {
-                    Request::Stop(limit) => return Ok(Some(limit)),
-                    Request::TellWhenIdle => self.asleep_for = Some(0),
-                    Request::Open | Request::Run(_) => bail!("a program is running already"),
+                match channel.receive::<LauncherRequest>()?.0 {
+                    LauncherRequest::Stop(limit) => return Ok(Some(limit)),
+                    LauncherRequest::TellWhenIdle => self.asleep_for = Some(0),
+                    LauncherRequest::Open | LauncherRequest::Run(_) => {
+                        bail!("a program is running already")
+                    }
                 }
             }
-            let family = Family::now();
-            if let Some(limit) = self.passed_limit(&family, child, command, scratch) {
+            let tree = ProcessTree::now();
+            if let Some(limit) = self.passed_limit(&tree, child, command, scratch) {
                 return Ok(Some(limit));
             }
-            self.reaped.reap_orphans(&family, child.pid);
+            self.reaped.reap_orphans(&tree, child.pid);
             self.asleep_for =
-                self.asleep_for.map(|ticks| if family.is_asleep() { ticks + 1 } else { 0 });
+                self.asleep_for.map(|ticks| if tree.is_asleep() { ticks + 1 } else { 0 });
             if self.asleep_for.take_if(|ticks| *ticks >= 3).is_some() {
-                channel.send(&Reply::Idle, &[])?;
+                channel.send(&LauncherReply::Idle, &[])?;
             }
         }
     }
 
     fn passed_limit(
         &mut self,
-        family: &Family,
+        tree: &ProcessTree,
         child: &Child,
         command: &Command,
         scratch: &Scratch,
     ) -> Option<Limit> {
         let limits = &command.limits;
         self.ticks += 1;
-        if family.tasks() > MAX_TASKS {
+        if tree.tasks() > MAX_TASKS {
             return Some(Limit::Tasks);
         }
-        self.cpu = self.cpu.max(self.meter.read(family, self.reaped.cpu));
-        self.peak = family.memory_above(self.peak, limits.memory).unwrap_or(self.peak);
+        self.cpu = self.cpu.max(self.meter.read(tree, self.reaped.cpu));
+        self.peak = tree.memory_above(self.peak, limits.memory).unwrap_or(self.peak);
         let looks_at_files = scratch.is_mounted() || self.ticks.is_multiple_of(TICKS_BETWEEN_WALKS);
         if self.peak > limits.memory {
             return Some(Limit::Memory);
         } else if self.cpu >= limits.cpu * 3 / 2 {
             return Some(Limit::Cpu);
-        } else if looks_at_files && scratch.is_overfull(|device| family.unlinked_bytes(device)) {
+        } else if looks_at_files && scratch.is_overfull(|device| tree.unlinked_bytes(device)) {
             return Some(Limit::Scratch);
         }
         let wall = child.started.elapsed();
         if wall <= limits.wall {
             return None;
         }
-        self.starved = self.starved.max(family.delays().max().unwrap_or_default());
+        self.starved = self.starved.max(tree.delays().max().unwrap_or_default());
         let excused = if command.patient { self.starved } else { Duration::ZERO };
         (wall > (limits.wall + excused).min(limits.wall * MAX_PATIENCE)).then_some(Limit::Wall)
     }

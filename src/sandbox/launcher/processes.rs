@@ -88,9 +88,9 @@ pub fn own_children() -> impl Iterator<Item = Pid> {
 }
 
 /// The processes alive at one moment.
-pub struct Family(Vec<Process>);
+pub struct ProcessTree(Vec<Process>);
 
-impl Family {
+impl ProcessTree {
     /// They are the rest of the launcher's session, which the filter lets none of them leave.
     pub fn now() -> Self {
         let launcher = getpid();
@@ -162,7 +162,7 @@ impl Family {
     }
 }
 
-/// The family's CPU time so far.
+/// the processes' CPU time so far.
 #[derive(Default)]
 pub struct CpuMeter {
     /// Each process's own time, as last seen. A parent that ignores SIGCHLD is never told it.
@@ -171,10 +171,10 @@ pub struct CpuMeter {
 
 impl CpuMeter {
     /// `reaped` is the time of those that the launcher itself has reaped.
-    pub fn read(&mut self, family: &Family, reaped: Duration) -> Duration {
-        self.seen.extend(family.0.iter().map(|one| ((one.pid, one.started), one.own_ticks)));
+    pub fn read(&mut self, tree: &ProcessTree, reaped: Duration) -> Duration {
+        self.seen.extend(tree.0.iter().map(|one| ((one.pid, one.started), one.own_ticks)));
         // One process at a time, or a child that is reaped between two reads would count twice.
-        let fullest = family.0.iter().map(|one| one.own_ticks + one.reaped_ticks).max();
+        let fullest = tree.0.iter().map(|one| one.own_ticks + one.reaped_ticks).max();
         let time = |ticks: u64| {
             Duration::from_secs(ticks) / rustix::param::clock_ticks_per_second() as u32
         };

@@ -11,7 +11,7 @@ use rustix::mount::{
     unmount,
 };
 
-use super::files::DEVICES;
+use super::landlock_rules::DEVICES;
 use super::temporary;
 use crate::model::Bytes;
 use crate::sandbox::view::Layout;
@@ -19,14 +19,14 @@ use crate::sandbox::view::Layout;
 pub const SCRATCH: &str = "/gradelight-scratch";
 
 /// The new root is built over this folder, which every machine has and no view names.
-const STAGE: &str = "/sys";
+const BUILD_SITE: &str = "/sys";
 
 /// Moves this process into the new root. `own_files` are made there, with their contents.
 pub fn enter(layout: &Layout, scratch: Bytes, own_files: &[(&str, String)]) -> Result<()> {
     let plain = MountFlags::NOSUID | MountFlags::NODEV;
     mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)?;
-    mount("tmpfs", STAGE, "tmpfs", plain, c"mode=755")?;
-    rustix::process::chdir(STAGE)?;
+    mount("tmpfs", BUILD_SITE, "tmpfs", plain, c"mode=755")?;
+    rustix::process::chdir(BUILD_SITE)?;
 
     // Before any mount, so that this cannot write through one, and so that the view's files win.
     for (path, contents) in own_files.iter().map(|(path, contents)| (Path::new(path), contents)) {
@@ -63,10 +63,10 @@ pub fn enter(layout: &Layout, scratch: Bytes, own_files: &[(&str, String)]) -> R
     temporary::mount_all(Path::new(SCRATCH), scratch)
 }
 
-/// Whether the jail has its own version of this path.
+/// Whether the new root has its own version of this path.
 fn is_ours(path: &Path) -> bool {
     let is_device = path.starts_with("/dev") && !path.starts_with("/dev/shm");
-    is_device || path == Path::new("/") || path.starts_with("/proc") || path.starts_with(STAGE)
+    is_device || path == Path::new("/") || path.starts_with("/proc") || path.starts_with(BUILD_SITE)
 }
 
 fn inside(path: &Path) -> &Path {

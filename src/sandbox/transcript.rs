@@ -10,7 +10,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::interrupt::wait_for;
-use super::protocol::Request;
+use super::protocol::LauncherRequest;
 use super::{Limit, Party};
 use crate::model::{Speaker, Turn};
 use crate::sync::lock;
@@ -50,8 +50,8 @@ pub fn eavesdrop(candidate: Party<'_, '_>, interactor: Party<'_, '_>) -> Result<
     {}
     // The interactor may need a moment to answer the candidate's last words.
     wait_for([Some(parties.1.cell.as_fd())], Duration::from_millis(500))?;
-    parties.0.cell.ask(Request::Stop(Limit::Dismissed))?;
-    parties.1.cell.ask(Request::Stop(Limit::Dismissed))?;
+    parties.0.cell.ask(LauncherRequest::Stop(Limit::Dismissed))?;
+    parties.1.cell.ask(LauncherRequest::Stop(Limit::Dismissed))?;
     parties.0.cell.reply()?;
     parties.1.cell.reply()?;
     for relay in relays {

@@ -13,10 +13,10 @@ use rustix::net::{AddressFamily, SocketFlags, SocketType, socketpair};
 
 use super::interrupt::wait_for;
 use super::launcher::MAX_PATIENCE;
-use super::protocol::{Channel, LAUNCHER_ARGUMENT, Reply, Request, Setup};
+use super::protocol::{Channel, LAUNCHER_ARGUMENT, LauncherReply, LauncherRequest, Setup};
 use super::scratch::WritableFolder;
-use super::stream::Outlet;
-use super::{Command, End, Execution, Limit, Sandbox, Stderr, Stdin, View};
+use super::stream::OutputPipe;
+use super::{Command, End, Execution, HeadAndTail, Limit, Sandbox, Stdin, View};
 
 /// A launcher that is this much later than any limit allows has hung.
 const SILENCE: Duration = Duration::from_secs(60);
@@ -38,7 +38,7 @@ impl Launcher {
             socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)?;
         let mut channel = Channel::new(ours);
         let setup = Stdin::of(&postcard::to_stdvec(setup)?)?;
-        channel.send(&Request::<Command>::Open, &[setup.as_fd()])?;
+        channel.send(&LauncherRequest::<Command>::Open, &[setup.as_fd()])?;
         // In a group of its own, it outlives a Ctrl-C for long enough to clean up.
         let mut process = process::Command::new("/proc/self/exe")
             .arg0("gradelight")
@@ -51,13 +51,13 @@ impl Launcher {
             .spawn()
             .context("cannot start the launcher")?;
         let failure = match channel.receive() {
-            Ok((Reply::Ready, folders)) if !folders.is_empty() => {
+            Ok((LauncherReply::Ready, folders)) if !folders.is_empty() => {
                 let writable =
                     folders.into_iter().map(WritableFolder::new).collect::<Result<_, _>>()?;
                 let view = Arc::clone(view);
                 return Ok(Self { view, channel, process, writable, buffer: vec![0; BUFFER] });
             }
-            Ok((Reply::Failed(reason), _)) => reason,
+            Ok((LauncherReply::Failed(reason), _)) => reason,
             _ => "the launcher was ended while it set itself up".to_owned(),
         };
         drop(channel);
@@ -102,10 +102,10 @@ impl<'a> Cell<'a> {
         /// Waking for each line would bill a program that flushes often for our wake-ups.
         const GATHER: Duration = Duration::from_millis(1);
 
-        let (mut output, mut errors) = (Outlet::new()?, Outlet::new()?);
-        let mut stderr = Stderr::default();
+        let (mut output, mut errors) = (OutputPipe::new()?, OutputPipe::new()?);
+        let mut stderr = HeadAndTail::default();
         self.begin(command, [stdin.as_fd(), output.writer.as_fd(), errors.writer.as_fd()])?;
-        let is_over = |output: &Outlet| output.total > command.limits.output.0;
+        let is_over = |output: &OutputPipe| output.total > command.limits.output.0;
         let [mut replied] = wait_for([Some(self.as_fd())], FIRST_WAIT)?;
         if !replied {
             output.widen();
@@ -121,7 +121,7 @@ impl<'a> Cell<'a> {
             if has_output {
                 moved += output.pour(buffer, stdout).context("cannot keep the output")?;
                 if is_over(&output) {
-                    self.ask(Request::Stop(Limit::Output))?;
+                    self.ask(LauncherRequest::Stop(Limit::Output))?;
                 }
             }
             replied = reply || (moved < 2048 && wait_for([Some(self.as_fd())], GATHER)?[0]);
@@ -143,11 +143,11 @@ impl<'a> Cell<'a> {
 
     pub(super) fn begin(&mut self, command: &Command, stdio: [BorrowedFd<'_>; 3]) -> Result<()> {
         self.deadline = Some(Instant::now() + command.limits.wall * MAX_PATIENCE + SILENCE);
-        let sent = self.launcher().channel.send(&Request::Run(command), &stdio);
+        let sent = self.launcher().channel.send(&LauncherRequest::Run(command), &stdio);
         sent.context("cannot reach the launcher")
     }
 
-    pub(super) fn ask(&self, request: Request) -> Result<()> {
+    pub(super) fn ask(&self, request: LauncherRequest) -> Result<()> {
         self.launcher().channel.send(&request, &[]).context("cannot reach the launcher")
     }
 
@@ -161,16 +161,16 @@ impl<'a> Cell<'a> {
         Ok(left)
     }
 
-    /// The end of the run, or `None` for a [`Reply::Idle`].
+    /// The end of the run, or `None` for a [`LauncherReply::Idle`].
     pub(super) fn reply(&mut self) -> Result<Option<Execution>> {
         match self.launcher_mut().channel.receive().context("the launcher died")?.0 {
-            Reply::Ended { run, dirty } => {
+            LauncherReply::Ended { run, dirty } => {
                 self.deadline = None;
                 self.dirty |= dirty;
                 Ok(Some(run))
             }
-            Reply::Failed(reason) => bail!(reason),
-            Reply::Idle | Reply::Ready => Ok(None),
+            LauncherReply::Failed(reason) => bail!(reason),
+            LauncherReply::Idle | LauncherReply::Ready => Ok(None),
         }
     }
 

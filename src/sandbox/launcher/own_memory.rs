@@ -12,13 +12,13 @@ use rustix::mm::{Advice, madvise};
 /// Each stripe costs a little at the start; unoptimised code is spread wider and needs finer ones.
 const STRIPE: usize = if cfg!(debug_assertions) { 16 << 10 } else { 48 << 10 };
 
-pub struct Footprint {
+pub struct OwnMemory {
     /// Mappings of files that nothing has written to: code, and the constants at a file's start.
     unwritten: Vec<Range<usize>>,
     peak_reset: Option<File>,
 }
 
-impl Footprint {
+impl OwnMemory {
     /// While `/proc` is still ours to write.
     pub fn open() -> Self {
         let maps = fs::read_to_string("/proc/self/maps").unwrap_or_default();
