@@ -35,7 +35,7 @@ struct Side<'a, 'b> {
     errors: OutputPipe,
     stderr: HeadAndTail,
     run: Option<Execution>,
-    /// Bytes written to it after its end.
+    /// Bytes written to this side after its end.
     unheard: u64,
 }
 
@@ -47,12 +47,12 @@ impl<'a, 'b> Side<'a, 'b> {
         Ok(Self { cell: party.cell, input, output, errors, stderr, run: None, unheard: 0 })
     }
 
-    /// Its launcher while it runs. After that its input, lest the other side block on it.
+    /// What to poll: the launcher during the run, then the input, lest the other side block on it.
     fn watched(&self) -> BorrowedFd<'_> {
         if self.run.is_none() { self.cell.as_fd() } else { self.input.as_fd() }
     }
 
-    /// Whether the launcher said anything.
+    /// Reads what is ready for this side, and says whether its launcher replied.
     fn attend(&mut self, ready: bool, has_errors: bool, buffer: &mut [u8]) -> Result<bool> {
         if has_errors {
             self.errors.pour(buffer, &mut self.stderr)?;

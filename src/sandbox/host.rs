@@ -71,7 +71,7 @@ pub fn stack_gap(memory: Bytes) -> Option<String> {
     ))
 }
 
-/// 0 without Landlock. `GRADELIGHT_LANDLOCK_ABI` lowers it, to try what older kernels get.
+/// The kernel's version of Landlock, or 0 if it has none. `GRADELIGHT_LANDLOCK_ABI` lowers it.
 pub(super) fn landlock_abi() -> u32 {
     const ASK_VERSION: u32 = 1;
     // SAFETY: with this flag the call reads no memory and only returns a number.
@@ -81,7 +81,7 @@ pub(super) fn landlock_abi() -> u32 {
     u32::try_from(abi).unwrap_or(0).min(most.unwrap_or(u32::MAX))
 }
 
-/// Each launcher takes two, and a machine with many cores would pass the usual soft limit.
+/// Raises our soft limit on open files, which the launchers of many cores would pass.
 pub(super) fn allow_many_descriptors() {
     let maximum = getrlimit(Resource::Nofile).maximum;
     let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });

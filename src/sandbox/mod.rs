@@ -15,6 +15,7 @@
 compile_error!("gradelight's sandbox is written for Linux");
 
 mod conversation;
+mod handle;
 mod hint;
 mod host;
 pub mod interrupt;
@@ -25,6 +26,7 @@ mod resources;
 mod run;
 mod scratch;
 mod signal;
+mod start;
 mod stream;
 mod transcript;
 mod view;
@@ -38,10 +40,10 @@ pub use conversation::{Party, converse};
 pub use hint::hint;
 pub use host::{FileStamp, Gap, gaps, is_stdout_unread, stack_gap};
 pub use launcher::serve_if_asked;
-pub use pool::Sandbox;
 pub use resources::{address_space_limit, temporary_space};
 pub use run::Cell;
 pub use signal::Signal;
+pub use start::Sandbox;
 pub use stream::{HeadAndTail, HeadAndTail as Stderr, Stdin};
 pub use transcript::eavesdrop;
 pub use view::{Purpose, View, is_system_path};
@@ -55,9 +57,9 @@ pub const MAX_FILES: u64 = 10_000;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Command {
-    /// The first is the path of the executable: absolute, or in the scratch folder.
+    /// The program and its arguments. The first word is a path: absolute, or in the scratch folder.
     pub words: Vec<OsString>,
-    /// As `NAME=value`. `HOME`, `TMPDIR`, `USER` and `LOGNAME` are added; nothing is inherited.
+    /// The environment, as `NAME=value`. Only `HOME`, `TMPDIR`, `USER` and `LOGNAME` are added.
     pub env: Vec<OsString>,
     pub limits: Limits,
     /// Whether the wall clock stops while the program waits for a CPU.
@@ -71,7 +73,7 @@ pub struct Execution {
     pub cpu: Duration,
     pub wall: Duration,
     pub peak: Bytes,
-    /// At the wall limit: how long it had been ready to run, with no CPU free for it.
+    /// How long the program had waited for a free CPU, if it reached the wall limit.
     pub starved: Duration,
     #[serde(skip)]
     pub stderr: HeadAndTail,
@@ -87,7 +89,7 @@ pub enum End {
 }
 
 impl End {
-    /// Whether it is no program for this kind of machine, which is not our fault.
+    /// Whether the file is no program for this kind of machine, which is not our fault.
     pub fn is_foreign_binary(self) -> bool {
         self == Self::Unstarted(libc::ENOEXEC)
     }
@@ -113,6 +115,6 @@ pub enum Limit {
     Output,
     Scratch,
     Tasks,
-    /// Its interactor had already rejected it.
+    /// The interactor had already rejected the program.
     Dismissed,
 }

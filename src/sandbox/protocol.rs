@@ -36,9 +36,9 @@ pub struct Setup {
 
 #[derive(Serialize, Deserialize)]
 pub enum LauncherRequest<C = Command> {
-    /// With the [`Setup`]'s file.
+    /// Starts the set-up. A file that holds the [`Setup`] is attached.
     Open,
-    /// With standard input, output and error.
+    /// Runs a command. Its standard input, output and error are attached.
     Run(C),
     Stop(Limit),
     /// Asks for [`LauncherReply::Idle`].
@@ -47,7 +47,7 @@ pub enum LauncherRequest<C = Command> {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum LauncherReply {
-    /// With the working folder, and then `/tmp` and `/dev/shm` where those are private.
+    /// The set-up is done. The working folder is attached, then any private `/tmp` and `/dev/shm`.
     Ready,
     /// The running program sleeps.
     Idle,
@@ -84,7 +84,7 @@ impl Channel {
         Ok(())
     }
 
-    /// Fails with `UnexpectedEof` once the other side is gone.
+    /// Waits for a message. The error is `UnexpectedEof` once the other side is gone.
     pub fn receive<T: DeserializeOwned>(&mut self) -> io::Result<(T, Vec<OwnedFd>)> {
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_DESCRIPTORS))];
         let mut control = RecvAncillaryBuffer::new(&mut space);

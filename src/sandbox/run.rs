@@ -1,79 +1,27 @@
-//! The harness's hold on one launcher.
+//! Running commands on a borrowed launcher, and collecting what they write.
 
 use std::io::Write;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
-use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
-use std::process::{self, Child, Stdio};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use rustix::net::{AddressFamily, SocketFlags, SocketType, socketpair};
+use anyhow::{Context, Result, bail, ensure};
 
+use super::handle::Launcher;
 use super::interrupt::wait_for;
 use super::launcher::MAX_PATIENCE;
-use super::protocol::{Channel, LAUNCHER_ARGUMENT, LauncherReply, LauncherRequest, Setup};
-use super::scratch::WritableFolder;
+use super::pool::LauncherPool;
+use super::protocol::{LauncherReply, LauncherRequest};
 use super::stream::OutputPipe;
-use super::{Command, End, Execution, HeadAndTail, Limit, Sandbox, Stdin, View};
+use super::{Command, End, Execution, HeadAndTail, Limit, Stdin};
 
 /// A launcher that is this much later than any limit allows has hung.
 const SILENCE: Duration = Duration::from_secs(60);
 const FULL_PIPE: u64 = 60 << 10;
-const BUFFER: usize = 128 << 10;
-
-pub(super) struct Launcher {
-    pub view: Arc<View>,
-    channel: Channel,
-    process: Child,
-    /// The working folder comes first.
-    writable: Vec<WritableFolder>,
-    buffer: Vec<u8>,
-}
-
-impl Launcher {
-    pub fn start(view: &Arc<View>, setup: &Setup) -> Result<Self> {
-        let (ours, theirs) =
-            socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)?;
-        let mut channel = Channel::new(ours);
-        let setup = Stdin::of(&postcard::to_stdvec(setup)?)?;
-        channel.send(&LauncherRequest::<Command>::Open, &[setup.as_fd()])?;
-        // In a group of its own, it outlives a Ctrl-C for long enough to clean up.
-        let mut process = process::Command::new("/proc/self/exe")
-            .arg0("gradelight")
-            .arg(LAUNCHER_ARGUMENT)
-            .env_clear()
-            .process_group(0)
-            .stdin(theirs)
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()
-            .context("cannot start the launcher")?;
-        let failure = match channel.receive() {
-            Ok((LauncherReply::Ready, folders)) if !folders.is_empty() => {
-                let writable =
-                    folders.into_iter().map(WritableFolder::new).collect::<Result<_, _>>()?;
-                let view = Arc::clone(view);
-                return Ok(Self { view, channel, process, writable, buffer: vec![0; BUFFER] });
-            }
-            Ok((LauncherReply::Failed(reason), _)) => reason,
-            _ => "the launcher was ended while it set itself up".to_owned(),
-        };
-        drop(channel);
-        process.wait()?;
-        Err(anyhow!(failure))
-    }
-
-    /// Lets it go. It has cleaned up by the time that the process ends.
-    pub fn dismiss(self) -> Child {
-        self.process
-    }
-}
 
 /// A launcher on loan, with a scratch folder that starts empty and lasts for as long as the loan.
 pub struct Cell<'a> {
-    sandbox: &'a Sandbox,
+    pool: &'a LauncherPool,
     launcher: Option<Launcher>,
     /// When the run that is under way must be over.
     deadline: Option<Instant>,
@@ -81,8 +29,8 @@ pub struct Cell<'a> {
 }
 
 impl<'a> Cell<'a> {
-    pub(super) fn new(sandbox: &'a Sandbox, launcher: Launcher) -> Self {
-        Self { sandbox, launcher: Some(launcher), deadline: None, dirty: false }
+    pub(super) fn new(pool: &'a LauncherPool, launcher: Launcher) -> Self {
+        Self { pool, launcher: Some(launcher), deadline: None, dirty: false }
     }
 
     /// Our way into the program's working folder, between runs. Follow no link that is found there.
@@ -196,9 +144,9 @@ impl Drop for Cell<'_> {
             // Its program may still run, and must be dead before we go on.
             let _ = launcher.dismiss().wait();
         } else if self.dirty && launcher.writable.iter().any(|one| one.reset().is_err()) {
-            self.sandbox.retire(launcher);
+            self.pool.retire(launcher);
         } else {
-            self.sandbox.take_back(launcher);
+            self.pool.take_back(launcher);
         }
     }
 }

@@ -116,7 +116,7 @@ fn names(folder: BorrowedFd<'_>) -> io::Result<impl Iterator<Item = CString>> {
     Ok(names.filter(|name| ![c".", c".."].contains(&name.as_c_str())))
 }
 
-/// May run beside the program. What it cannot look into counts as too many files.
+/// Adds up a folder, even while the program runs. An unreadable part counts as too many files.
 fn measure(folder: BorrowedFd<'_>) -> Usage {
     let mut usage = Usage::default();
     if add_usage(folder, 0, &mut usage).is_err() {

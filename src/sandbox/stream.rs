@@ -35,7 +35,7 @@ impl AsFd for Stdin {
     }
 }
 
-/// Both ends of a program's standard error, however long it was.
+/// The start and the end of a stream, such as standard error, however long it was.
 #[derive(Clone, Debug, Default)]
 pub struct HeadAndTail {
     kept: Vec<u8>,
@@ -99,13 +99,13 @@ impl OutputPipe {
         Ok(length)
     }
 
-    /// Once nothing writes any more.
+    /// Moves all that is left in the pipe, once nothing writes to it any more.
     pub fn pour_all(&mut self, buffer: &mut [u8], sink: &mut dyn Write) -> io::Result<()> {
         while self.pour(buffer, sink)? > 0 {}
         Ok(())
     }
 
-    /// Fewer wake-ups for a program that writes much. Past the user's quota it stays as it was.
+    /// Enlarges the pipe, within the user's quota, so that much output takes fewer wake-ups.
     pub fn widen(&self) {
         let _ = fcntl_setpipe_size(&self.reader, LARGE_PIPE);
     }

@@ -28,9 +28,9 @@ const MAX_LINKS: usize = 40;
 
 #[derive(Debug)]
 pub struct View {
-    /// Besides the system's programs and libraries. Absolute.
+    /// Absolute paths that the program may read, besides the system's programs and libraries.
     pub readable: Vec<PathBuf>,
-    /// Folders that it must list to find those, as Python does for an import.
+    /// Folders that the program may list to find its files, as Python does for an import.
     pub listable: Vec<PathBuf>,
     pub purpose: Purpose,
 }
@@ -83,7 +83,8 @@ pub fn is_system_path(path: &Path) -> bool {
 }
 
 impl Layout {
-    /// `secrets` hold no symbolic links. A path that the view names itself is readable even so.
+    /// Resolves `view` and cuts out `secrets`, which are canonical paths. A secret that the view
+    /// names itself stays readable.
     pub fn new(view: &View, secrets: &BTreeSet<PathBuf>) -> Self {
         let mut wanted = SYSTEM_LAYOUT.clone();
         for path in &view.readable {

@@ -27,7 +27,7 @@ pub struct SandboxUser {
 }
 
 impl SandboxUser {
-    /// In the outer half, whose process id no other launcher has.
+    /// Derives an unused id from the launcher's outer process, whose id no other launcher has.
     pub fn choose() -> Self {
         Self { id: FIRST_UNUSED_ID + getpid().as_raw_pid() as u32 }
     }
@@ -64,7 +64,7 @@ impl SandboxUser {
     }
 }
 
-/// Fails in a container that does not map the id.
+/// Switches user and group to `id`, which fails in a container that does not map it.
 fn take(id: u32) -> bool {
     let (user, group) = (Uid::from_raw(id), Gid::from_raw(id));
     let _ = set_thread_groups(&[]);

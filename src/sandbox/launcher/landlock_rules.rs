@@ -16,7 +16,7 @@ use crate::sandbox::protocol::Setup;
 
 pub const DEVICES: [&str; 4] = ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"];
 
-/// Built once, and applied by each child to itself. That puts the launcher outside the child's
+/// Builds the rules that each child applies to itself. That puts the launcher outside the child's
 /// domain, where the child can neither trace nor signal it.
 pub fn ruleset(setup: &Setup, scratch: &Path) -> Result<OwnedFd> {
     ensure!(setup.landlock_abi > 0, "the kernel does not offer Landlock");

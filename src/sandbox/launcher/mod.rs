@@ -91,7 +91,7 @@ fn make_scratch(parent: &Path) -> Result<PathBuf> {
     Ok(made.context("cannot make a scratch folder; set TMPDIR to a writable one")?.keep())
 }
 
-/// The child's id in the parent, and `None` in the child.
+/// Forks, into new namespaces if `isolated`. Returns the child's id, or `None` in the child.
 fn fork(isolated: bool) -> io::Result<Option<Pid>> {
     let namespaces = libc::CLONE_NEWUSER
         | libc::CLONE_NEWPID

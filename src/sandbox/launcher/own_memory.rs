@@ -19,7 +19,7 @@ pub struct OwnMemory {
 }
 
 impl OwnMemory {
-    /// While `/proc` is still ours to write.
+    /// Finds the launcher's code in memory. It must be called while `/proc` is still writable.
     pub fn open() -> Self {
         let maps = fs::read_to_string("/proc/self/maps").unwrap_or_default();
         let is_unwritten = |line: &&str| {

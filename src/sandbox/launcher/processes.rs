@@ -65,7 +65,7 @@ impl Process {
         self.thread_files("stat").filter_map(move |stat| Self::parse(pid, &stat))
     }
 
-    /// Its resident memory, with each shared page divided among those who share it.
+    /// The process's resident memory, with each shared page divided among those who share it.
     fn fair_share(&self) -> Bytes {
         let Ok(rollup) = fs::read_to_string(format!("/proc/{}/smaps_rollup", self.pid)) else {
             // It has ended since, or it hides from us.
@@ -91,7 +91,7 @@ pub fn own_children() -> impl Iterator<Item = Pid> {
 pub struct ProcessTree(Vec<Process>);
 
 impl ProcessTree {
-    /// They are the rest of the launcher's session, which the filter lets none of them leave.
+    /// Finds the other processes of the launcher's session, which the filter lets none leave.
     pub fn now() -> Self {
         let launcher = getpid();
         let is_ours = |pid: &Pid| {
@@ -101,7 +101,7 @@ impl ProcessTree {
         Self(all_pids().filter(is_ours).filter_map(Process::read).collect())
     }
 
-    /// Those that wait to be reaped.
+    /// The processes that wait to be reaped.
     pub fn ended(&self) -> impl Iterator<Item = Pid> {
         self.0.iter().filter(|one| one.state == b'Z').map(|one| one.pid)
     }
@@ -162,7 +162,7 @@ impl ProcessTree {
     }
 }
 
-/// the processes' CPU time so far.
+/// The processes' CPU time so far.
 #[derive(Default)]
 pub struct CpuMeter {
     /// Each process's own time, as last seen. A parent that ignores SIGCHLD is never told it.
@@ -170,7 +170,7 @@ pub struct CpuMeter {
 }
 
 impl CpuMeter {
-    /// `reaped` is the time of those that the launcher itself has reaped.
+    /// The total so far. `reaped` is the time of the processes that the launcher has reaped.
     pub fn read(&mut self, tree: &ProcessTree, reaped: Duration) -> Duration {
         self.seen.extend(tree.0.iter().map(|one| ((one.pid, one.started), one.own_ticks)));
         // One process at a time, or a child that is reaped between two reads would count twice.

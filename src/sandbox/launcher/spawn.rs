@@ -38,7 +38,7 @@ pub struct Spawner {
 }
 
 pub struct Child {
-    /// Also the id of its process group.
+    /// The process's id, which is also that of its group.
     pub pid: Pid,
     pub pidfd: OwnedFd,
     pub started: Instant,
@@ -215,7 +215,7 @@ fn lower(resource: Resource, wanted: u64) -> io::Result<()> {
     Ok(setrlimit(resource, within_ours(resource, wanted))?)
 }
 
-/// An upper bound on the user's own, which is what `RLIMIT_NPROC` counts.
+/// The number of all tasks: an upper bound on the user's own, which `RLIMIT_NPROC` counts.
 fn tasks_on_the_machine() -> u64 {
     let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
     let tasks = load.split_once('/').and_then(|(_, rest)| rest.split(' ').next()?.parse().ok());

@@ -46,7 +46,7 @@ const HARMLESS: &[c_long] = &[
     SYS_getpeername, SYS_getsockopt, SYS_setsockopt,
 ];
 
-/// Older twins of those, which newer architectures never had.
+/// Older twins of the harmless calls, which newer architectures never had.
 #[cfg(target_arch = "x86_64")]
 #[rustfmt::skip]
 const LEGACY: &[c_long] = &[
@@ -116,7 +116,7 @@ impl Calls {
         self.0.extend(calls.iter().map(|&call| (call, Vec::new())));
     }
 
-    /// For `int` arguments, whose upper half the kernel ignores.
+    /// Matches `call` if all `tests` hold of its `int` arguments, whose upper half the kernel ignores.
     fn when(&mut self, call: c_long, tests: &[Test]) -> Result<()> {
         self.when_sized(call, tests, SeccompCmpArgLen::Dword)
     }

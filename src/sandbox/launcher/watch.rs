@@ -33,7 +33,7 @@ struct Watch {
     asleep_for: Option<u32>,
 }
 
-/// The run, and whether it left anything in the scratch folder. Nothing of it is alive on return.
+/// Watches a run until nothing of it is alive. Also says whether it left anything in its folders.
 pub fn to_the_end(
     child: Child,
     command: &Command,
@@ -97,7 +97,7 @@ fn sleep_a_tick(
 }
 
 impl Watch {
-    /// Until the first process ends, or must be stopped for the limit that is returned.
+    /// Waits until the first process ends, or must be stopped for the limit that is returned.
     fn wait(
         &mut self,
         child: &Child,
