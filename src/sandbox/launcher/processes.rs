@@ -5,6 +5,8 @@ use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
 
+use procfs_core::FromRead;
+use procfs_core::process::{Schedstat, SmapsRollup, Stat, StatFlags};
 use rustix::process::{Pid, getpid};
 
 use crate::model::Bytes;
@@ -35,23 +37,18 @@ impl Process {
     }
 
     fn parse(pid: Pid, stat: &[u8]) -> Option<Self> {
-        const FORKED_WITHOUT_EXEC: u64 = 0x40;
-        // The name before it may hold anything, brackets too.
-        let rest = str::from_utf8(stat.get(memchr::memrchr(b')', stat)? + 2..)?).ok()?;
-        let fields: Vec<&str> = rest.splitn(23, ' ').collect();
-        // By the numbers in proc_pid_stat(5).
-        let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
+        let stat = Stat::from_read(stat).ok()?;
         Some(Self {
             pid,
-            parent: field(4)? as i32,
-            state: *rest.as_bytes().first()?,
-            forked_only: field(9)? & FORKED_WITHOUT_EXEC != 0,
-            own_ticks: field(14)? + field(15)?,
-            reaped_ticks: field(16)? + field(17)?,
-            threads: field(20)?,
-            started: field(22)?,
-            virtual_size: field(23)?,
-            resident: Bytes(field(24)? * rustix::param::page_size() as u64),
+            parent: stat.ppid,
+            state: stat.state as u8,
+            forked_only: stat.flags & StatFlags::PF_FORKNOEXEC.bits() != 0,
+            own_ticks: stat.utime + stat.stime,
+            reaped_ticks: (stat.cutime + stat.cstime) as u64,
+            threads: stat.num_threads as u64,
+            started: stat.starttime,
+            virtual_size: stat.vsize,
+            resident: Bytes(stat.rss * rustix::param::page_size() as u64),
         })
     }
 
@@ -67,13 +64,11 @@ impl Process {
 
     /// The process's resident memory, with each shared page divided among those who share it.
     fn fair_share(&self) -> Bytes {
-        let Ok(rollup) = fs::read_to_string(format!("/proc/{}/smaps_rollup", self.pid)) else {
+        let Ok(rollup) = SmapsRollup::from_file(format!("/proc/{}/smaps_rollup", self.pid)) else {
             // It has ended since, or it hides from us.
             return Self::read(self.pid).map_or(Bytes(0), |now| now.resident);
         };
-        let line = rollup.lines().find_map(|line| line.strip_prefix("Pss:"));
-        let kib = line.and_then(|line| line.split_whitespace().next()?.parse().ok());
-        kib.map_or(Bytes(0), Bytes::kib)
+        Bytes(rollup.memory_map_rollup.iter().filter_map(|all| all.extension.map.get("Pss")).sum())
     }
 }
 
@@ -140,10 +135,8 @@ impl ProcessTree {
     /// The time that each thread has spent waiting for a CPU.
     pub fn delays(&self) -> impl Iterator<Item = Duration> {
         let files = self.0.iter().flat_map(|process| process.thread_files("schedstat"));
-        files.filter_map(|file| {
-            let nanoseconds = str::from_utf8(&file).ok()?.split(' ').nth(1)?.parse().ok()?;
-            Some(Duration::from_nanos(nanoseconds))
-        })
+        let times = files.filter_map(|file| Schedstat::from_read(file.as_slice()).ok());
+        times.map(|time| Duration::from_nanos(time.run_delay))
     }
 
     pub fn is_asleep(&self) -> bool {

@@ -10,6 +10,7 @@ use std::ptr;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
+use procfs_core::{FromRead, LoadAverage};
 use rustix::process::{DumpableBehavior, Pid, Resource, Rlimit, getrlimit, setrlimit};
 use seccompiler::BpfProgram;
 
@@ -217,9 +218,7 @@ fn lower(resource: Resource, wanted: u64) -> io::Result<()> {
 
 /// The number of all tasks: an upper bound on the user's own, which `RLIMIT_NPROC` counts.
 fn tasks_on_the_machine() -> u64 {
-    let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
-    let tasks = load.split_once('/').and_then(|(_, rest)| rest.split(' ').next()?.parse().ok());
-    tasks.unwrap_or(1 << 20)
+    LoadAverage::from_file("/proc/loadavg").map_or(1 << 20, |load| load.max.into())
 }
 
 /// Ignored signals are inherited, and Rust itself ignores SIGPIPE. The launcher blocks them all
