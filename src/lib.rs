@@ -16,6 +16,7 @@ mod report;
 mod sandbox;
 mod session;
 mod shrink;
+mod source;
 mod submission;
 mod sync;
 mod table;

@@ -79,9 +79,9 @@ impl Args {
         let choice =
             SheetChoice { problem: &problem.name, assignment, points, encoding: problem.encoding };
         let roster = self.roster.as_ref().map(|path| Roster::read(path, &choice)).transpose()?;
-        let is_source = |name: &str| config.is_source(name.as_ref());
         let teachers_own = self.teachers_own(&config, &problem);
-        let class = Class::open(&self.submissions, roster, &teachers_own, &is_source)?;
+        let class =
+            Class::open(&self.submissions, roster, &teachers_own, &config, problem.encoding)?;
         class.warnings.iter().for_each(|warning| screen.warn(warning));
 
         let results = Results::open(&self.output)?;

@@ -15,6 +15,21 @@ pub struct Language {
     pub extensions: Vec<String>,
     /// The extensions of the files that a source may include or import.
     pub modules: Vec<String>,
+    /// The keys of other languages whose sources its build takes too.
+    pub links: Vec<String>,
+    /// What starts a comment. `//` brings `/* */` with it.
+    pub comment: Option<String>,
+    /// Patterns for a source that can start a program, and for one that a test framework runs.
+    pub entry: Option<String>,
+    pub test: Option<String>,
+    /// A pattern whose first group is a name that other sources can use without an import.
+    pub defines: Option<String>,
+    /// Patterns for code that reads standard input, and for code that opens a file.
+    pub reads_input: Option<String>,
+    pub opens_files: Option<String>,
+    /// Whether the user's file states its extensions, which then beat a built-in language's.
+    #[serde(skip)]
+    pub has_stated_extensions: bool,
     pub build: Template,
     pub debug_build: Template,
     pub run: Template,
@@ -33,6 +48,26 @@ pub struct Language {
 }
 
 impl Language {
+    pub fn starts_by_class(&self) -> bool {
+        self.run.uses("{class}")
+    }
+
+    /// Whether all of its sources become one program, which can then have only one entry point.
+    pub fn links_all(&self) -> bool {
+        !self.starts_by_class() && !self.build.uses("{main}") && !self.run.uses("{main}")
+    }
+
+    /// The error names the key of a pattern that is no regular expression.
+    pub(super) fn check_patterns(&self) -> Result<(), String> {
+        let keys = ["entry", "test", "defines", "reads_input", "opens_files"];
+        let all = [&self.entry, &self.test, &self.defines, &self.reads_input, &self.opens_files];
+        for (key, pattern) in keys.into_iter().zip(all) {
+            let compiled = pattern.as_deref().map(regex_lite::Regex::new).transpose();
+            compiled.map_err(|error| format!("`{key}` is not a regular expression: {error}"))?;
+        }
+        Ok(())
+    }
+
     pub fn allowed_time(&self, time: Duration) -> Duration {
         let extra = Duration::from_secs_f64(self.extra_time.map_or(0.0, |seconds| seconds.0));
         time.mul_f64(self.time_factor.map_or(1.0, |factor| factor.0)) + extra

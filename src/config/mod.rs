@@ -90,10 +90,17 @@ impl Config {
         let bytes = files::read_at_most(path, MAX_SIZE)?;
         // Alone first, so that an error has its line.
         let place = path.display().to_string();
-        parse_toml::<Self>(&bytes, &place)?;
+        let own = parse_toml::<Self>(&bytes, &place)?;
         let mut table: toml::Table = toml::from_str(BUILT_IN)?;
         overlay(&mut table, parse_toml(&bytes, &place)?);
-        let config: Self = table.try_into().with_context(|| place.clone())?;
+        let mut config: Self = table.try_into().with_context(|| place.clone())?;
+        for (key, stated) in &own.languages {
+            stated
+                .check_patterns()
+                .map_err(|why| anyhow::anyhow!("{place}: [languages.{key}] {why}"))?;
+            let mark = |it: &mut Language| it.has_stated_extensions = !stated.extensions.is_empty();
+            config.languages.get_mut(key).map(mark);
+        }
         for (key, language) in &config.languages {
             let is_complete = !language.run.0.is_empty();
             ensure!(
@@ -103,6 +110,33 @@ impl Config {
         }
         let base = path.parent().unwrap_or(Path::new("")).to_owned();
         Ok(Self { base, path: Some(path.to_owned()), ..config })
+    }
+
+    pub fn language(&self, key: &str) -> Result<(&str, &Language), String> {
+        let found = self.languages.get_key_value(key).map(|(key, table)| (key.as_str(), table));
+        found.ok_or_else(|| format!("config.toml has no [languages.{key}]"))
+    }
+
+    /// The language that has this extension, and its key. `.CPP` is `.cpp`, but `.C` is not `.c`.
+    pub fn language_of(&self, extension: &str) -> Result<Option<(&str, &Language)>, String> {
+        let claiming = |extension: &str| {
+            let all = self.languages.iter().map(|(key, table)| (key.as_str(), table));
+            Vec::from_iter(all.filter(|(_, it)| it.extensions.iter().any(|one| one == extension)))
+        };
+        let mut found = claiming(extension);
+        if found.is_empty() {
+            found = claiming(&extension.to_ascii_lowercase());
+        }
+        if found.iter().any(|(_, table)| table.has_stated_extensions) {
+            found.retain(|(_, table)| table.has_stated_extensions);
+        }
+        match found[..] {
+            [(first, _), (second, _), ..] => Err(format!(
+                "[languages.{first}] and [languages.{second}] both claim .{extension}; \
+                 take it out of the `extensions` of one"
+            )),
+            _ => Ok(found.pop()),
+        }
     }
 
     /// Whether a file of this name is a source in some language.

@@ -11,11 +11,11 @@ use super::failure::{Failure, failure};
 use super::ruling::icpc::{self, Feedback};
 use super::ruling::{Ruling, testlib};
 use super::tools::TOOL_LIMITS;
-use super::{Judge, Test, stdin};
+use super::{Judge, Test, stdin, write_beside};
 use crate::blob::Blob;
 use crate::model::{CaseResult, Limits, Verdict};
 use crate::problem::{Convention, ScoreRule};
-use crate::program::Program;
+use crate::program::{Program, SourceFile};
 use crate::sandbox::{Cell, Command, Execution};
 use crate::text;
 
@@ -31,10 +31,16 @@ const LINE_WIDTH: usize = 200;
 
 impl<'a> Judge<'a> {
     /// `result` comes as `AC`, with its figures.
-    pub(super) fn check(&self, test: &Test, output: &Blob, result: &mut CaseResult) -> Result<()> {
+    pub(super) fn check(
+        &self,
+        test: &Test,
+        submitted: &[SourceFile],
+        output: &Blob,
+        result: &mut CaseResult,
+    ) -> Result<()> {
         let (limits, convention) = (self.checker_limits(), self.problem.conventions.checker);
         for checker in self.checkers()? {
-            let (mut cell, command) = self.set_up(checker, convention, test, limits)?;
+            let (mut cell, command) = self.set_up(checker, convention, test, submitted, limits)?;
             let piped = match convention {
                 Convention::Icpc => output.clone(),
                 Convention::Testlib => {
@@ -68,10 +74,17 @@ impl<'a> Judge<'a> {
         tool: &Program,
         convention: Convention,
         test: &Test,
+        submitted: &[SourceFile],
         limits: Limits,
     ) -> Result<(Cell<'a>, Command)> {
         let mut cell = self.sandbox.cell(&tool.view)?;
         let folder = cell.scratch();
+        let mut taken = vec![INPUT, ANSWER, OUTPUT, FEEDBACK];
+        write_beside(&tool.data, &taken, &folder)?;
+        if self.problem.package.as_ref().is_some_and(|package| package.shows_submitted_files) {
+            taken.extend(tool.sources.iter().chain(&tool.data).map(|file| file.path.as_str()));
+            write_beside(submitted, &taken, &folder)?;
+        }
         put(&folder, INPUT, &test.input)?;
         put(&folder, ANSWER, &test.answer)?;
         let args = match convention {

@@ -29,7 +29,8 @@ impl Judge<'_> {
         let own = self.checker_limits();
         let limits = Limits { wall: own.wall + command.limits.wall * 2, ..own };
         let convention = self.problem.conventions.interactor;
-        let (mut theirs, asking) = self.set_up(interactor, convention, test, limits)?;
+        let (mut theirs, asking) =
+            self.set_up(interactor, convention, test, &program.sources, limits)?;
         let folder = theirs.scratch();
         let ruling_of = |run: &Execution| self.ruling(convention, run, &limits, &folder, test);
         let talk = converse(
@@ -67,7 +68,7 @@ impl Judge<'_> {
         if result.verdict == Verdict::Accepted && !self.problem.checkers.is_empty() {
             let mut log = Spool::default();
             left_in(&folder, OUTPUT).map(|mut file| io::copy(&mut file, &mut log)).transpose()?;
-            self.check(test, &log.finish(), result)?;
+            self.check(test, &program.sources, &log.finish(), result)?;
         }
         drop(theirs);
 
@@ -98,7 +99,7 @@ impl Judge<'_> {
     ) -> Result<Vec<Turn>> {
         let convention = self.problem.conventions.interactor;
         let (mut theirs, asking) =
-            self.set_up(interactor, convention, test, self.checker_limits())?;
+            self.set_up(interactor, convention, test, &program.sources, self.checker_limits())?;
         eavesdrop(
             Party { cell: &mut self.cell_for(program, test)?, command },
             Party { cell: &mut theirs, command: &asking },

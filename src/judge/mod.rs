@@ -9,6 +9,7 @@ mod tools;
 mod validator;
 
 use std::io;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
@@ -18,7 +19,7 @@ use crate::blob::Blob;
 use crate::compare::{self, Capture, Comparison, Output};
 use crate::model::{CaseResult, Detail, Limits, Verdict};
 use crate::problem::Problem;
-use crate::program::{self, Builder, Program};
+use crate::program::{self, Builder, Program, SourceFile};
 use crate::sandbox::{self, Cell, Command, Execution, Sandbox, Stdin};
 use crate::text;
 use tools::Tools;
@@ -48,6 +49,7 @@ pub struct Judged {
 impl<'a> Judge<'a> {
     pub fn new(problem: &'a Problem, sandbox: &'a Sandbox, mut builder: Builder<'a>) -> Self {
         builder.encoding = problem.encoding;
+        builder.problem_name.clone_from(&problem.name);
         Self { problem, sandbox, builder, tools: Tools::default() }
     }
 
@@ -71,7 +73,7 @@ impl<'a> Judge<'a> {
         let output = capture.finish();
         let mut judged = failure::judge_run(program, &command, test, &run)?;
         if judged.result.verdict == Verdict::Accepted {
-            self.rule_on(test, &output, &mut judged.result)?;
+            self.rule_on(test, &program.sources, &output, &mut judged.result)?;
         }
         if judged.result.verdict.is_failure() {
             let said = output.blob.slice(0, 4096)?;
@@ -94,15 +96,21 @@ impl<'a> Judge<'a> {
     /// The verdict on an output that no run of a candidate made.
     pub fn assess(&self, test: &Test, output: Blob) -> Result<CaseResult> {
         let mut result = CaseResult::new(&test.name, Verdict::Accepted);
-        self.rule_on(test, &Output { blob: output, common: 0 }, &mut result)?;
+        self.rule_on(test, &[], &Output { blob: output, common: 0 }, &mut result)?;
         Ok(result)
     }
 
-    fn rule_on(&self, test: &Test, output: &Output, result: &mut CaseResult) -> Result<()> {
+    fn rule_on(
+        &self,
+        test: &Test,
+        submitted: &[SourceFile],
+        output: &Output,
+        result: &mut CaseResult,
+    ) -> Result<()> {
         if self.problem.checkers.is_empty() {
             Ok(judge_output(&self.comparison(test), test, output, result)?)
         } else {
-            self.check(test, &output.blob, result)
+            self.check(test, submitted, &output.blob, result)
         }
     }
 
@@ -112,11 +120,20 @@ impl<'a> Judge<'a> {
 
     fn cell_for(&self, program: &Program, test: &Test) -> Result<Cell<'a>> {
         let mut cell = self.sandbox.cell(&program.view)?;
-        if !test.settings.files.is_empty() {
+        if !test.settings.files.is_empty() || !program.data.is_empty() {
+            let taken = Vec::from_iter(test.settings.files.iter().map(|file| file.path.as_str()));
+            write_beside(&program.data, &taken, &cell.scratch())?;
             program::write_files(&test.settings.files, &cell.scratch())?;
         }
         Ok(cell)
     }
+}
+
+/// Writes those of `files` that are in the way of no `taken` path.
+fn write_beside(files: &[SourceFile], taken: &[&str], folder: &Path) -> Result<()> {
+    let clash = |a: &str, b: &str| Path::new(a).starts_with(b) || Path::new(b).starts_with(a);
+    let mut free = files.iter().filter(|file| !taken.iter().any(|path| clash(path, &file.path)));
+    free.try_for_each(|file| program::write_files(std::slice::from_ref(file), folder))
 }
 
 fn stdin(input: &Blob) -> Result<Stdin> {

@@ -24,6 +24,8 @@ pub struct Submission {
     pub path: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub language: Option<String>,
+    #[serde(flatten)]
+    pub reading: Reading,
     /// The limits that it ran under, with its language's allowance.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub time_limit_ms: Option<f64>,
@@ -47,6 +49,21 @@ pub struct Submission {
     pub as_expected: Option<bool>,
 }
 
+/// What we made of a submission's files.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Reading {
+    /// The file that starts the program.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entry: Option<String>,
+    /// What was renamed or left out.
+    #[serde(rename = "file_notes", skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    /// Whether its author may have meant other sources than those that we took.
+    #[serde(rename = "entry_disputable", skip_serializing_if = "is_false")]
+    pub disputable: bool,
+}
+
 impl Submission {
     /// With no cases yet, and a score of 0 unless the fault is ours.
     pub fn new(name: &str, verdict: Verdict) -> Self {
@@ -60,6 +77,7 @@ impl Submission {
             missing: false,
             path: None,
             language: None,
+            reading: Reading::default(),
             time_limit_ms: None,
             memory_limit_kb: None,
             message: None,
@@ -75,6 +93,10 @@ impl Submission {
     pub fn set_limits(&mut self, limits: &Limits) {
         self.time_limit_ms = Some(milliseconds(limits.cpu));
         self.memory_limit_kb = Some(limits.memory.as_kib());
+    }
+
+    pub fn has_zero_by_our_choice(&self) -> bool {
+        self.reading.disputable && self.score == Some(0.0)
     }
 
     /// The first `JE`.

@@ -35,6 +35,8 @@ pub struct Builder<'a> {
     pub(super) debug: bool,
     /// The stated encoding of the sources that are not UTF-8.
     pub encoding: Option<Encoding>,
+    /// A file that is named as the problem is likely to be its solution.
+    pub problem_name: String,
     pub(super) secrets: HashSet<PathBuf>,
     pub(super) readable: Vec<PathBuf>,
     pub(super) cache: Cache,
@@ -54,6 +56,7 @@ impl<'a> Builder<'a> {
             sandbox,
             debug,
             encoding: None,
+            problem_name: String::new(),
             secrets: sandbox.secrets().cloned().collect(),
             readable: readable.filter_map(|path| std::path::absolute(path).ok()).collect(),
             cache: Cache::default(),
@@ -122,6 +125,8 @@ impl<'a> Builder<'a> {
             could_debug: !plan.is_debug()
                 && plan.language().is_some_and(|one| !one.debug_build.0.is_empty()),
             view: Arc::new(view),
+            data: plan.staged().map(|staged| staged.data.clone()).unwrap_or_default(),
+            sources: plan.staged().map(|staged| staged.files.clone()).unwrap_or_default(),
             words,
             env,
             files,
@@ -195,7 +200,12 @@ impl<'a> Builder<'a> {
         let Some(file) = empty_program(language) else { return Ok(()) };
         let mut recipe = failed.recipe.clone();
         (recipe.sources, recipe.main) = (vec![file.path.clone()], file.path.clone());
-        let empty = Staged { files: vec![file], recipe, language: Some(language.clone()) };
+        let empty = Staged {
+            files: vec![file],
+            recipe,
+            language: Some(language.clone()),
+            ..Staged::default()
+        };
         match self.compile(&empty, Shortcuts::default(), |_| Ok(())) {
             Ok(()) => drop(proven().insert(empty.recipe.build.0)),
             Err(BuildError::Rejected { reason, output }) => {

@@ -6,15 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use walkdir::WalkDir;
 
-use super::arrange::shebang;
-use super::gather::Gatherer;
 use super::plan::InPlace;
 use super::toolchain::{first_bytes, is_executable};
-use super::{BuildError, Builder, ProgramSpec};
+use super::{BuildError, Builder, ProgramSpec, SourceFile};
 use crate::digest::Digest;
 use crate::files;
 use crate::model::Bytes;
 use crate::sandbox::FileStamp;
+use crate::source::{self, Access, shebang};
 
 /// A file that a command names is known by its stamp past this size.
 const MAX_HASHED: Bytes = Bytes::mib(4);
@@ -24,7 +23,7 @@ impl Builder<'_> {
     pub(super) fn command(&self, words: &[String], base: &Path) -> Result<InPlace, BuildError> {
         let mut program = InPlace::default();
         for word in words {
-            let path = std::path::absolute(base.join(word)).unwrap_or_default();
+            let path = full_path(&base.join(word));
             let is_first = program.words.is_empty();
             if word.is_empty() || !path.exists() || (is_first && !is_executable(&path)) {
                 program.words.push(word.into());
@@ -55,23 +54,29 @@ impl Builder<'_> {
     }
 
     fn add_neighbours(&self, path: &Path, program: &mut InPlace) -> Result<(), BuildError> {
-        let extension = path.extension().unwrap_or_default().to_string_lossy().into_owned();
-        let mut languages = self.config.languages.values();
-        let Some(language) =
-            languages.find(|one| one.extensions.contains(&extension) && path.is_file())
-        else {
-            return Ok(());
-        };
+        let mut file = SourceFile::named(&ProgramSpec::at(path).name);
+        let language = self.config.language_of(file.extension()).ok().flatten();
+        let Some((_, language)) = language.filter(|_| path.is_file()) else { return Ok(()) };
+        file.bytes = files::read_at_most(path, Bytes::mib(64))?;
         let folder = files::folder_of(path);
-        let mut gatherer = Gatherer::new(&self.secrets);
-        gatherer.file(path, Path::new(&ProgramSpec::at(path).name))?;
-        gatherer.neighbours(folder, &language.modules, true)?;
-        for neighbour in &gatherer.files[1..] {
+        for neighbour in
+            source::neighbours(&file, folder, language, Access::Without(&self.secrets))?
+        {
             program.files.push(folder.join(&neighbour.path));
             program.listable.push(folder.to_owned());
         }
         Ok(())
     }
+}
+
+/// An absolute path with no `..`, which would pass through folders that the sandbox does not have.
+/// The file itself may stay a link, since a program can depend on the name that it is called by.
+pub(super) fn full_path(path: &Path) -> PathBuf {
+    let full = std::path::absolute(path).unwrap_or_default();
+    let climbing = full.ancestors().find(|part| part.ends_with(".."));
+    let direct =
+        |start: &Path| Some(start.canonicalize().ok()?.join(full.strip_prefix(start).ok()?));
+    climbing.and_then(direct).unwrap_or(full)
 }
 
 impl InPlace {

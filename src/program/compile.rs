@@ -58,6 +58,13 @@ impl Recipe {
         let mut words: Vec<OsString> = Vec::new();
         for word in &template.0 {
             match word.as_str() {
+                "{sources}" if self.has_c_linkage => {
+                    for file in &self.sources {
+                        let language = if file.ends_with(".c") { "c" } else { "none" };
+                        words.extend(["-x".into(), language.into(), place(file).into()]);
+                    }
+                    words.extend(["-x".into(), "none".into()]);
+                }
                 "{sources}" => words.extend(self.sources.iter().map(|file| place(file).into())),
                 "{main}" => words.push(place(&self.main).into()),
                 "{static}" => {}
@@ -102,7 +109,8 @@ impl Builder<'_> {
             memory: recipe.limits.memory.unwrap_or(self.config.build.memory.0),
             output: Bytes::mib(64),
         };
-        let env = self.environment(staged.language.as_ref(), recipe.build_tool.as_ref());
+        let mut env = self.environment(staged.language.as_ref(), recipe.build_tool.as_ref());
+        add_header_folders(&mut env, &recipe.header_folders);
         let command = Command { words, env, limits, patient: true };
         let built = self.sandbox.cell(&view).map_err(Into::into).and_then(|mut cell| {
             write_files(&staged.files, &cell.scratch())?;
@@ -170,6 +178,18 @@ impl Builder<'_> {
     }
 }
 
+/// As `-I` would, but with no place for it in the language's command.
+fn add_header_folders(env: &mut Vec<OsString>, folders: &[String]) {
+    if folders.is_empty() {
+        return;
+    }
+    let stated = env.iter().find_map(|setting| setting.to_str()?.strip_prefix("CPATH="));
+    let path =
+        Vec::from_iter(stated.into_iter().chain(folders.iter().map(String::as_str))).join(":");
+    env.retain(|setting| !setting.as_encoded_bytes().starts_with(b"CPATH="));
+    env.push(format!("CPATH={path}").into());
+}
+
 /// All may be executed, so that a script or a binary from a zip can.
 fn create(path: &Path) -> io::Result<File> {
     path.parent().map(fs::create_dir_all).transpose()?;
@@ -193,13 +213,19 @@ pub fn write_files(files: &[SourceFile], folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Regular files only: the build chose where a link leads.
+/// Regular files, and links that lead only downwards: the build chose where a link leads.
 pub fn copy_files(from: &Path, to: &Path) -> Result<()> {
     for entry in WalkDir::new(from).min_depth(1) {
         let entry = entry?;
         if entry.file_type().is_file() {
             let copy: PathBuf = to.join(entry.path().strip_prefix(from)?);
             io::copy(&mut File::open(entry.path())?, &mut create(&copy)?)?;
+        } else if let Ok(target) = fs::read_link(entry.path())
+            && stays_inside(target.to_string_lossy().trim_start_matches("./"))
+        {
+            let link = to.join(entry.path().strip_prefix(from)?);
+            link.parent().map(fs::create_dir_all).transpose()?;
+            std::os::unix::fs::symlink(target, link)?;
         }
     }
     Ok(())

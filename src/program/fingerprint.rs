@@ -30,7 +30,7 @@ impl Builder<'_> {
                 });
                 let setting = (recipe, language, self.outside_files(words));
                 (
-                    staged.files.iter().fold(Digest::default(), add),
+                    staged.files.iter().chain(&staged.data).fold(Digest::default(), add),
                     Digest::default().settings(&setting),
                 )
             }

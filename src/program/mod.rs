@@ -1,19 +1,15 @@
 //! Languages, building and the build cache.
 
-mod arrange;
 mod builder;
 mod cache;
 pub mod cause;
 mod command;
 mod compile;
 mod fingerprint;
-mod gather;
-mod java;
 mod machine;
 mod plan;
 mod precompiled;
 mod redirect;
-mod source;
 mod stage;
 mod stamps;
 mod toolchain;
@@ -27,12 +23,13 @@ pub use cache::cache_folder;
 pub use compile::write_files;
 pub use machine::rule_out_shortage;
 pub use plan::{Plan, Role};
-pub use source::{ProgramSpec, Source, SourceFile};
 pub use toolchain::on_path;
 
 use crate::config::Language;
 use crate::model::{Bytes, Limits};
 use crate::sandbox::{Command, View};
+use crate::source::Unusable;
+pub use crate::source::{ProgramSpec, Source, SourceFile};
 
 /// A program that is ready to run.
 #[derive(Debug)]
@@ -43,6 +40,10 @@ pub struct Program {
     /// Whether `--debug` would build it differently.
     pub could_debug: bool,
     pub view: Arc<View>,
+    /// What its working folder starts with.
+    pub data: Vec<SourceFile>,
+    /// Its files as they were built, for a validator that judges those too.
+    pub sources: Vec<SourceFile>,
     /// The placeholders for memory are still in them.
     words: Vec<OsString>,
     env: Vec<OsString>,
@@ -61,11 +62,23 @@ pub enum BuildError {
     /// Also `CE`: there is no file in a language that we know.
     #[error("{0}")]
     NothingToRun(String),
+    /// Also `CE`: more than one file could be the program.
+    #[error("{0}")]
+    Undecided(String),
     #[error("{0}")]
     NotInstalled(String),
     /// Our fault, or an interrupt.
     #[error(transparent)]
     Harness(#[from] anyhow::Error),
+}
+
+impl From<Unusable> for BuildError {
+    fn from(error: Unusable) -> Self {
+        match error {
+            Unusable::Refused(reason) => Self::NothingToRun(reason),
+            Unusable::Unread(reason) => Self::Harness(anyhow::anyhow!(reason)),
+        }
+    }
 }
 
 impl BuildError {
@@ -115,7 +128,7 @@ impl Program {
     pub fn redirect(&self, of_case: &[SourceFile]) -> Option<&str> {
         let find = || self.files.iter().flat_map(|file| redirect::find(file)).collect();
         let provided = || {
-            let of_case = of_case.iter().map(|file| Path::new(&file.path));
+            let of_case = of_case.iter().chain(&self.data).map(|file| Path::new(&file.path));
             of_case.chain(self.files.iter().map(PathBuf::as_path))
         };
         let mut opened = self.redirect.get_or_init(find).iter().map(String::as_str);

@@ -9,6 +9,7 @@ use super::SourceFile;
 use super::toolchain::Tool;
 use crate::config::{Language, LimitSettings, Template};
 use crate::digest::Digest;
+use crate::model::Reading;
 use crate::sandbox::Purpose;
 
 #[derive(Clone, Copy)]
@@ -45,8 +46,12 @@ pub(super) struct InPlace {
 }
 
 /// Is copied, built if need be, and runs from the cache.
+#[derive(Default)]
 pub(super) struct Staged {
     pub files: Vec<SourceFile>,
+    /// What the working folder of each run starts with.
+    pub data: Vec<SourceFile>,
+    pub reading: Reading,
     pub recipe: Recipe,
     pub language: Option<Language>,
 }
@@ -56,6 +61,9 @@ pub(super) struct Recipe {
     pub sources: Vec<String>,
     pub main: String,
     pub class: String,
+    pub header_folders: Vec<String>,
+    /// Whether the `.c` sources among C++ ones must be compiled as C.
+    pub has_c_linkage: bool,
     pub build: Template,
     pub run: Template,
     pub build_tool: Option<Tool>,
@@ -79,6 +87,14 @@ impl Plan {
             Kind::InPlace(_) => None,
             Kind::Staged(staged) => staged.language.as_ref(),
         }
+    }
+
+    pub fn reading(&self) -> Reading {
+        self.staged().map(|staged| staged.reading.clone()).unwrap_or_default()
+    }
+
+    pub(super) fn staged(&self) -> Option<&Staged> {
+        if let Kind::Staged(staged) = &self.kind { Some(staged) } else { None }
     }
 
     pub fn language_title(&self) -> Option<String> {

@@ -50,6 +50,7 @@ impl Builder<'_> {
                 ..Recipe::default()
             },
             language: staged.language.clone(),
+            ..Staged::default()
         };
         self.compile(&job, Shortcuts::default(), |scratch| {
             self.cache.store(&key, |entry| copy_files(scratch, entry))

@@ -4,23 +4,25 @@ use std::path::Path;
 
 use anyhow::{Context, anyhow};
 
-use super::gather::Gatherer;
 use super::plan::{InPlace, Kind, Recipe, Staged};
 use super::toolchain::{Tool, first_bytes, is_executable};
-use super::{BuildError, Builder, Plan, ProgramSpec, Role, Source, SourceFile, arrange};
+use super::{BuildError, Builder, Plan, ProgramSpec, Role, Source, SourceFile};
 use crate::config::{Language, Template};
+use crate::model::Reading;
 use crate::sandbox::Purpose;
-use crate::{files, text};
+use crate::source::{self, Access, Choice, Files, Layout, Undecided, Wanted};
+use crate::text;
 
-/// A larger file beside the sources, such as a report, is left out of the build.
-const MAX_DATA_FILE: usize = 1 << 20;
 const ELF: &[u8] = b"\x7fELF";
 
 impl Builder<'_> {
     pub fn plan(&self, spec: &ProgramSpec, role: Role<'_>) -> Result<Plan, BuildError> {
         let kind = match &spec.source {
             Source::Command { words, base } => Kind::InPlace(self.command(words, base)?),
-            Source::Files(files) => self.stage(spec, files.clone(), Vec::new(), role)?,
+            Source::Files(files) => {
+                let (own, notes) = (files.clone(), spec.notes.clone());
+                self.stage(spec, Files { own, notes, ..Files::default() }, role)?
+            }
             Source::Path(path) => self.read(spec, path, role)?,
         };
         let (content, fingerprint) = self.fingerprints(&kind);
@@ -30,68 +32,66 @@ impl Builder<'_> {
 
     fn read(&self, spec: &ProgramSpec, path: &Path, role: Role<'_>) -> Result<Kind, BuildError> {
         let found = path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
-        let confined = matches!(role, Role::Candidate(_));
-        let mut gatherer = Gatherer::new(&self.secrets);
-        if found.is_dir() {
-            let wanted =
-                |file: &Path| !confined || self.config.is_code(file) || is_executable(file);
-            gatherer.folder(path, path, confined, &wanted)?;
-            return self.stage(spec, gatherer.files, Vec::new(), role);
-        }
-        if !found.is_file() {
+        if !found.is_file() && !found.is_dir() {
             return Err(anyhow!("{} is neither a file nor a folder", path.display()).into());
         }
-        if is_executable(path) && first_bytes(path).starts_with(ELF) {
-            let executable = std::path::absolute(path).context("cannot tell the current folder")?;
-            let files = vec![executable.clone()];
+        if found.is_file() && is_executable(path) && first_bytes(path).starts_with(ELF) {
+            let files = vec![super::command::full_path(path)];
             return Ok(Kind::InPlace(InPlace {
-                words: vec![executable],
+                words: files.clone(),
                 files,
                 ..InPlace::default()
             }));
         }
-        gatherer.file(path, Path::new(path.file_name().unwrap_or_default()))?;
-        if let Some((_, language)) = self.language_of(spec, &gatherer.files)? {
-            gatherer.neighbours(files::folder_of(path), &language.modules, confined)?;
-        }
-        let neighbours = gatherer.files.split_off(1);
-        self.stage(spec, gatherer.files, neighbours, role)
+        let access = match role {
+            Role::Candidate(_) => Access::Without(&self.secrets),
+            Role::Tool => Access::Trusted,
+        };
+        let files = source::read_path(path, self.config, spec.language.as_deref(), access)?;
+        self.stage(spec, files, role)
     }
 
-    fn stage(
-        &self,
-        spec: &ProgramSpec,
-        mut own: Vec<SourceFile>,
-        neighbours: Vec<SourceFile>,
-        role: Role<'_>,
-    ) -> Result<Kind, BuildError> {
+    fn stage(&self, spec: &ProgramSpec, files: Files, role: Role<'_>) -> Result<Kind, BuildError> {
+        let Files { mut own, neighbours, mut notes } = files;
         let has = |name: &str| own.iter().any(|file| file.path == name);
         if matches!(role, Role::Tool) && (has("build") || has("run")) {
             let build =
                 Template(if has("build") { vec!["{folder}/build".to_owned()] } else { Vec::new() });
+            // A `run` that is a link to what `build` makes leads nowhere yet, so it was not read.
+            let target = spec.path().and_then(|folder| folder.join("run").read_link().ok());
+            let run = target.filter(|_| !has("run")).unwrap_or_else(|| "run".into());
             let recipe = Recipe {
                 build,
-                run: Template(vec!["{folder}/run".to_owned()]),
+                run: Template(vec![format!("{{folder}}/{}", run.display())]),
                 ..Recipe::default()
             };
-            return Ok(Kind::Staged(Box::new(Staged { files: own, recipe, language: None })));
+            return Ok(Kind::Staged(Box::new(Staged { files: own, recipe, ..Staged::default() })));
         }
-        let Some((key, language)) = self.language_of(spec, &own)? else {
+        let Some(choice) = self.choose(spec, &mut own, role)? else {
             return self.stage_executable(own);
         };
-        if let Role::Candidate(include) = role {
-            own.retain(|file| {
-                file.bytes.len() <= MAX_DATA_FILE
-                    || self.config.is_code(file.path.as_ref())
-                    || spec.language.is_some()
-            });
-            for file in include.get(key).or_else(|| include.get("default")).into_iter().flatten() {
-                own.retain(|other| other.path != file.path);
-                own.push(file.clone());
-            }
-        }
-        let (files, mut recipe) =
-            arrange::arrange(own, neighbours, language, spec.entry.as_deref(), self.encoding)?;
+        let (key, language, entry) = (choice.key, choice.language, own[choice.entry].path.clone());
+        let own_count = own.len();
+        own.extend(neighbours);
+        let layout = source::lay_out(own, &choice, self.config, own_count, self.encoding);
+        let Layout {
+            files,
+            sources,
+            main,
+            class,
+            header_folders,
+            has_c_linkage,
+            data,
+            notes: more,
+        } = layout.map_err(BuildError::rejected)?;
+        notes.extend(choice.notes.into_iter().chain(more));
+        let reading = Reading {
+            entry: Some(entry).filter(|_| !language.starts_by_class() || !class.is_empty()),
+            notes,
+            disputable: choice.is_disputable,
+        };
+        let mut recipe =
+            Recipe { sources, main, class, header_folders, has_c_linkage, ..Recipe::default() };
         recipe.debug =
             self.debug && matches!(role, Role::Candidate(_)) && !language.debug_build.0.is_empty();
         recipe.build = if recipe.debug { &language.debug_build } else { &language.build }.clone();
@@ -115,13 +115,55 @@ impl Builder<'_> {
             recipe.run.tool().map(|tool| need(tool, beside(tool).or_else(|| self.tool(tool))));
         recipe.run_tool = run_tool.transpose()?;
         let language = Language { title: Some(title.to_owned()), ..language.clone() };
-        Ok(Kind::Staged(Box::new(Staged { files, recipe, language: Some(language) })))
+        Ok(Kind::Staged(Box::new(Staged {
+            files,
+            recipe,
+            language: Some(language),
+            data,
+            reading,
+        })))
+    }
+
+    /// Adds the problem's files for the language that is found. `None` if no file is a source.
+    fn choose(
+        &self,
+        spec: &ProgramSpec,
+        own: &mut Vec<SourceFile>,
+        role: Role<'_>,
+    ) -> Result<Option<Choice<'_>>, BuildError> {
+        let wanted = Wanted {
+            language: spec.language.as_deref(),
+            entry: spec.entry.as_deref(),
+            problem: &self.problem_name,
+            sent_again: &spec.sent_again,
+            provided: &[],
+        };
+        let mut choice = source::choose(own, self.config, wanted);
+        let key = match &choice {
+            Ok(choice) => Some(choice.key.to_owned()),
+            Err(Undecided::Several { language, .. }) => Some(language.clone()),
+            Err(_) => None,
+        };
+        if let (Role::Candidate(include), Some(key)) = (role, key)
+            && let Some(provided) = include.get(&key).or_else(|| include.get("default"))
+        {
+            own.retain(|file| provided.iter().all(|other| other.path != file.path));
+            own.extend_from_slice(provided);
+            let wanted = Wanted { language: Some(&key), provided, ..wanted };
+            choice = source::choose(own, self.config, wanted);
+        }
+        match choice {
+            Ok(choice) => Ok(Some(choice)),
+            Err(Undecided::NoSource) => Ok(None),
+            Err(Undecided::Several { reason, .. }) => Err(BuildError::Undecided(reason)),
+            Err(Undecided::Config(reason)) => Err(BuildError::NotInstalled(reason)),
+        }
     }
 
     /// No source in a known language, so one binary or one `#!` script is all that can run.
     fn stage_executable(&self, files: Vec<SourceFile>) -> Result<Kind, BuildError> {
         let is_runnable = |file: &&SourceFile| {
-            file.bytes.starts_with(ELF) || arrange::shebang(&file.bytes).is_some()
+            file.bytes.starts_with(ELF) || source::shebang(&file.bytes).is_some()
         };
         let [file] = files.iter().filter(is_runnable).collect::<Vec<&SourceFile>>()[..] else {
             let names: Vec<&str> = files.iter().take(5).map(SourceFile::name).collect();
@@ -139,7 +181,7 @@ impl Builder<'_> {
         };
         let mut file = file.clone();
         let mut recipe = Recipe { main: file.path.clone(), ..Recipe::default() };
-        if let Some(words) = arrange::shebang(&file.bytes) {
+        if let Some(words) = source::shebang(&file.bytes) {
             file.bytes = text::clean(&file.bytes).into_owned();
             // By name alone: a path that a stranger chose must not become readable.
             let name = words[0].rsplit('/').next().unwrap_or_default();
@@ -153,6 +195,14 @@ impl Builder<'_> {
             recipe.run.0 = words;
         }
         recipe.run.0.push("{main}".to_owned());
-        Ok(Kind::Staged(Box::new(Staged { files: vec![file], recipe, language: None })))
+        let reading = Reading { entry: Some(file.path.clone()), ..Reading::default() };
+        let data = source::named_by(&file, files);
+        Ok(Kind::Staged(Box::new(Staged {
+            files: vec![file],
+            recipe,
+            language: None,
+            data,
+            reading,
+        })))
     }
 }

@@ -58,6 +58,10 @@ fn closing(report: &Report) -> String {
         }
     };
     name_those("Passed every case, and still wrong", Submission::is_wrong_despite_passing);
+    name_those(
+        "Zero that rests on our choice among their files; look at these",
+        Submission::has_zero_by_our_choice,
+    );
     name_those("Not judged, so left blank", |one| one.score.is_none());
     text
 }

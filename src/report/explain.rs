@@ -201,6 +201,13 @@ pub fn conditions(submission: &Submission) -> Option<String> {
     Some(format!("Run as {language}, with {seconds} s and {memory} for each case"))
 }
 
+/// The file that ran, and what was renamed or left out: a line each.
+pub fn files(submission: &Submission) -> String {
+    let entry = submission.reading.entry.iter().map(|file| format!("Program: {}\n", visible(file)));
+    let notes = submission.reading.notes.iter().map(|note| format!("Note: {}\n", visible(note)));
+    entry.chain(notes).collect()
+}
+
 /// Why a submission lost marks, on one line: the reason that nothing ran, or its first failure.
 pub fn first_fault(report: &Report, submission: &Submission) -> Option<String> {
     if let Some(message) = &submission.message {

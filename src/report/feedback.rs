@@ -40,6 +40,7 @@ pub fn write(report: &Report, submission: &Submission, out: &mut dyn Write) -> R
     if let Some(conditions) = explain::conditions(submission) {
         writeln!(out, "{conditions}")?;
     }
+    write!(out, "{}", explain::files(submission))?;
     if submission.late {
         writeln!(out, "Handed in late. This score takes nothing off for that.")?;
     }

@@ -47,6 +47,17 @@ impl<'a> Printer<'a> {
     /// Prints the submission's summary, or why no case ran.
     pub fn close(&self, submission: &Submission) {
         self.screen.end_progress();
+        let reading = &submission.reading;
+        if !reading.notes.is_empty()
+            || reading.entry.as_ref().is_some_and(|it| *it != submission.name)
+        {
+            let gap = if self.after_gap.swap(true, Relaxed) || submission.message.is_some() {
+                ""
+            } else {
+                "\n"
+            };
+            self.screen.print(&format!("{gap}{}", super::explain::files(submission)));
+        }
         if submission.message.is_some() && submission.passed() == 0 {
             self.screen.print(&terminal::rejection(submission));
         } else {

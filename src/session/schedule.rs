@@ -38,7 +38,9 @@ pub struct Entry {
 impl Entry {
     pub fn new(name: &str, plan: Result<Plan, BuildError>) -> Self {
         let language = plan.as_ref().ok().and_then(Plan::language_title);
-        let submission = Submission { language, ..Submission::new(name, Verdict::Accepted) };
+        let reading = plan.as_ref().map(Plan::reading).unwrap_or_default();
+        let submission =
+            Submission { language, reading, ..Submission::new(name, Verdict::Accepted) };
         Self { submission, plan, limits: None, kept: Vec::new(), live: false }
     }
 }
@@ -271,9 +273,12 @@ fn first_line_and_rest(error: &anyhow::Error) -> (String, Option<String>) {
 impl BuildError {
     /// Makes the submission a `CE` with 0, or a `JE` with no score.
     pub fn record_in(self, submission: &mut Submission) {
+        submission.reading.disputable |= matches!(self, Self::Undecided(_));
         let (verdict, (message, output)) = match self {
             Self::Rejected { reason, output } => (Verdict::CompileError, (reason, output)),
-            Self::NothingToRun(reason) => (Verdict::CompileError, (reason, None)),
+            Self::NothingToRun(reason) | Self::Undecided(reason) => {
+                (Verdict::CompileError, (reason, None))
+            }
             Self::NotInstalled(reason) => (Verdict::JudgeError, (reason, None)),
             Self::Harness(error) => (Verdict::JudgeError, first_line_and_rest(&error)),
         };

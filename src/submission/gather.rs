@@ -3,11 +3,15 @@
 use std::collections::BTreeMap;
 
 use super::platform::{self, Label};
-use super::tree::{Entry, Kind, Tree};
-use super::{IsSource, Item, Student, is_zip, split_extension};
+use super::{Student, is_zip, split_extension};
+use crate::config::Config;
+use crate::source::{self, Entry, IsSource, Item, Kind, SourceFile, Tree};
+use crate::text;
 
 /// With more in it, a lone folder is a class in which someone left their file named `Main.java`.
 const MOST_IN_A_LONE_PROGRAM: usize = 6;
+/// How many sources are read to see whether they use one another.
+const MOST_READ: usize = 20;
 
 /// A file or a folder directly among the submissions, with all that is in it.
 struct Top<'a> {
@@ -34,12 +38,24 @@ impl Top<'_> {
     }
 }
 
+/// The students, and a warning on the files that are nobody's.
 pub fn students(
     tree: &Tree,
     is_known_id: &dyn Fn(&str) -> bool,
-    is_source: IsSource<'_>,
-) -> Vec<Student> {
-    let tops = tops(tree, wrapping_depth(tree));
+    config: &Config,
+) -> (Vec<Student>, Vec<String>) {
+    let is_source = &|name: &str| config.is_source(name.as_ref());
+    if holds_one_program(tree, 0, config) {
+        let name = split_extension(&tree.name).0;
+        let name = if name.is_empty() { "submission" } else { name }.to_owned();
+        let warning = format!(
+            "the files use one another, so they are one student's: {}",
+            text::visible(&name)
+        );
+        let (path, items) = (Some(tree.name.clone()), Item::all_of(tree, &[]));
+        return (vec![Student { name, path, items, ..Student::default() }], vec![warning]);
+    }
+    let tops = tops(tree, wrapping_depth(tree, config));
     let names: Vec<&str> = tops.iter().map(|top| top.name).collect();
     let mut labelled = BTreeMap::<(String, String), Vec<(Label, Top<'_>)>>::new();
     let mut plain = BTreeMap::<String, Vec<Top<'_>>>::new();
@@ -53,10 +69,47 @@ pub fn students(
             None => plain.entry(top.student_name().to_owned()).or_default().push(top),
         }
     }
+    let mut strays = Vec::new();
+    plain.retain(|_, tops| {
+        let is_stray = |top: &Top<'_>| {
+            let is_program = top.is_folder || is_zip(top.name) || is_source(top.name);
+            !is_program && (is_about_the_class(top.name) || !labelled.is_empty())
+        };
+        let is_nobodys = tops.iter().all(is_stray);
+        strays.extend(tops.iter().filter(|_| is_nobodys).map(|top| text::visible(top.name)));
+        !is_nobodys
+    });
+    let warning = format!("left out, as no student's program: {}", text::some_of(&strays, 10));
     let labelled = labelled.into_iter().map(|((id, name), tops)| of_platform(name, id, tops));
-    labelled
-        .chain(plain.into_iter().flat_map(|(name, tops)| namesakes(name, tops, is_source)))
-        .collect()
+    let plain = plain.into_iter().flat_map(|(name, tops)| namesakes(name, tops, is_source));
+    (labelled.chain(plain).collect(), Vec::from_iter((!strays.is_empty()).then_some(warning)))
+}
+
+/// Whether it is a file that a platform or a teacher leaves among the submissions.
+fn is_about_the_class(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let (stem, extension) = split_extension(&name);
+    ["index", "readme", "manifest", "grades", "roster", "notes", "rubric", "license"]
+        .contains(&stem)
+        || [".html", ".htm", ".csv", ".xlsx", ".xls", ".json", ".xml", ".yml", ".log"]
+            .contains(&extension)
+}
+
+/// Whether the sources at this depth are a few that make up one program, with no others below.
+fn holds_one_program(tree: &Tree, depth: usize, config: &Config) -> bool {
+    let name = |entry: &Entry| entry.parts.last().cloned().unwrap_or_default();
+    let is_code = |entry: &&Entry| config.is_source(name(entry).as_ref()) || is_zip(&name(entry));
+    let sources = Vec::from_iter(tree.entries.iter().filter(is_code).take(MOST_READ + 1));
+    let read = |entry: &&Entry| {
+        let is_plain = entry.parts.len() == depth + 1 && entry.kind == Kind::File;
+        let path = name(entry);
+        let may_be_a_part =
+            is_plain && entry.size < 1 << 20 && !is_zip(&path) && !platform::is_labelled(&path);
+        Some(SourceFile { bytes: may_be_a_part.then(|| tree.read(entry).ok())??, path })
+    };
+    let files =
+        (sources.len() <= MOST_READ).then(|| sources.iter().map(read).collect::<Option<Vec<_>>>());
+    files.flatten().is_some_and(|files| source::is_one_program(&files, config))
 }
 
 fn tops(tree: &Tree, depth: usize) -> Vec<Top<'_>> {
@@ -84,7 +137,7 @@ fn is_stray(entry: &Entry) -> bool {
 }
 
 /// How many folders, one inside the other, wrap the whole class.
-fn wrapping_depth(tree: &Tree) -> usize {
+fn wrapping_depth(tree: &Tree, config: &Config) -> usize {
     let names_at = |depth: usize| {
         let entries = tree.entries.iter().filter(|entry| !is_stray(entry));
         let mut names: Vec<(&str, bool)> = entries
@@ -98,7 +151,9 @@ fn wrapping_depth(tree: &Tree) -> usize {
     };
     let wraps = |depth: &usize| match (names_at(*depth).as_slice(), names_at(depth + 1)) {
         ([(name, true)], inside) if !inside.is_empty() && !platform::is_labelled(name) => {
-            *name == split_extension(&tree.name).0 || !is_one_program(&inside)
+            let is_named_as_a_class = *name == split_extension(&tree.name).0;
+            (is_named_as_a_class || !is_one_program(&inside))
+                && !holds_one_program(tree, depth + 1, config)
         }
         _ => false,
     };
@@ -109,7 +164,7 @@ fn wrapping_depth(tree: &Tree) -> usize {
 fn is_one_program(inside: &[(&str, bool)]) -> bool {
     let is_part_of_a_program = |&(name, _): &(&str, bool)| {
         let (stem, extension) = split_extension(name);
-        ["main", "src", "makefile"].contains(&stem.to_lowercase().as_str())
+        ["main", "solution", "src", "makefile"].contains(&stem.to_lowercase().as_str())
             || [".h", ".hpp"].contains(&extension)
     };
     let has_label = inside.iter().any(|(name, _)| platform::is_labelled(name));
@@ -118,30 +173,26 @@ fn is_one_program(inside: &[(&str, bool)]) -> bool {
     !has_label && (matches!(inside, [(_, false)]) || has_a_programs_parts)
 }
 
-fn of_platform(name: String, id: String, tops: Vec<(Label, Top<'_>)>) -> Student {
+fn of_platform(name: String, id: String, mut tops: Vec<(Label, Top<'_>)>) -> Student {
     let late = tops.iter().any(|(label, _)| label.late);
     let path = tops.first().map(|(_, top)| top.name.to_owned());
-    let mut versions = BTreeMap::<String, Vec<(Label, Top<'_>)>>::new();
-    for (label, top) in tops {
-        let is_canvas = label.upload.is_some();
-        let file =
-            if is_canvas { platform::before_renaming(&label.file) } else { label.file.clone() };
-        versions.entry(file).or_default().push((label, top));
+    tops.sort_by_key(|(label, _)| label.upload);
+    // Two files cannot have one name, so the later one counts.
+    let latest = BTreeMap::from_iter(tops.iter().map(|(it, _)| (it.file.clone(), it.upload)));
+    tops.retain(|(label, _)| latest[&label.file] == label.upload);
+    let through_canvas = tops.iter().filter(|(label, _)| label.upload.is_some());
+    let uploads = through_canvas.map(|(label, _)| label.file.clone()).collect();
+    let items =
+        tops.into_iter().flat_map(|(label, top)| Vec::from_iter(top.items_under(&label.file)));
+    Student {
+        name,
+        id: Some(id),
+        is_from_platform: true,
+        late,
+        path,
+        items: items.collect(),
+        uploads,
     }
-    let mut items = Vec::new();
-    for (file, mut versions) in versions {
-        // `a.c` and `a-1.c` are one file sent twice. `part-1.c` and `part-2.c` are two files.
-        let is_one_file = versions.len() == 1
-            || versions.iter().any(|(label, _)| label.upload.is_some() && label.file == file);
-        if is_one_file {
-            versions.sort_by_key(|(label, _)| label.upload);
-            versions.drain(..versions.len() - 1);
-        }
-        for (label, top) in versions {
-            items.extend(top.items_under(if is_one_file { &file } else { &label.file }));
-        }
-    }
-    Student { name, id: Some(id), is_from_platform: true, late, path, items }
 }
 
 /// With no id to go by, each program is a student. A PDF of the same name goes with its program.

@@ -1,29 +1,23 @@
 //! A folder or a platform's zip, read as students and their files. Nothing is unpacked to disk.
 
 mod enrol;
-mod files;
 mod gather;
 mod platform;
+mod renamed;
 mod roster;
 mod spelling;
-mod tree;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use crate::config::Config;
 use crate::model::Sheet;
-use crate::program::SourceFile;
+use crate::source::{self, Item, ProgramSpec, Room, Source, Tree, is_zip, split_extension};
+pub use crate::source::{STATE_FOLDER, Unusable};
 pub use roster::{Roster, SheetChoice};
-use tree::Tree;
-
-/// Marks a folder of results, and holds what lets a later run go on from them.
-pub const STATE_FOLDER: &str = ".gradelight";
 
 const MOST_STUDENTS: usize = 20_000;
-
-/// Whether a file's name is that of a source in some language.
-pub type IsSource<'a> = &'a (dyn Fn(&str) -> bool + Sync);
 
 pub struct Class<'a> {
     /// In natural order of their names.
@@ -31,7 +25,7 @@ pub struct Class<'a> {
     pub sheet: Option<Sheet>,
     pub warnings: Vec<String>,
     tree: Tree,
-    is_source: IsSource<'a>,
+    config: &'a Config,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -44,23 +38,8 @@ pub struct Student {
     /// Their first file or folder among the submissions. `None` if they sent nothing.
     pub path: Option<String>,
     items: Vec<Item>,
-}
-
-/// One of a student's entries in the tree.
-#[derive(Clone, Debug)]
-struct Item {
-    entry: usize,
-    /// Its path as the student had it, without the platform's additions.
-    parts: Vec<String>,
-}
-
-/// Why a student's files cannot be had.
-#[derive(Debug, PartialEq, Eq)]
-pub enum Unusable {
-    /// What they sent is at fault.
-    Refused(String),
-    /// The download, the disk or this program is.
-    Unread(String),
+    /// The names of their files that came through Canvas, earliest first.
+    uploads: Vec<String>,
 }
 
 impl<'a> Class<'a> {
@@ -69,19 +48,22 @@ impl<'a> Class<'a> {
         path: &Path,
         roster: Option<Roster>,
         not_submissions: &[PathBuf],
-        is_source: IsSource<'a>,
+        config: &'a Config,
+        encoding: Option<crate::text::Encoding>,
     ) -> Result<Self> {
-        let tree = Tree::open(path, not_submissions)?;
+        let tree = Tree::open(path, not_submissions, encoding)?;
         let is_known_id = |id: &str| roster.as_ref().is_some_and(|roster| roster.has_id(id));
-        let mut students = gather::students(&tree, &is_known_id, is_source);
+        let (mut students, mut warnings) = gather::students(&tree, &is_known_id, config);
         ensure!(
             !students.is_empty(),
             "{} holds no submissions; it should have a file, a folder or a zip for each student",
             path.display()
         );
-        let (mut sheet, mut warnings) = (None, Vec::new());
+        let mut sheet = None;
         if let Some(roster) = roster {
-            (students, warnings) = enrol::join(students, &roster)?;
+            let unmatched;
+            (students, unmatched) = enrol::join(students, &roster)?;
+            warnings.extend(unmatched);
             warnings.extend(roster.warnings);
             sheet = roster.sheet;
         }
@@ -98,28 +80,22 @@ impl<'a> Class<'a> {
             let by_id = || alphanumeric_sort::compare_str(id(a), id(b));
             by_name.then_with(by_id).then_with(|| (&a.name, &a.path).cmp(&(&b.name, &b.path)))
         });
-        Ok(Self { students, sheet, warnings, tree, is_source })
+        Ok(Self { students, sheet, warnings, tree, config })
     }
 
-    /// Reads a student's files into memory, in order of their paths.
-    pub fn files(&self, student: &Student) -> Result<Vec<SourceFile>, Unusable> {
+    /// Reads a student's files into memory.
+    pub fn program(&self, student: &Student) -> Result<ProgramSpec, Unusable> {
+        let refuse = |reason: &str| Err(Unusable::Refused(reason.to_owned()));
         if student.path.is_none() {
-            return Err(Unusable::Refused("nothing was handed in".to_owned()));
+            return refuse("nothing was handed in");
         }
-        files::read(&self.tree, &student.items, self.is_source)
+        let is_source = |name: &str| self.config.is_source(name.as_ref());
+        let mut files = source::read(&self.tree, &student.items, &is_source, Room::IN_A_CLASS)?;
+        if files.own.iter().all(|file| platform::TYPED_ENTRIES.contains(&file.path.as_str())) {
+            return refuse("typed text or a link was handed in, not a file");
+        }
+        let sent_again = renamed::undo(&mut files, &student.uploads);
+        let spec = ProgramSpec::new(&student.name, Source::Files(files.own));
+        Ok(ProgramSpec { notes: files.notes, sent_again, ..spec })
     }
-}
-
-/// A file's name as its stem and its extension, dot included.
-fn split_extension(name: &str) -> (&str, &str) {
-    let is_extension = |dot: &usize| {
-        let letters = &name[dot + 1..];
-        *dot > 0 && letters.chars().all(|c| c.is_ascii_alphanumeric() || c == '+')
-    };
-    let (stem, _) = name.split_at(name.rfind('.').filter(is_extension).unwrap_or(name.len()));
-    name.split_at(stem.strip_suffix(".tar").unwrap_or(stem).len())
-}
-
-fn is_zip(name: &str) -> bool {
-    split_extension(name).1.eq_ignore_ascii_case(".zip")
 }

@@ -35,7 +35,7 @@ static AFTER_NAME: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?s)^(_LATE|_late)?_([1-9]\d*)_(?:([1-9]\d*)_(.+)|((?:text|link)\.html))$")
 });
 static RENAME: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"-([1-9]\d?|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})$"));
+    LazyLock::new(|| pattern(r"-([1-7]|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})$"));
 
 pub fn moodle(name: &str) -> Option<Label> {
     let found = MOODLE.captures(name)?;
@@ -160,6 +160,7 @@ mod tests {
             ("util-0b9c8d7e-1a2b-4c3d-8e9f-001122334455.py", "util.py"),
             ("a-2.tar.gz", "a.tar.gz"),
             ("boj-2151.cpp", "boj-2151.cpp"),
+            ("lab-8.c", "lab-8.c"),
             ("-1.c", "-1.c"),
         ] {
             assert_eq!(before_renaming(file), before);

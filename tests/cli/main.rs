@@ -7,6 +7,7 @@ mod causes;
 mod class_input;
 mod config;
 mod encodings;
+mod entry_point;
 mod grade;
 mod gradebook;
 mod judging;

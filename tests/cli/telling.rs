@@ -64,6 +64,8 @@ fn a_file_that_the_case_provides_is_no_leftover() {
     folder.write("p/data/secret/1.in", "1\n").write("p/data/secret/1.ans", "1\n");
     folder.write("a/main.py", "print(open('words.txt').read())\n");
     folder.run("test a -p p").exits(1).says("it opens words.txt");
+    folder.write("b/main.py", folder.read("a/main.py")).write("b/words.txt", "2");
+    folder.run("test b -p p").exits(1).never_says("it opens");
     folder.write("p/data/secret/1.files/words.txt", "2");
     folder.run("test a -p p").exits(1).says("expected 1, got 2").never_says("it opens");
 }

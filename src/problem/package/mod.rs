@@ -49,6 +49,8 @@ pub struct Package {
     pub code_limit: Option<Bytes>,
     /// The limits on building a submission.
     pub build_limits: LimitSettings,
+    /// Whether an output validator finds the submitted files in its working folder.
+    pub shows_submitted_files: bool,
     pub remarks: Remarks,
     _unpacked: Option<TempDir>,
 }
@@ -119,6 +121,7 @@ fn read(dir: PackageDir, unpacked: Option<TempDir>) -> Result<Problem> {
             probes: data.probes,
             cases: data.cases.clone(),
             languages: metadata.languages,
+            shows_submitted_files: metadata.version != metadata::FormatVersion::Legacy,
             code_limit: metadata.code_limit,
             build_limits: metadata.build_limits,
             remarks,

@@ -11,16 +11,16 @@ use std::path::Path;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::shelf::Shelf;
 use super::{Entry, Session};
 use crate::model::{
     Bytes, CaseInfo, Command, Event, Report, SandboxLevel, Sheet, Submission, Verdict,
 };
-use crate::program::{BuildError, Plan, ProgramSpec, Source};
+use crate::program::{BuildError, Plan};
 use crate::sandbox::interrupt;
-use crate::submission::{Class, Student, Unusable};
+use crate::submission::{Class, Student};
 use crate::sync::lock;
 use fingerprints::Fingerprints;
 use kept::{Keys, Record, Store};
@@ -121,11 +121,7 @@ pub fn run(session: &Session<'_>, request: &Request<'_>) -> Result<Graded> {
 
 impl Grader<'_> {
     fn plan(&self, student: &Student) -> Result<Plan, BuildError> {
-        match self.class.files(student) {
-            Ok(files) => self.session.plan(&ProgramSpec::new(&student.name, Source::Files(files))),
-            Err(Unusable::Refused(reason)) => Err(BuildError::NothingToRun(reason)),
-            Err(Unusable::Unread(reason)) => Err(BuildError::Harness(anyhow!(reason))),
-        }
+        self.session.plan(&self.class.program(student)?)
     }
 
     fn open(&self, index: usize) -> Result<Entry> {

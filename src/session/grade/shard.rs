@@ -91,7 +91,9 @@ fn of_run(
     for student in &request.class.students {
         interrupt::check()?;
         digest = digest.settings(&(&student.name, &student.id, student.late, &student.path));
-        for file in request.class.files(student).unwrap_or_default() {
+        let source = request.class.program(student).map(|spec| spec.source);
+        let Ok(crate::source::Source::Files(files)) = source else { continue };
+        for file in files {
             digest = digest.part(file.path).part(file.bytes);
         }
     }

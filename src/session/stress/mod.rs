@@ -74,6 +74,7 @@ pub fn run(
     let mut submission = Submission::new(&candidate.name, Verdict::Accepted);
     let built = session.plan(candidate).and_then(|plan| {
         submission.language = plan.language_title();
+        submission.reading = plan.reading();
         Ok((session.judge.builder.build(&plan)?, session.limits(&plan)))
     });
     interrupt::check()?;

@@ -14,15 +14,13 @@ use zip::ZipArchive;
 use zip::result::ZipError;
 use zip::unstable::read::ZipIterable;
 
-use super::{STATE_FOLDER, Unusable};
+use super::{STATE_FOLDER, Unusable, generated};
 use crate::files::is_clutter;
 use crate::sync::lock;
-use crate::text::decode;
+use crate::text::{Encoding, decode};
 
 const MOST_ENTRIES: usize = 200_000;
-const MOST_ENTRIES_OF_A_STUDENT: usize = 20_000;
-/// Folders that tools fill, some with sources and links of their own.
-const TOOL_FOLDERS: [&str; 4] = ["node_modules", "venv", "site-packages", "CMakeFiles"];
+const MOST_ENTRIES_OF_A_STUDENT: usize = 100_000;
 
 pub struct Tree {
     /// The folder's or the zip's own name.
@@ -62,22 +60,23 @@ enum Store {
 }
 
 impl Tree {
-    pub fn open(path: &Path, left_out: &[PathBuf]) -> Result<Self> {
+    /// `stated` is the encoding of the names that are not UTF-8.
+    pub fn open(path: &Path, left_out: &[PathBuf], stated: Option<Encoding>) -> Result<Self> {
         let shown = path.display();
         let found = fs::metadata(path).with_context(|| format!("cannot read {shown}"))?;
-        let name = normal_name(path.file_name().unwrap_or_default().as_bytes());
+        let name = normal_name(path.file_name().unwrap_or_default().as_bytes(), stated);
         if found.is_dir() {
-            return Self::of_folder(name, path, left_out);
+            return Self::of_folder(name, path, left_out, false, stated);
         }
         ensure!(found.is_file(), "{shown} is neither a folder nor a zip");
         let file = File::open(path).with_context(|| format!("cannot read {shown}"))?;
-        Self::of_zip(name, Box::new(BufReader::new(file)), false).map_err(|reason| {
+        Self::of_zip(name, Box::new(BufReader::new(file)), false, stated).map_err(|reason| {
             anyhow!("{shown} {reason}; give a folder or a zip of submissions, or download it again")
         })
     }
 
     pub fn of_students_zip(name: &str, bytes: Vec<u8>) -> Result<Self, Unusable> {
-        let tree = Self::of_zip(name.to_owned(), Box::new(Cursor::new(bytes)), true);
+        let tree = Self::of_zip(name.to_owned(), Box::new(Cursor::new(bytes)), true, None);
         tree.map_err(|reason| Unusable::Refused(format!("{name} {reason}")))
     }
 
@@ -85,6 +84,7 @@ impl Tree {
         name: String,
         mut zip: Box<dyn Seekable>,
         is_a_students: bool,
+        stated: Option<Encoding>,
     ) -> Result<Self, String> {
         let broken = |_| "is not a zip, or is a broken one".to_owned();
         let most = if is_a_students { MOST_ENTRIES_OF_A_STUDENT } else { MOST_ENTRIES };
@@ -97,6 +97,12 @@ impl Tree {
         if archive.has_duplicate_names() && !is_a_students {
             return Err("has two entries of one name, so a submission would be lost".to_owned());
         }
+        // One short name is too little to tell an encoding by.
+        let stored = (0..archive.len()).filter_map(|place| archive.by_index_data(place).ok());
+        let foreign =
+            stored.map(|it| it.name_raw().to_vec()).filter(|it| str::from_utf8(it).is_err());
+        let encoding =
+            stated.unwrap_or_else(|| Encoding::guess(&Vec::from_iter(foreign).join(&b' ')));
         let mut entries = Vec::new();
         for place in 0..archive.len() {
             let stored = archive.by_index_data(place).map_err(broken)?;
@@ -105,7 +111,8 @@ impl Tree {
                 (_, true) => Kind::Link,
                 _ => Kind::File,
             };
-            let (parts, kind) = split_zip_path(&normal_name(stored.name_raw()), kind);
+            let (parts, kind) =
+                split_zip_path(&normal_name(stored.name_raw(), Some(encoding)), kind);
             let is_wanted = (0..parts.len()).all(|depth| !is_noise(&parts[depth], depth));
             if !parts.is_empty() && (is_wanted || matches!(kind, Kind::Escape(_))) {
                 entries.push(Entry { parts, kind, size: stored.size(), place });
@@ -114,23 +121,36 @@ impl Tree {
         Ok(Self::new(name, entries, Store::Zip { archive: Mutex::new(archive), is_a_students }))
     }
 
-    fn of_folder(name: String, root: &Path, left_out: &[PathBuf]) -> Result<Self> {
+    pub(super) fn of_folder(
+        name: String,
+        root: &Path,
+        left_out: &[PathBuf],
+        follows_links: bool,
+        stated: Option<Encoding>,
+    ) -> Result<Self> {
         fs::read_dir(root).with_context(|| format!("cannot read {}", root.display()))?;
         let real_root = root.canonicalize()?;
         let under_root = |path: &PathBuf| {
             Some(root.join(path.canonicalize().ok()?.strip_prefix(&real_root).ok()?))
         };
         let left_out: HashSet<PathBuf> = left_out.iter().filter_map(under_root).collect();
-        let walk = WalkDir::new(root).min_depth(1).into_iter().filter_entry(|entry| {
-            let name = normal_name(entry.file_name().as_bytes());
-            let Some(depth) = entry.depth().checked_sub(1) else { return true };
-            let is_results = || entry.file_type().is_dir() && holds_only_results(entry.path());
-            !is_noise(&name, depth) && !left_out.contains(entry.path()) && !is_results()
-        });
+        let walk = WalkDir::new(root)
+            .follow_links(follows_links)
+            .min_depth(1)
+            .into_iter()
+            .filter_entry(|entry| {
+                let name = normal_name(entry.file_name().as_bytes(), stated);
+                let Some(depth) = entry.depth().checked_sub(1) else { return true };
+                let is_results = || entry.file_type().is_dir() && holds_only_results(entry.path());
+                !is_noise(&name, depth) && !left_out.contains(entry.path()) && !is_results()
+            });
         let (mut entries, mut paths) = (Vec::new(), Vec::new());
         for step in walk {
             let (path, found) = match step {
+                Ok(entry) if follows_links => (entry.path().to_owned(), fs::metadata(entry.path())),
                 Ok(entry) => (entry.path().to_owned(), fs::symlink_metadata(entry.path())),
+                // A dangling link or a loop is no part of a program.
+                Err(_) if follows_links => continue,
                 Err(error) => {
                     let path = error.path().filter(|path| *path != root);
                     (path.with_context(|| error.to_string())?.to_owned(), Err(error.into()))
@@ -143,7 +163,8 @@ impl Tree {
                     (Kind::Unreadable(format!("cannot read {}: {cause}", path.display())), 0)
                 }
             };
-            let parts = path.strip_prefix(root)?.iter().map(|part| normal_name(part.as_bytes()));
+            let parts =
+                path.strip_prefix(root)?.iter().map(|part| normal_name(part.as_bytes(), stated));
             entries.push(Entry { parts: parts.collect(), kind, size, place: paths.len() });
             paths.push(path);
             ensure!(
@@ -158,6 +179,10 @@ impl Tree {
     fn new(name: String, mut entries: Vec<Entry>, store: Store) -> Self {
         entries.sort_by(|a, b| (&a.parts, a.size).cmp(&(&b.parts, b.size)));
         Self { name, entries, store }
+    }
+
+    pub fn is_zip(&self) -> bool {
+        matches!(self.store, Store::Zip { .. })
     }
 
     /// A file's bytes, or a link's target. Never more than the size that the entry states.
@@ -231,13 +256,13 @@ fn kind_of(found: &fs::Metadata) -> Kind {
     }
 }
 
-fn normal_name(raw: &[u8]) -> String {
-    decode(raw, None).nfc().collect()
+fn normal_name(raw: &[u8], encoding: Option<Encoding>) -> String {
+    decode(raw, encoding).nfc().collect()
 }
 
 /// At the top, a tool's name is more likely a student's.
 fn is_noise(name: &str, depth: usize) -> bool {
-    is_clutter(name) || (depth > 0 && TOOL_FOLDERS.contains(&name))
+    is_clutter(name) || (depth > 0 && generated::FOLDERS.contains(&name))
 }
 
 fn split_zip_path(path: &str, kind: Kind) -> (Vec<String>, Kind) {

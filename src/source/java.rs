@@ -9,6 +9,8 @@ pub struct Outline {
     public_type: Option<String>,
     /// The types that have a `main` method, as `Outer$Inner`.
     mains: Vec<String>,
+    /// Those whose `main` takes no arguments, which only a recent Java starts.
+    bare_mains: Vec<String>,
 }
 
 impl Outline {
@@ -38,9 +40,13 @@ impl Outline {
                     }
                 }
                 "main" if previous == Some("void") && open.iter().all(Option::is_some) => {
-                    outline
-                        .mains
-                        .push(open.iter().flatten().copied().collect::<Vec<&str>>().join("$"));
+                    let class = Vec::from_iter(open.iter().flatten().copied()).join("$");
+                    let mut parameters = tokens[at..].iter().take(12).take_while(|&&it| it != ")");
+                    if parameters.any(|&it| it == "String") {
+                        outline.mains.push(class);
+                    } else if tokens.get(at + 2) == Some(&")") {
+                        outline.bare_mains.push(class);
+                    }
                 }
                 "{" => open.push(declared.take()),
                 "}" => drop(open.pop()),
@@ -54,6 +60,10 @@ impl Outline {
         !self.mains.is_empty()
     }
 
+    pub fn has_bare_main(&self) -> bool {
+        !self.bare_mains.is_empty()
+    }
+
     /// Where javac expects this file.
     pub fn path(&self, file: &SourceFile) -> String {
         let name = self.public_type.as_deref().unwrap_or(file.stem());
@@ -63,7 +73,7 @@ impl Outline {
     pub fn main_class(&self, file: &SourceFile) -> Option<String> {
         let named = |name: &str| self.mains.iter().find(|main| *main == name);
         let preferred = self.public_type.as_deref().and_then(named).or_else(|| named("Main"));
-        let class = preferred.or(self.mains.first())?;
+        let class = preferred.or(self.mains.first()).or(self.bare_mains.first())?;
         // A method outside any class belongs to one that is named as the file.
         Some(self.qualify(if class.is_empty() { file.stem() } else { class }, "."))
     }

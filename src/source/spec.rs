@@ -31,11 +31,16 @@ pub struct ProgramSpec {
     pub language: Option<String>,
     /// The file or the class to start, where the usual rules must not decide.
     pub entry: Option<String>,
+    /// What was renamed or left out while [`Source::Files`] were read.
+    pub notes: Vec<String>,
+    /// The paths among those that were sent again later, under the same name.
+    pub sent_again: Vec<String>,
 }
 
 impl ProgramSpec {
     pub fn new(name: impl Into<String>, source: Source) -> Self {
-        Self { name: name.into(), source, language: None, entry: None }
+        let (notes, sent_again) = Default::default();
+        Self { name: name.into(), source, language: None, entry: None, notes, sent_again }
     }
 
     /// Named as its file or folder is.
@@ -43,6 +48,11 @@ impl ProgramSpec {
         let path: PathBuf = path.into();
         let name = path.file_name().unwrap_or(path.as_os_str());
         Self::new(name.to_string_lossy().into_owned(), Source::Path(path))
+    }
+
+    /// Where it lies on disk, if it does.
+    pub fn path(&self) -> Option<&Path> {
+        if let Source::Path(path) = &self.source { Some(path) } else { None }
     }
 
     /// A command line, split as a shell would.
@@ -66,6 +76,26 @@ impl ProgramSpec {
 }
 
 impl SourceFile {
+    /// An empty file.
+    pub fn named(path: &str) -> Self {
+        Self { path: path.to_owned(), bytes: Vec::new() }
+    }
+
+    /// Its text, good enough to look for names in.
+    pub fn text(&self) -> String {
+        crate::text::decode_file(&self.bytes, None)
+    }
+
+    /// `A.CPP` is `.cpp`, but `a.c` is not `.C`.
+    pub fn ends_in(&self, extensions: &[String]) -> bool {
+        let lower = self.extension().to_ascii_lowercase();
+        extensions.iter().any(|one| one == self.extension() || *one == lower)
+    }
+
+    pub fn folder(&self) -> &str {
+        self.path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    }
+
     pub fn name(&self) -> &str {
         self.path.rsplit('/').next().unwrap_or_default()
     }
