@@ -108,7 +108,10 @@ pub fn is_one_program(files: &[SourceFile], config: &Config) -> bool {
         let parts = survey.with_needs(&[start]);
         let is_its_test =
             |at: usize| all[at].aside > 0 && survey.with_needs(&[at]).contains(&start);
-        (0..all.len()).all(|at| parts.contains(&at) || is_its_test(at))
+        // A classmate's program can be named as a library is, but it stands by itself.
+        let is_a_part =
+            |at: usize| parts.contains(&at) && !(all[at].has_entry && all[at].reads_input);
+        (0..all.len()).all(|at| at == start || is_a_part(at) || is_its_test(at))
     };
     all.len() > 1 && (0..all.len()).any(holds_all)
 }

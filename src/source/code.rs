@@ -73,9 +73,10 @@ pub fn words(code: &str) -> impl Iterator<Item = &str> {
     code.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
-/// The names on the lines that bring in other code, with and without their hyphens.
+/// The names in the statements that bring in other code, with and without their hyphens.
 pub fn imported(code: &str) -> HashSet<&str> {
-    let imports = code.lines().filter(|line| words(line).any(|word| is_import(word, line)));
+    let imports =
+        code.split(['\n', ';']).filter(|line| words(line).any(|word| is_import(word, line)));
     let hyphenated = |c: char| !c.is_alphanumeric() && !"_-".contains(c);
     imports.flat_map(|line| words(line).chain(line.split(hyphenated))).collect()
 }

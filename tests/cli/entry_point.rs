@@ -140,6 +140,14 @@ fn files_that_use_one_another_are_one_student() {
 }
 
 #[test]
+fn a_classmate_is_not_a_module() {
+    needs!("python3");
+    let folder = adding();
+    folder.write("class/a.py", [b"import sys\n", PY].concat()).write("class/sys.py", PY);
+    folder.run("grade class -d t -o out").exits(0).says("2 students on t: 2 accepted");
+}
+
+#[test]
 fn an_answer_is_no_data_file() {
     needs!("python3");
     let folder = adding();
