@@ -2,22 +2,23 @@
 //! [`main`] is the only public item.
 
 mod blob;
+mod build;
+mod builtin;
+mod class;
 mod cli;
+mod commands;
 mod compare;
 mod config;
 mod digest;
 mod files;
+mod formats;
 mod judge;
 mod model;
 mod problem;
-mod program;
-mod reference;
 mod report;
 mod sandbox;
-mod session;
 mod shrink;
 mod source;
-mod submission;
 mod sync;
 mod table;
 mod text;

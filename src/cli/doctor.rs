@@ -2,21 +2,21 @@ use anyhow::Result;
 
 use super::Outcome;
 use super::flags::{ConfigFlag, LimitFlags, RunFlags, with_session};
+use crate::commands;
 use crate::problem::Problem;
 use crate::report::{doctor, screen::Screen};
-use crate::session;
 
 /// Show the languages found and what the sandbox enforces here, with a remedy for each gap
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gradelight doctor")]
-pub struct Args {
+pub struct DoctorArgs {
     #[command(flatten)]
     config: ConfigFlag,
     #[command(flatten)]
     running: RunFlags,
 }
 
-impl Args {
+impl DoctorArgs {
     pub(super) fn run(&self, screen: &Screen) -> Result<Outcome> {
         let (config, options) =
             (self.config.load(None)?, self.running.options(&LimitFlags::default()));
@@ -25,7 +25,7 @@ impl Args {
             &Problem::default(),
             options,
             &|event| screen.observe(event),
-            session::doctor::run,
+            commands::doctor::run,
         )?;
         screen.print(&doctor::page(&diagnosis));
         Ok(Outcome::Passed)

@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::build::ProgramSpec;
+use crate::commands::{Options, Session};
 use crate::compare::Mode;
 use crate::config::{Config, Epsilon, LimitSettings, Megabytes, Seconds};
+use crate::formats::{Cases, Request};
 use crate::model::{Observer, SandboxLevel};
-use crate::problem::{Cases, Problem, Request};
-use crate::program::ProgramSpec;
+use crate::problem::Problem;
 use crate::sandbox::Sandbox;
-use crate::session::{Options, Session};
 use crate::text::Encoding;
 
 #[derive(clap::Args)]

@@ -6,7 +6,8 @@ use anyhow::{Context, Result};
 use super::Outcome;
 use super::flags::{ChoiceFlags, LimitFlags, ProblemFlags, RunFlags, ToolFlags, with_session};
 use crate::blob::Blob;
-use crate::problem::{self, Recipe};
+use crate::formats::{self};
+use crate::problem::Recipe;
 use crate::report::screen::Screen;
 use crate::report::style::DIM;
 use crate::text::{count, visible};
@@ -19,7 +20,7 @@ const MAX_COUNT: u64 = 1_000_000;
 Examples:
   gradelight gen -p mirror-install --shape staircase --size 12 --seed 1
   gradelight gen -p mirror-room --count 20 --size 30 -o rooms")]
-pub struct Args {
+pub struct GenArgs {
     /// The size of the input
     #[arg(long, value_name = "N", default_value_t = 10)]
     size: u32,
@@ -40,10 +41,10 @@ pub struct Args {
     running: RunFlags,
 }
 
-impl Args {
+impl GenArgs {
     pub(super) fn run(&self, screen: &Screen) -> Result<Outcome> {
         let config = self.problem.config.load(None)?;
-        let problem = problem::load(&self.tools.add_to(self.problem.request())?, &config)?;
+        let problem = formats::load(&self.tools.add_to(self.problem.request())?, &config)?;
         let (shape, seed) = (self.choice.shape.clone(), self.choice.seed());
         let recipe = Recipe { shape, size: self.size, seed };
         let options = self.running.options(&LimitFlags::default());

@@ -6,13 +6,14 @@ use super::Outcome;
 use super::flags::{JudgingFlags, with_session};
 use super::reports::ReportFlags;
 use super::results::{self, Results};
+use crate::class::{Class, Roster, SheetChoice};
+use crate::commands::grade::{self, ShardChoice};
 use crate::config::{CONFIG_FILE, Config, Points};
 use crate::files;
-use crate::model::{Command, Event, Report};
-use crate::problem::{self, Cases, Problem, Request};
+use crate::formats::{self, Cases, Request};
+use crate::model::{CommandName, Event, Report};
+use crate::problem::Problem;
 use crate::report::screen::Screen;
-use crate::session::grade::{self, ShardChoice};
-use crate::submission::{Class, Roster, SheetChoice};
 use crate::text::count;
 
 /// Grade a folder or zip of submissions into a gradebook, feedback and a web page
@@ -23,7 +24,7 @@ Examples:
   gradelight grade submissions.zip -p mirror-install -o results --roster export.csv --stress 1000
 
 Run the same command again to go on after an interrupt, or to grade only what has changed.")]
-pub struct Args {
+pub struct GradeArgs {
     /// A folder or a zip with a file, a folder or a zip a student, or Canvas's or Moodle's download
     submissions: PathBuf,
     /// The folder for the gradebook, the feedback and the page
@@ -58,10 +59,11 @@ fn full_mark(text: &str) -> Result<f64, &'static str> {
     Ok(Points::try_from(number.ok_or("expected a number above 0")?)?.0)
 }
 
-impl Args {
+impl GradeArgs {
     pub(super) fn run(&self, screen: &Screen) -> Result<Outcome> {
         let problem = self.judging.problem.name.as_deref();
-        let report = self.reports.around(Command::Grade, problem, screen, || self.grade(screen))?;
+        let report =
+            self.reports.around(CommandName::Grade, problem, screen, || self.grade(screen))?;
         Ok(results::outcome(&report, screen))
     }
 
@@ -73,7 +75,7 @@ impl Args {
             screen.warn("config.toml is among the submissions, so it is not read; if it is yours, add --config config.toml");
         }
         let request = self.judging.request()?;
-        let mut problem = problem::load(&Request { cases: Cases::Settled, ..request }, &config)?;
+        let mut problem = formats::load(&Request { cases: Cases::Settled, ..request }, &config)?;
 
         let (assignment, points) = (self.assignment.as_deref(), self.points);
         let choice =

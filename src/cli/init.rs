@@ -3,20 +3,20 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Outcome;
+use crate::commands::init;
 use crate::report::screen::Screen;
 use crate::report::style::BOLD;
-use crate::session::init;
 use crate::text;
 
 /// Start a problem of your own: a small working one, to edit
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gradelight init streak && cd streak && gradelight verify")]
-pub struct Args {
+pub struct InitArgs {
     /// The folder to write it in, which also names the problem
     dir: PathBuf,
 }
 
-impl Args {
+impl InitArgs {
     pub(super) fn run(&self, screen: &Screen) -> Result<Outcome> {
         let name = init::write(&self.dir)?;
         let folder = self.dir.to_string_lossy();

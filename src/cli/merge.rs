@@ -5,15 +5,15 @@ use anyhow::{Result, ensure};
 use super::Outcome;
 use super::reports::ReportFlags;
 use super::results::{self, Results};
+use crate::commands::merge::merge;
 use crate::files;
-use crate::model::Command;
+use crate::model::CommandName;
 use crate::report::screen::Screen;
-use crate::session::merge::merge;
 
 /// Join the shards of one `grade` run
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gradelight merge shard-1 shard-2 -o results")]
-pub struct Args {
+pub struct MergeArgs {
     /// The -o folder of each `grade --shard`
     #[arg(required = true, value_name = "DIR")]
     shards: Vec<PathBuf>,
@@ -24,9 +24,9 @@ pub struct Args {
     pub reports: ReportFlags,
 }
 
-impl Args {
+impl MergeArgs {
     pub(super) fn run(&self, screen: &Screen) -> Result<Outcome> {
-        let report = self.reports.around(Command::Grade, None, screen, || {
+        let report = self.reports.around(CommandName::Grade, None, screen, || {
             let is_taken = self.shards.iter().any(|shard| files::is_same(shard, &self.output));
             ensure!(!is_taken, "-o is one of the shards; name another folder");
             let (gradebook, warnings) = merge(&self.shards)?;

@@ -37,21 +37,21 @@ Example:
 Exit codes: 0 all passed, 1 the candidate failed, 2 could not judge, 130 interrupted")]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Action,
 }
 
 #[derive(Subcommand)]
-enum Command {
-    Test(Box<test::Args>),
-    Stress(Box<stress::Args>),
-    Solve(Box<solve::Args>),
-    Gen(Box<generate::Args>),
-    Verify(Box<verify::Args>),
-    Grade(Box<grade::Args>),
-    Merge(Box<merge::Args>),
-    Init(Box<init::Args>),
-    Problems(problems::Args),
-    Doctor(doctor::Args),
+enum Action {
+    Test(Box<test::TestArgs>),
+    Stress(Box<stress::StressArgs>),
+    Solve(Box<solve::SolveArgs>),
+    Gen(Box<generate::GenArgs>),
+    Verify(Box<verify::VerifyArgs>),
+    Grade(Box<grade::GradeArgs>),
+    Merge(Box<merge::MergeArgs>),
+    Init(Box<init::InitArgs>),
+    Problems(problems::ProblemsArgs),
+    Doctor(doctor::DoctorArgs),
     /// Print shell completions
     #[command(after_help = "Example:\n  gradelight completions bash > gradelight.bash")]
     Completions {
@@ -67,7 +67,7 @@ enum Outcome {
     Unjudged = 2,
 }
 
-impl Command {
+impl Action {
     fn run(&self, screen: &Screen) -> Result<Outcome> {
         match self {
             Self::Test(args) => args.run(screen),

@@ -2,14 +2,15 @@ use anyhow::Result;
 
 use super::Outcome;
 use super::flags::ConfigFlag;
-use crate::problem::{self, Cases, Request};
+use crate::formats::{self, Cases, Request};
+
 use crate::report::problems::{describe, list};
 use crate::report::screen::Screen;
 
 /// List the problems; with a name, print its statement, limits and shapes
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gradelight problems mirror-install")]
-pub struct Args {
+pub struct ProblemsArgs {
     /// A problem's name, or the path of a package
     name: Option<String>,
     /// The same as NAME
@@ -19,7 +20,7 @@ pub struct Args {
     config: ConfigFlag,
 }
 
-impl Args {
+impl ProblemsArgs {
     pub(super) fn run(&self, screen: &Screen) -> Result<Outcome> {
         let config = self.config.load(None)?;
         screen.print(&match self.name.as_ref().or(self.problem.as_ref()) {
@@ -30,7 +31,7 @@ impl Args {
                     cases: Cases::Unneeded,
                     ..Request::default()
                 };
-                describe(&problem::load(&request, &config)?, &config)
+                describe(&formats::load(&request, &config)?, &config)
             }
         });
         Ok(Outcome::Passed)

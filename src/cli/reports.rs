@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::Outcome;
 use crate::files;
-use crate::model::{Command, Report, SandboxLevel, Verdict};
+use crate::model::{CommandName, Report, SandboxLevel, Verdict};
 use crate::report::screen::Screen;
 use crate::report::{github, gradescope, html, json, junit};
 use crate::sandbox::interrupt;
@@ -56,7 +56,7 @@ impl ReportFlags {
     /// none at all could pass for success. After an interrupt nothing is written.
     pub fn around(
         &self,
-        command: Command,
+        command: CommandName,
         problem: Option<&str>,
         screen: &Screen,
         judge: impl FnOnce() -> Result<Report>,

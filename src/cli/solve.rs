@@ -8,8 +8,9 @@ use super::Outcome;
 use super::flags::{LimitFlags, ProblemFlags, RunFlags, with_session};
 use super::generate::print;
 use crate::blob::{Blob, Spool};
+use crate::formats::{self, Cases, Request};
 use crate::model::Bytes;
-use crate::problem::{self, Cases, Request};
+
 use crate::report::beam;
 use crate::report::screen::Screen;
 
@@ -21,7 +22,7 @@ const MAX_INPUT: Bytes = Bytes::mib(256);
 Examples:
   gradelight solve -p mirror-room rooms.txt
   gradelight gen -p mirror-install | gradelight solve -p mirror-install --explain")]
-pub struct Args {
+pub struct SolveArgs {
     /// The input [default: standard input]
     file: Option<PathBuf>,
     /// Also draw the beam, for a built-in problem
@@ -33,11 +34,11 @@ pub struct Args {
     running: RunFlags,
 }
 
-impl Args {
+impl SolveArgs {
     pub(super) fn run(&self, screen: &Screen) -> Result<Outcome> {
         let config = self.problem.config.load(None)?;
         let request = Request { cases: Cases::Unneeded, ..self.problem.request() };
-        let problem = problem::load(&request, &config)?;
+        let problem = formats::load(&request, &config)?;
         let name = &problem.name;
         ensure!(problem.interactor.is_none(), "{name} is interactive, so an input has no answer");
         ensure!(

@@ -9,11 +9,12 @@ use super::flags::{
 };
 use super::reports::{self, ReportFlags};
 use super::{Outcome, rerun};
-use crate::model::{Command, Event, Report};
-use crate::problem::{self, Request};
+use crate::formats::{self, Request};
+use crate::model::{CommandName, Event, Report};
+
+use crate::commands::stress::{self, DEFAULT_SHRINK_TIME, SearchSettings};
 use crate::report::screen::Screen;
 use crate::report::{counterexample, terminal};
-use crate::session::stress::{self, DEFAULT_SHRINK_TIME, SearchSettings};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const MAX_RUNS: u64 = 1_000_000_000;
@@ -25,7 +26,7 @@ const MAX_SIZE: i64 = 1_000_000_000;
 Examples:
   gradelight stress solution.cpp -p mirror-install
   gradelight stress fast.cpp --gen gen.py --ref slow.py --validator valid.py --time 1m")]
-pub struct Args {
+pub struct StressArgs {
     #[command(flatten)]
     candidate: CandidateFlags,
     /// Give up after this many inputs
@@ -59,10 +60,11 @@ pub struct Args {
     pub reports: ReportFlags,
 }
 
-impl Args {
+impl StressArgs {
     pub(super) fn run(&self, screen: &Screen) -> Result<Outcome> {
         let problem = self.problem.name.as_deref();
-        let report = self.reports.around(Command::Stress, problem, screen, || self.hunt(screen))?;
+        let report =
+            self.reports.around(CommandName::Stress, problem, screen, || self.hunt(screen))?;
         Ok(reports::outcome(&report, screen))
     }
 
@@ -70,7 +72,7 @@ impl Args {
         let (spec, path) = (self.candidate.spec()?, self.candidate.candidate.clone());
         let config = self.problem.config.load(path.as_deref())?;
         let request = self.tools.add_to(self.check.add_to(self.problem.request())?)?;
-        let problem = problem::load(&Request { candidate: path, ..request }, &config)?;
+        let problem = formats::load(&Request { candidate: path, ..request }, &config)?;
         let observe = |event: Event<'_>| match event {
             Event::Started { submission, sandbox, limits } => {
                 screen.print(&terminal::heading(&problem.name, submission, sandbox, limits));

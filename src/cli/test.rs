@@ -3,11 +3,12 @@ use anyhow::Result;
 use super::flags::{CandidateFlags, JudgingFlags, with_session};
 use super::reports::{self, ReportFlags};
 use super::{Outcome, rerun};
-use crate::model::{Command, Report};
-use crate::problem::{self, Request};
+use crate::formats::{self, Request};
+use crate::model::{CommandName, Report};
+
+use crate::commands::{self, Options};
 use crate::report::live::Printer;
 use crate::report::screen::Screen;
-use crate::session::{self, Options};
 
 /// Run a program on every case; print a verdict each, with a diff for a wrong answer
 #[derive(clap::Args)]
@@ -15,7 +16,7 @@ use crate::session::{self, Options};
 Examples:
   gradelight test solution.cpp -p mirror-install
   gradelight test -c 'python3 solution.py' -d tests -t 1 --json report.json")]
-pub struct Args {
+pub struct TestArgs {
     #[command(flatten)]
     candidate: CandidateFlags,
     /// Stop at the first failure
@@ -30,10 +31,10 @@ pub struct Args {
     pub reports: ReportFlags,
 }
 
-impl Args {
+impl TestArgs {
     pub(super) fn run(&self, screen: &Screen) -> Result<Outcome> {
         let report = self.reports.around(
-            Command::Test,
+            CommandName::Test,
             self.judging.problem.name.as_deref(),
             screen,
             || self.judge(screen),
@@ -45,14 +46,14 @@ impl Args {
         let (spec, path) = (self.candidate.spec()?, self.candidate.candidate.clone());
         let config = self.judging.problem.config.load(path.as_deref())?;
         let request = self.judging.request()?;
-        let problem = problem::load(&Request { candidate: path, ..request }, &config)?;
+        let problem = formats::load(&Request { candidate: path, ..request }, &config)?;
         // Whoever runs a package holds its secret cases anyway.
         let conceals = !self.show_hidden && problem.package.is_none();
         let printer = Printer::new(screen, &problem, conceals, rerun::one_case);
         let options = Options { fail_fast: self.fail_fast, ..self.judging.options() };
         let mut report =
             with_session(&config, &problem, options, &|event| printer.observe(event), |session| {
-                session::test::run(session, &spec)
+                commands::test::run(session, &spec)
             })?;
         if conceals {
             report.conceal_hidden();

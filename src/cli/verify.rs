@@ -6,13 +6,13 @@ use super::Outcome;
 use super::flags::{JudgingFlags, with_session};
 use super::reports::ReportFlags;
 use crate::config::Config;
-use crate::model::{Command, Report, SandboxLevel};
-use crate::problem::{self, Request};
-use crate::reference;
+use crate::formats::{self, Request};
+use crate::model::{CommandName, Report, SandboxLevel};
+
+use crate::commands::verify::{self, Verified};
 use crate::report::matrix;
 use crate::report::screen::Screen;
 use crate::sandbox::interrupt;
-use crate::session::verify::{self, Verified};
 
 /// Check the problem itself: valid inputs, right answers, every wrong solution caught
 #[derive(clap::Args)]
@@ -22,18 +22,18 @@ Without -p: every problem that this folder defines, or else the built-in ones.
 Examples:
   gradelight verify
   gradelight verify -p mirror-room")]
-pub struct Args {
+pub struct VerifyArgs {
     #[command(flatten)]
     judging: JudgingFlags,
     #[command(flatten)]
     pub reports: ReportFlags,
 }
 
-impl Args {
+impl VerifyArgs {
     pub(super) fn run(&self, screen: &Screen) -> Result<Outcome> {
         let mut broke = false;
         let named = self.judging.problem.name.as_deref();
-        let report = self.reports.around(Command::Verify, named, screen, || {
+        let report = self.reports.around(CommandName::Verify, named, screen, || {
             let config = self.judging.problem.config.load(None)?;
             let names = named.map_or_else(|| every_problem(&config), |name| vec![name]);
             let mut reports = Vec::new();
@@ -42,7 +42,7 @@ impl Args {
                 let verified = match self.verify(name, &config, screen) {
                     // One problem that cannot be read does not hide the others' faults.
                     Err(error) if names.len() > 1 && interrupt::check().is_ok() => {
-                        let blank = Report::new(Command::Verify, name, SandboxLevel::Off);
+                        let blank = Report::new(CommandName::Verify, name, SandboxLevel::Off);
                         Verified {
                             report: Report { error: Some(format!("{error:#}")), ..blank },
                             broke: true,
@@ -65,7 +65,7 @@ impl Args {
 
     fn verify(&self, name: &str, config: &Config, screen: &Screen) -> Result<Verified> {
         let request = Request { problem: Some(name.to_owned()), ..self.judging.request()? };
-        let mut problem = problem::load(&request, config)?;
+        let mut problem = formats::load(&request, config)?;
         // A package's warnings come back as faults.
         problem.warnings.retain(|_| problem.package.is_none());
         let options = self.judging.options();
@@ -79,10 +79,11 @@ impl Args {
 
 /// A built-in problem is not the user's to check, unless they have added to it or have no other.
 fn every_problem(config: &Config) -> Vec<&str> {
-    let known = problem::names(config);
+    let known = formats::names(config);
     let is_local = |name: &&str| {
-        let has_table =
-            |key: &String| reference::find(key).map_or(&**key, |one| one.about().name) == *name;
+        let has_table = |key: &String| {
+            crate::builtin::find(key).map_or(&**key, |one| one.about().name) == *name
+        };
         config.problems.keys().any(has_table)
             || ["cases", "reference"].iter().any(|folder| Path::new(folder).join(name).is_dir())
     };

@@ -13,10 +13,10 @@ use super::ruling::{Ruling, testlib};
 use super::tools::TOOL_LIMITS;
 use super::{Judge, Test, stdin, write_beside};
 use crate::blob::Blob;
+use crate::build::{Program, SourceFile};
 use crate::model::{CaseResult, Limits, Verdict};
 use crate::problem::{Convention, ScoreRule};
-use crate::program::{Program, SourceFile};
-use crate::sandbox::{Cell, Command, Execution};
+use crate::sandbox::{Command, Execution, Workspace};
 use crate::text;
 
 /// What a checker finds in its working folder. They are named so that none shadows its own files.
@@ -40,15 +40,16 @@ impl<'a> Judge<'a> {
     ) -> Result<()> {
         let (limits, convention) = (self.checker_limits(), self.problem.conventions.checker);
         for checker in self.checkers()? {
-            let (mut cell, command) = self.set_up(checker, convention, test, submitted, limits)?;
+            let (mut workspace, command) =
+                self.set_up(checker, convention, test, submitted, limits)?;
             let piped = match convention {
                 Convention::Icpc => output.clone(),
                 Convention::Testlib => {
-                    put(&cell.scratch(), OUTPUT, output).map(|()| Blob::default())?
+                    put(&workspace.scratch(), OUTPUT, output).map(|()| Blob::default())?
                 }
             };
-            let run = cell.run(&command, stdin(&piped)?, &mut io::sink())?;
-            let ruling = self.ruling(convention, &run, &limits, &cell.scratch(), test);
+            let run = workspace.run(&command, stdin(&piped)?, &mut io::sink())?;
+            let ruling = self.ruling(convention, &run, &limits, &workspace.scratch(), test);
             record(ruling, &format!("the checker {}", checker.name), result);
             if result.verdict != Verdict::Accepted {
                 break;
@@ -76,9 +77,9 @@ impl<'a> Judge<'a> {
         test: &Test,
         submitted: &[SourceFile],
         limits: Limits,
-    ) -> Result<(Cell<'a>, Command)> {
-        let mut cell = self.sandbox.cell(&tool.view)?;
-        let folder = cell.scratch();
+    ) -> Result<(Workspace<'a>, Command)> {
+        let mut workspace = self.sandbox.workspace(&tool.view)?;
+        let folder = workspace.scratch();
         let mut taken = vec![INPUT, ANSWER, OUTPUT, FEEDBACK];
         write_beside(&tool.data, &taken, &folder)?;
         if self.problem.package.as_ref().is_some_and(|package| package.shows_submitted_files) {
@@ -96,7 +97,7 @@ impl<'a> Judge<'a> {
                 [INPUT, ANSWER, FEEDBACK].into_iter().chain(flags).collect()
             }
         };
-        Ok((cell, Command { patient: true, ..tool.command(args, limits) }))
+        Ok((workspace, Command { patient: true, ..tool.command(args, limits) }))
     }
 
     /// What a checker or an interactor decided, having run in `folder`.

@@ -7,10 +7,10 @@ use anyhow::{Result, bail};
 
 use super::{Judged, Test};
 use crate::blob::Blob;
+use crate::build::{Program, cause};
 use crate::model::{CaseResult, Detail, Limits, Verdict, milliseconds};
-use crate::program::{Program, cause};
 use crate::sandbox::{
-    Command, End, Execution, Limit, MAX_FILES, MAX_TASKS, Purpose, Signal, Stderr,
+    Command, End, Execution, HeadAndTail, Limit, MAX_FILES, MAX_TASKS, Purpose, Signal,
 };
 use crate::text;
 
@@ -178,7 +178,7 @@ pub fn judge_run(
 }
 
 /// The end; or, where a report of a crash has its cause at the top, that top.
-pub fn stderr_excerpt(stderr: &Stderr) -> Option<String> {
+pub fn stderr_excerpt(stderr: &HeadAndTail) -> Option<String> {
     const REPORTS: [&str; 4] =
         ["ERROR: AddressSanitizer", ": runtime error: ", "Exception in thread", "panicked at"];
     let end = stderr.end().trim_ascii_end();

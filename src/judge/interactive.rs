@@ -10,8 +10,8 @@ use super::failure::{Failure, failure, judge_run, measured};
 use super::ruling::Ruling;
 use super::{Judge, Judged, Test, explain};
 use crate::blob::{Blob, Spool};
+use crate::build::{Program, rule_out_shortage};
 use crate::model::{Limits, Turn, Verdict};
-use crate::program::{Program, rule_out_shortage};
 use crate::sandbox::{Command, Execution, Limit, Party, converse, eavesdrop};
 
 const FLUSH_HINT: &str = "it and the interactor may each be waiting for the other; flush the \
@@ -34,8 +34,8 @@ impl Judge<'_> {
         let folder = theirs.scratch();
         let ruling_of = |run: &Execution| self.ruling(convention, run, &limits, &folder, test);
         let talk = converse(
-            Party { cell: &mut self.cell_for(program, test)?, command },
-            Party { cell: &mut theirs, command: &asking },
+            Party { workspace: &mut self.workspace_for(program, test)?, command },
+            Party { workspace: &mut theirs, command: &asking },
             &|run| earns(&ruling_of(run)),
         )?;
         let (ruling, run) = (ruling_of(&talk.interactor), &talk.candidate);
@@ -101,8 +101,8 @@ impl Judge<'_> {
         let (mut theirs, asking) =
             self.set_up(interactor, convention, test, &program.sources, self.checker_limits())?;
         eavesdrop(
-            Party { cell: &mut self.cell_for(program, test)?, command },
-            Party { cell: &mut theirs, command: &asking },
+            Party { workspace: &mut self.workspace_for(program, test)?, command },
+            Party { workspace: &mut theirs, command: &asking },
         )
     }
 }

@@ -16,11 +16,11 @@ use anyhow::{Context, Result};
 pub use test::Test;
 
 use crate::blob::Blob;
+use crate::build::{self, Builder, Program, SourceFile};
 use crate::compare::{self, Capture, Comparison, Output};
 use crate::model::{CaseResult, Detail, Limits, Verdict};
 use crate::problem::Problem;
-use crate::program::{self, Builder, Program, SourceFile};
-use crate::sandbox::{self, Cell, Command, Execution, Sandbox, Stdin};
+use crate::sandbox::{self, Command, Execution, Sandbox, Stdin, Workspace};
 use crate::text;
 use tools::Tools;
 
@@ -69,7 +69,8 @@ impl<'a> Judge<'a> {
             return self.interact(program, &command, test);
         }
         let mut capture = Capture::new(&test.answer);
-        let run = self.cell_for(program, test)?.run(&command, stdin(&test.input)?, &mut capture)?;
+        let run =
+            self.workspace_for(program, test)?.run(&command, stdin(&test.input)?, &mut capture)?;
         let output = capture.finish();
         let mut judged = failure::judge_run(program, &command, test, &run)?;
         if judged.result.verdict == Verdict::Accepted {
@@ -77,7 +78,7 @@ impl<'a> Judge<'a> {
         }
         if judged.result.verdict.is_failure() {
             let said = output.blob.slice(0, 4096)?;
-            program::rule_out_shortage(self.sandbox, program.view.purpose, &limits, &run, &said)?;
+            build::rule_out_shortage(self.sandbox, program.view.purpose, &limits, &run, &said)?;
         }
         if judged.result.verdict == Verdict::WrongAnswer {
             judged.result.output_hash = Some(output.hash()?);
@@ -118,14 +119,14 @@ impl<'a> Judge<'a> {
         test.settings.comparison.unwrap_or(self.problem.comparison)
     }
 
-    fn cell_for(&self, program: &Program, test: &Test) -> Result<Cell<'a>> {
-        let mut cell = self.sandbox.cell(&program.view)?;
+    fn workspace_for(&self, program: &Program, test: &Test) -> Result<Workspace<'a>> {
+        let mut workspace = self.sandbox.workspace(&program.view)?;
         if !test.settings.files.is_empty() || !program.data.is_empty() {
             let taken = Vec::from_iter(test.settings.files.iter().map(|file| file.path.as_str()));
-            write_beside(&program.data, &taken, &cell.scratch())?;
-            program::write_files(&test.settings.files, &cell.scratch())?;
+            write_beside(&program.data, &taken, &workspace.scratch())?;
+            build::write_files(&test.settings.files, &workspace.scratch())?;
         }
-        Ok(cell)
+        Ok(workspace)
     }
 }
 
@@ -133,7 +134,7 @@ impl<'a> Judge<'a> {
 fn write_beside(files: &[SourceFile], taken: &[&str], folder: &Path) -> Result<()> {
     let clash = |a: &str, b: &str| Path::new(a).starts_with(b) || Path::new(b).starts_with(a);
     let mut free = files.iter().filter(|file| !taken.iter().any(|path| clash(path, &file.path)));
-    free.try_for_each(|file| program::write_files(std::slice::from_ref(file), folder))
+    free.try_for_each(|file| build::write_files(std::slice::from_ref(file), folder))
 }
 
 fn stdin(input: &Blob) -> Result<Stdin> {

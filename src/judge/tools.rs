@@ -8,8 +8,8 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::failure::{failure, stderr_excerpt};
 use super::{Judge, stdin};
 use crate::blob::{Blob, Spool};
+use crate::build::{Program, ProgramSpec};
 use crate::model::{Bytes, Limits};
-use crate::program::{Program, ProgramSpec};
 use crate::sandbox::{Command, interrupt};
 
 pub const TOOL_LIMITS: Limits = Limits {
@@ -102,7 +102,7 @@ impl Judge<'_> {
     ) -> Result<Blob> {
         let command = Command { patient: true, ..tool.command(args, TOOL_LIMITS) };
         let mut output = Spool::default();
-        let run = self.sandbox.cell(&tool.view)?.run(&command, stdin(input)?, &mut output)?;
+        let run = self.sandbox.workspace(&tool.view)?.run(&command, stdin(input)?, &mut output)?;
         if let Some(failure) = failure(&run, &TOOL_LIMITS) {
             let said =
                 stderr_excerpt(&run.stderr).map(|said| format!("\n{said}")).unwrap_or_default();

@@ -7,9 +7,9 @@ use super::ruling::icpc;
 use super::tools::TOOL_LIMITS;
 use super::{Judge, stdin};
 use crate::blob::Blob;
+use crate::build::{self, Program};
 use crate::problem::{CaseSettings, Convention};
-use crate::program::{self, Program};
-use crate::sandbox::{Command, Stderr};
+use crate::sandbox::{Command, HeadAndTail};
 use crate::text;
 
 impl Judge<'_> {
@@ -37,13 +37,13 @@ impl Judge<'_> {
         input: &Blob,
         settings: &CaseSettings,
     ) -> Result<Option<String>> {
-        let mut cell = self.sandbox.cell(&validator.view)?;
+        let mut workspace = self.sandbox.workspace(&validator.view)?;
         if !settings.files.is_empty() {
-            program::write_files(&settings.files, &cell.scratch())?;
+            build::write_files(&settings.files, &workspace.scratch())?;
         }
         let command = Command { patient: true, ..validator.command(args, TOOL_LIMITS) };
-        let mut stdout = Stderr::default();
-        let run = cell.run(&command, stdin(input)?, &mut stdout)?;
+        let mut stdout = HeadAndTail::default();
+        let run = workspace.run(&command, stdin(input)?, &mut stdout)?;
         let (name, end) = (text::visible(&validator.name), failure(&run, &TOOL_LIMITS));
         let end = end.unwrap_or(Failure::ExitCode(0));
         let how = end.describe(&run, &TOOL_LIMITS);

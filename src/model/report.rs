@@ -13,7 +13,7 @@ pub struct Report {
     pub version: u32,
     pub problem: String,
     pub sandbox: SandboxLevel,
-    pub command: Command,
+    pub command: CommandName,
     /// Why the command could not judge at all.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
@@ -28,7 +28,7 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn new(command: Command, problem: &str, sandbox: SandboxLevel) -> Self {
+    pub fn new(command: CommandName, problem: &str, sandbox: SandboxLevel) -> Self {
         Self {
             version: REPORT_VERSION,
             problem: problem.to_owned(),
@@ -52,7 +52,7 @@ impl Report {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Command {
+pub enum CommandName {
     Test,
     Stress,
     Verify,

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::build::SourceFile;
 use crate::compare::Comparison;
-use crate::program::SourceFile;
 
 /// In the folder of a native case.
 pub const INPUT_FILE: &str = "input.txt";

@@ -1,34 +1,22 @@
 //! Built-in problems, folders of cases, `config.toml` tables and packages all become a [`Problem`].
 
-mod builtin;
 mod case;
-mod discover;
-mod encoding;
 pub mod expectation;
-mod folder;
-mod foreign;
-mod groups;
-mod guess;
-mod load;
-mod naming;
-mod own;
-mod package;
+pub mod patterns;
 pub mod scoring;
-mod select;
 pub mod timing;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+pub use crate::formats::icpc::{Package, Probe, ProbeKind};
 pub use case::*;
-pub use load::*;
-pub use package::{Package, Probe, ProbeKind};
 
+use crate::build::{ProgramSpec, SourceFile};
+use crate::builtin::Builtin;
 use crate::compare::Comparison;
 pub use crate::config::Convention;
 use crate::config::LimitSettings;
-use crate::program::{ProgramSpec, SourceFile};
-use crate::reference::Builtin;
 use crate::text::Encoding;
 use scoring::Scoring;
 

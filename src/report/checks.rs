@@ -1,7 +1,7 @@
 //! Any report as a list of things that passed or failed, which is all that a CI system knows.
 
 use super::explain::{self, ShownCase};
-use crate::model::{Command, Finding, Report, Submission, Verdict};
+use crate::model::{CommandName, Finding, Report, Submission, Verdict};
 use crate::text::{count, visible, visible_lines};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +62,7 @@ pub fn of_run(report: &Report) -> Vec<Check> {
     if checks.iter().any(Check::is_bad) {
         return checks;
     }
-    if report.command == Command::Verify {
+    if report.command == CommandName::Verify {
         let solutions = count(report.submissions.len(), "solution");
         let tried = format!("no fault in {} and {solutions}", count(report.cases.len(), "case"));
         checks.push(Check::new("verify", Status::Passed, tried));
@@ -80,7 +80,7 @@ fn of_finding(number: usize, finding: &Finding) -> Check {
 }
 
 pub fn of_submission(report: &Report, submission: &Submission) -> Vec<Check> {
-    if report.command == Command::Verify {
+    if report.command == CommandName::Verify {
         // A wrong solution is there to fail. Where one does not, the findings say so.
         let check = as_a_whole(report, submission);
         let status = match submission.as_expected {

@@ -2,9 +2,9 @@ use std::fmt::Write;
 
 use super::style::{BAD, BOLD, DIM, GOOD, WARN};
 use super::terminal::block;
+use crate::commands::doctor::{Diagnosis, Health};
 use crate::model::SandboxLevel;
 use crate::sandbox::{MAX_TASKS, Purpose};
-use crate::session::doctor::{Diagnosis, Health};
 use crate::text::visible;
 
 pub fn page(diagnosis: &Diagnosis) -> String {

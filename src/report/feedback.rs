@@ -96,7 +96,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::model::{Command, SandboxLevel};
+    use crate::model::{CommandName, SandboxLevel};
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
@@ -108,7 +108,7 @@ mod tests {
                 1..20,
             )
         ) {
-            let mut report = Report::new(Command::Grade, "p", SandboxLevel::Full);
+            let mut report = Report::new(CommandName::Grade, "p", SandboxLevel::Full);
             for (name, id) in students {
                 report.submissions.push(Submission { id, ..Submission::new(&name, Verdict::Accepted) });
             }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::checks::{self, Check, Status};
 use super::explain;
-use crate::model::{Command, Report, Submission};
+use crate::model::{CommandName, Report, Submission};
 use crate::text::{Medium, break_markers, count, shorten, visible};
 
 /// GitHub shows ten of a kind for a step, and cuts each at 4,096 characters.
@@ -31,7 +31,7 @@ fn troubles(report: &Report) -> impl Iterator<Item = (Option<&Submission>, Check
     let of_run = of_run.filter(|check| check.is_bad() || check.status == Status::Warning);
     let of_submissions = report.submissions.iter().flat_map(move |submission| {
         let matters = move |check: &Check| match report.command {
-            Command::Grade => check.status == Status::Error,
+            CommandName::Grade => check.status == Status::Error,
             _ => check.is_bad(),
         };
         let checks = checks::of_submission(report, submission).into_iter();
@@ -61,7 +61,7 @@ fn annotation(
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
     let mut properties = Vec::new();
     // A student's path is inside the submissions, not the repository.
-    if let Some(submission) = submission.filter(|_| report.command != Command::Grade)
+    if let Some(submission) = submission.filter(|_| report.command != CommandName::Grade)
         && let Some(path) = &submission.path
     {
         properties.push(format!("file={}", property(&visible(path.trim_start_matches("./")))));
@@ -86,7 +86,7 @@ pub fn summary(report: &Report) -> String {
     let outcome = match report.command {
         _ if has(Status::Error) => "⚠️ could not judge".to_owned(),
         _ if has(Status::Failed) => "❌ failed".to_owned(),
-        Command::Grade => format!("✅ graded {}", count(report.submissions.len(), "student")),
+        CommandName::Grade => format!("✅ graded {}", count(report.submissions.len(), "student")),
         _ => "✅ passed".to_owned(),
     };
     let shard =
@@ -96,7 +96,7 @@ pub fn summary(report: &Report) -> String {
     if !report.submissions.is_empty() {
         pieces.push(format!("Sandbox: {}\n\n", report.sandbox));
     }
-    if let (Command::Test, [submission]) = (report.command, report.submissions.as_slice()) {
+    if let (CommandName::Test, [submission]) = (report.command, report.submissions.as_slice()) {
         let standing = format!("{}: {}", explain::who(submission), explain::standing(submission));
         pieces.push(format!("{}\n\n", markdown(&standing)));
     }
@@ -119,7 +119,7 @@ pub fn summary(report: &Report) -> String {
 fn table(report: &Report) -> Vec<String> {
     let (header, rows): (&[&str], Vec<Vec<String>>) = match report.submissions.as_slice() {
         [] => return Vec::new(),
-        [submission] if matches!(report.command, Command::Test | Command::Stress) => {
+        [submission] if matches!(report.command, CommandName::Test | CommandName::Stress) => {
             let row = |check: Check| {
                 let verdict = check.verdict.map_or("", |verdict| verdict.code());
                 vec![check.name, verdict.to_owned(), check.headline]

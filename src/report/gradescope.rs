@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::checks::{self, Check, Status};
 use super::{explain, json};
-use crate::model::{Command, GroupResult, Report, Submission, Verdict};
+use crate::model::{CommandName, GroupResult, Report, Submission, Verdict};
 use crate::text::visible;
 
 const OUR_FAULT: &str = "The autograder could not judge this submission, so it has no score. \
@@ -47,7 +47,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
     let is_judged = checks.iter().all(|check| check.status != Status::Error);
     let (score, output, tests) = match (report.command, report.submissions.as_slice()) {
         _ if !is_judged => (None, OUR_FAULT.to_owned(), checks.iter().map(unscored).collect()),
-        (Command::Test | Command::Grade, [submission]) => {
+        (CommandName::Test | CommandName::Grade, [submission]) => {
             let score = total(submission);
             let output = [explain::standing(submission), explain::why_nothing_ran(submission)];
             (score, output.join("\n").trim_end().to_owned(), scored_tests(report, submission))

@@ -6,15 +6,15 @@ use unicode_width::UnicodeWidthStr;
 
 use super::style::{BOLD, DIM};
 use crate::config::Config;
-use crate::problem::{self, Problem};
-use crate::reference;
+use crate::formats::{self};
+use crate::problem::Problem;
 use crate::text::{self, visible, visible_lines};
 
 pub fn list(config: &Config) -> String {
-    let names = problem::names(config);
+    let names = formats::names(config);
     let width = names.iter().map(|name| name.width()).max().unwrap_or_default();
     let line = |name: &str| {
-        let about = match reference::find(name).map(|builtin| builtin.about()) {
+        let about = match crate::builtin::find(name).map(|builtin| builtin.about()) {
             Some(about) if about.aliases.is_empty() => about.title.to_owned(),
             Some(about) => {
                 format!("{} {DIM}(also {}){DIM:#}", about.title, about.aliases.join(", "))

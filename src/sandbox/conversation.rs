@@ -11,10 +11,10 @@ use anyhow::Result;
 use super::interrupt::wait_for;
 use super::protocol::LauncherRequest;
 use super::stream::OutputPipe;
-use super::{Cell, Command, End, Execution, HeadAndTail, Limit};
+use super::{Command, End, Execution, HeadAndTail, Limit, Workspace};
 
 pub struct Party<'a, 'b> {
-    pub cell: &'a mut Cell<'b>,
+    pub workspace: &'a mut Workspace<'b>,
     pub command: &'a Command,
 }
 
@@ -28,7 +28,7 @@ pub struct Conversation {
 }
 
 struct Side<'a, 'b> {
-    cell: &'a mut Cell<'b>,
+    workspace: &'a mut Workspace<'b>,
     input: PipeReader,
     /// The other side's input ends when this is dropped.
     output: Option<PipeWriter>,
@@ -42,14 +42,24 @@ struct Side<'a, 'b> {
 impl<'a, 'b> Side<'a, 'b> {
     fn begin(party: Party<'a, 'b>, input: PipeReader, output: PipeWriter) -> Result<Self> {
         let errors = OutputPipe::new()?;
-        party.cell.begin(party.command, [input.as_fd(), output.as_fd(), errors.writer.as_fd()])?;
+        party
+            .workspace
+            .begin(party.command, [input.as_fd(), output.as_fd(), errors.writer.as_fd()])?;
         let (output, stderr) = (Some(output), HeadAndTail::default());
-        Ok(Self { cell: party.cell, input, output, errors, stderr, run: None, unheard: 0 })
+        Ok(Self {
+            workspace: party.workspace,
+            input,
+            output,
+            errors,
+            stderr,
+            run: None,
+            unheard: 0,
+        })
     }
 
     /// What to poll: the launcher during the run, then the input, lest the other side block on it.
     fn watched(&self) -> BorrowedFd<'_> {
-        if self.run.is_none() { self.cell.as_fd() } else { self.input.as_fd() }
+        if self.run.is_none() { self.workspace.as_fd() } else { self.input.as_fd() }
     }
 
     /// Reads what is ready for this side, and says whether its launcher replied.
@@ -60,7 +70,7 @@ impl<'a, 'b> Side<'a, 'b> {
         if ready && self.run.is_some() {
             self.unheard += self.input.read(buffer)? as u64;
         } else if ready {
-            self.run = self.cell.reply()?;
+            self.run = self.workspace.reply()?;
             return Ok(true);
         }
         Ok(false)
@@ -93,7 +103,7 @@ pub fn converse(
                 interactor.errors.as_fd(),
             ]
             .map(Some),
-            candidate.cell.time_left()?.max(interactor.cell.time_left()?),
+            candidate.workspace.time_left()?.max(interactor.workspace.time_left()?),
         )?;
         if interactor.attend(ready[2], ready[3], &mut buffer)? {
             if let Some(run) = &interactor.run {
@@ -101,21 +111,21 @@ pub fn converse(
                 if accepts(run) {
                     interactor.output = None;
                 } else {
-                    candidate.cell.ask(LauncherRequest::Stop(Limit::Dismissed))?;
+                    candidate.workspace.ask(LauncherRequest::Stop(Limit::Dismissed))?;
                 }
             } else {
                 candidate.output = None;
             }
         }
         if interactor.unheard > most_output {
-            candidate.cell.ask(LauncherRequest::Stop(Limit::Output))?;
+            candidate.workspace.ask(LauncherRequest::Stop(Limit::Output))?;
         }
         if candidate.attend(ready[0], ready[1], &mut buffer)? && interactor.run.is_none() {
             if candidate.run.as_ref().is_some_and(|run| run.end == End::Exit(0)) {
                 candidate.output = None;
             } else {
                 // A wrong move and then a crash is a wrong move: let the interactor read it first.
-                interactor.cell.ask(LauncherRequest::TellWhenIdle)?;
+                interactor.workspace.ask(LauncherRequest::TellWhenIdle)?;
             }
         }
     }

@@ -41,10 +41,10 @@ pub use hint::hint;
 pub use host::{FileStamp, Gap, gaps, is_stdout_unread, stack_gap};
 pub use launcher::serve_if_asked;
 pub use resources::{address_space_limit, temporary_space};
-pub use run::Cell;
+pub use run::Workspace;
 pub use signal::Signal;
 pub use start::Sandbox;
-pub use stream::{HeadAndTail, HeadAndTail as Stderr, Stdin};
+pub use stream::{HeadAndTail, Stdin};
 pub use transcript::eavesdrop;
 pub use view::{Purpose, View, is_system_path};
 

@@ -20,7 +20,7 @@ const SILENCE: Duration = Duration::from_secs(60);
 const FULL_PIPE: u64 = 60 << 10;
 
 /// A launcher on loan, with a scratch folder that starts empty and lasts for as long as the loan.
-pub struct Cell<'a> {
+pub struct Workspace<'a> {
     pool: &'a LauncherPool,
     launcher: Option<Launcher>,
     /// When the run that is under way must be over.
@@ -28,7 +28,7 @@ pub struct Cell<'a> {
     dirty: bool,
 }
 
-impl<'a> Cell<'a> {
+impl<'a> Workspace<'a> {
     pub(super) fn new(pool: &'a LauncherPool, launcher: Launcher) -> Self {
         Self { pool, launcher: Some(launcher), deadline: None, dirty: false }
     }
@@ -131,13 +131,13 @@ impl<'a> Cell<'a> {
     }
 }
 
-impl AsFd for Cell<'_> {
+impl AsFd for Workspace<'_> {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.launcher().channel.as_fd()
     }
 }
 
-impl Drop for Cell<'_> {
+impl Drop for Workspace<'_> {
     fn drop(&mut self) {
         let Some(launcher) = self.launcher.take() else { return };
         if self.deadline.is_some() {

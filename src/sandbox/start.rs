@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use super::handle::Launcher;
 use super::pool::LauncherPool;
 use super::protocol::Setup;
-use super::run::Cell;
+use super::run::Workspace;
 use super::view::Layout;
 use super::{Purpose, View, host, interrupt};
 use crate::model::SandboxLevel;
@@ -55,14 +55,14 @@ impl Sandbox {
         Ok(&self.choice(None)?.refused)
     }
 
-    pub fn cell(&self, view: &Arc<View>) -> Result<Cell<'_>> {
+    pub fn workspace(&self, view: &Arc<View>) -> Result<Workspace<'_>> {
         interrupt::check()?;
         let level = self.choice(Some(view))?.level;
         let launcher = match self.pool.take(view) {
             Some(launcher) => launcher,
             None => self.start(level, view).context("cannot set up the sandbox")?,
         };
-        Ok(Cell::new(&self.pool, launcher))
+        Ok(Workspace::new(&self.pool, launcher))
     }
 
     /// Ends the idle launchers of a view that is done with.

@@ -25,7 +25,9 @@ pub fn eavesdrop(candidate: Party<'_, '_>, interactor: Party<'_, '_>) -> Result<
     let silence = File::options().write(true).open("/dev/null")?;
     let begin = |party: &mut Party<'_, '_>| -> Result<(PipeReader, PipeWriter)> {
         let (input, output) = (io::pipe()?, io::pipe()?);
-        party.cell.begin(party.command, [input.0.as_fd(), output.1.as_fd(), silence.as_fd()])?;
+        party
+            .workspace
+            .begin(party.command, [input.0.as_fd(), output.1.as_fd(), silence.as_fd()])?;
         Ok((output.0, input.1))
     };
     let mut parties = (candidate, interactor);
@@ -43,17 +45,17 @@ pub fn eavesdrop(candidate: Party<'_, '_>, interactor: Party<'_, '_>) -> Result<
         std::thread::spawn(move || relay(speaker, from, to, &log))
     });
     while !wait_for(
-        [Some(parties.1.cell.as_fd()), Some(parties.0.cell.as_fd())],
-        parties.1.cell.time_left()?,
+        [Some(parties.1.workspace.as_fd()), Some(parties.0.workspace.as_fd())],
+        parties.1.workspace.time_left()?,
     )?
     .contains(&true)
     {}
     // The interactor may need a moment to answer the candidate's last words.
-    wait_for([Some(parties.1.cell.as_fd())], Duration::from_millis(500))?;
-    parties.0.cell.ask(LauncherRequest::Stop(Limit::Dismissed))?;
-    parties.1.cell.ask(LauncherRequest::Stop(Limit::Dismissed))?;
-    parties.0.cell.reply()?;
-    parties.1.cell.reply()?;
+    wait_for([Some(parties.1.workspace.as_fd())], Duration::from_millis(500))?;
+    parties.0.workspace.ask(LauncherRequest::Stop(Limit::Dismissed))?;
+    parties.1.workspace.ask(LauncherRequest::Stop(Limit::Dismissed))?;
+    parties.0.workspace.reply()?;
+    parties.1.workspace.reply()?;
     for relay in relays {
         let _ = relay.join();
     }

@@ -40,7 +40,7 @@ pub enum Purpose {
     Candidate,
     Build,
     /// One of the problem's own programs, such as a checker.
-    Tool,
+    Helper,
 }
 
 impl Purpose {
@@ -49,7 +49,7 @@ impl Purpose {
             Self::Candidate => Bytes::mib(256),
             Self::Build => Bytes::mib(512),
             // A checker's folder holds an input, an answer and an output.
-            Self::Tool => Bytes::mib(4096),
+            Self::Helper => Bytes::mib(4096),
         }
     }
 }

@@ -1,5 +1,5 @@
 use super::*;
-use crate::reference::{self, SeededRandom};
+use crate::builtin::SeededRandom;
 
 /// Shrinks `input` while `fails`, which also stands for the validator.
 fn shrunk(input: &str, fails: impl Fn(&str) -> bool) -> String {
@@ -75,7 +75,7 @@ fn a_tree_loses_an_edge_with_each_vertex() {
 
 #[test]
 fn rooms_go_with_t_and_rows_and_columns_with_n() {
-    let problem = reference::find("mirror-room").unwrap();
+    let problem = crate::builtin::find("mirror-room").unwrap();
     let input = String::from_utf8(problem.generate(Some("falling"), 12, 1)).unwrap();
     let fails = |text: &str| problem.solve(text.as_bytes()).is_ok() && text.contains("21");
     let best = shrunk(&input, fails);

@@ -11,14 +11,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::Outcome;
+use crate::class::STATE_FOLDER;
+use crate::commands::grade::{Gradebook, NEW_CASES, REPORT_FILE};
 use crate::files::stays_inside;
 use crate::model::{Report, Verdict};
 use crate::problem::{ANSWER_FILE, INPUT_FILE};
 use crate::report::screen::Screen;
 use crate::report::{class, csv, feedback, html, json, sheet};
 use crate::sandbox::interrupt;
-use crate::session::grade::{Gradebook, NEW_CASES, REPORT_FILE};
-use crate::submission::STATE_FOLDER;
 use crate::text::visible;
 use draft::Draft;
 

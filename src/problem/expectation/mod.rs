@@ -1,15 +1,13 @@
 //! The solutions that come with a problem, and the verdict that each must get.
 
-mod folders;
 mod rule;
 
-pub use folders::labelled;
 pub use rule::{Bound, Rule};
 
 use super::Problem;
 use super::scoring::Scoring;
+use crate::build::ProgramSpec;
 use crate::model::{CaseResult, Submission, Verdict};
-use crate::program::ProgramSpec;
 
 #[derive(Clone, Debug)]
 pub struct Solution {

@@ -4,7 +4,7 @@ use globset::GlobMatcher;
 
 use super::{either, got, is_among, uncaught};
 use crate::model::{CaseResult, Submission, Verdict};
-use crate::problem::select::covers;
+use crate::problem::patterns::covers;
 
 #[derive(Clone, Debug, Default)]
 pub struct Rule {

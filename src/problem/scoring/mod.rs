@@ -1,6 +1,6 @@
 //! How the results of cases add up to a verdict and a score.
 //!
-//! The groups of `config.toml` and of both package formats all become one [`Plan`]: a tree of
+//! The groups of `config.toml` and of both package formats all become one [`GroupTree`]: a tree of
 //! groups, to which a case belongs by the name in its settings.
 
 mod plan;
@@ -9,7 +9,7 @@ mod tally;
 #[cfg(test)]
 mod tests;
 
-pub use plan::{Combine, Goal, Group, Plan, VerdictRule, Worth};
+pub use plan::{Combine, Goal, Group, GroupTree, VerdictRule, Worth};
 
 use serde::Serialize;
 
@@ -21,7 +21,7 @@ pub enum Scoring {
     /// Every case weighs the same.
     #[default]
     Even,
-    Groups(Plan),
+    Groups(GroupTree),
 }
 
 impl Scoring {

@@ -6,7 +6,7 @@ use crate::model::Verdict;
 use crate::problem::Case;
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Plan {
+pub struct GroupTree {
     pub goal: Goal,
     /// Whether the root group's verdict is the submission's, which then scores only if accepted.
     /// If not, the first failing case's is.
@@ -103,7 +103,7 @@ impl Group {
     }
 }
 
-impl Plan {
+impl GroupTree {
     pub const ROOT: usize = 0;
 
     pub fn new(goal: Goal, root: Group) -> Self {

@@ -1,12 +1,12 @@
 //! Which cases a run of one case at a time would never reach.
 
-use super::plan::{Member, Members, Plan, VerdictRule};
+use super::plan::{GroupTree, Member, Members, VerdictRule};
 use crate::model::Verdict;
 use crate::problem::Case;
 
 type VerdictOf<'a> = &'a dyn Fn(usize) -> Option<Verdict>;
 
-pub fn is_needless(plan: &Plan, cases: &[Case], index: usize, verdict_of: VerdictOf) -> bool {
+pub fn is_needless(plan: &GroupTree, cases: &[Case], index: usize, verdict_of: VerdictOf) -> bool {
     if index == 0 || !can_skip(plan) {
         return false;
     }
@@ -23,7 +23,7 @@ pub fn is_needless(plan: &Plan, cases: &[Case], index: usize, verdict_of: Verdic
 }
 
 /// For each case, whether it is sure to be skipped, whatever the unknown verdicts turn out to be.
-pub fn unreached(plan: &Plan, cases: &[Case], verdict_of: VerdictOf) -> Vec<bool> {
+pub fn unreached(plan: &GroupTree, cases: &[Case], verdict_of: VerdictOf) -> Vec<bool> {
     let mut walk = Walk {
         plan,
         members: &plan.members(cases),
@@ -31,16 +31,16 @@ pub fn unreached(plan: &Plan, cases: &[Case], verdict_of: VerdictOf) -> Vec<bool
         skipped: vec![false; cases.len()],
         unmet: vec![false; plan.groups().len()],
     };
-    walk.is_rejected(Plan::ROOT, false);
+    walk.is_rejected(GroupTree::ROOT, false);
     walk.skipped
 }
 
-fn can_skip(plan: &Plan) -> bool {
+fn can_skip(plan: &GroupTree) -> bool {
     plan.groups().iter().any(|group| group.stops_early || !group.requires.is_empty())
 }
 
 struct Walk<'a> {
-    plan: &'a Plan,
+    plan: &'a GroupTree,
     members: &'a [Members],
     verdict_of: VerdictOf<'a>,
     skipped: Vec<bool>,

@@ -1,6 +1,6 @@
 //! Adding up a tree of groups.
 
-use super::plan::{Combine, Goal, Group, Member, Members, Plan, Worth};
+use super::plan::{Combine, Goal, Group, GroupTree, Member, Members, Worth};
 use super::{first_failure, skip};
 use crate::model::{CaseResult, GroupResult, Submission, Verdict};
 use crate::problem::Case;
@@ -12,7 +12,7 @@ struct Total {
     most: Option<f64>,
 }
 
-pub fn by_groups(plan: &Plan, cases: &[Case], submission: &mut Submission) {
+pub fn by_groups(plan: &GroupTree, cases: &[Case], submission: &mut Submission) {
     let results = &mut submission.cases;
     let unreached = skip::unreached(plan, cases, &|case| Some(results[case].verdict));
     for (result, _) in results.iter_mut().zip(&unreached).filter(|(_, skipped)| **skipped) {
@@ -22,7 +22,7 @@ pub fn by_groups(plan: &Plan, cases: &[Case], submission: &mut Submission) {
 
     let members = plan.members(cases);
     let mut sum = Sum { plan, members: &members, results, totals: vec![None; members.len()] };
-    let mut root = sum.of_group(Plan::ROOT);
+    let mut root = sum.of_group(GroupTree::ROOT);
     let mut groups = sum.groups_with_cases();
     // The legacy format scores only a submission that it accepts.
     if plan.root_decides && root.verdict.is_failure() {
@@ -62,7 +62,7 @@ fn rounded(points: f64) -> f64 {
 }
 
 struct Sum<'a> {
-    plan: &'a Plan,
+    plan: &'a GroupTree,
     members: &'a [Members],
     results: &'a [CaseResult],
     totals: Vec<Option<Total>>,

@@ -23,12 +23,12 @@ fn tallied(scoring: &Scoring, cases: &[Case], verdicts: &[Verdict]) -> Submissio
 #[test]
 fn a_subtask_stops_at_its_first_failure_and_the_next_one_still_counts() {
     let root = Group { one_is_enough: true, ..Group::new("") };
-    let mut plan = Plan::new(Goal::Most, root);
+    let mut plan = GroupTree::new(Goal::Most, root);
     plan.root_decides = true;
     for (name, accepted) in [("a", 30.0), ("b", 70.0)] {
         let worth = Worth::Fixed { accepted, rejected: 0.0 };
         let group = Group { stops_early: true, combine: Combine::Min, worth, ..Group::new(name) };
-        plan.add(Plan::ROOT, group);
+        plan.add(GroupTree::ROOT, group);
     }
     let (scoring, cases) = (Scoring::Groups(plan), ["a", "a", "b", "b"].map(case_in));
 
@@ -44,12 +44,12 @@ fn a_subtask_stops_at_its_first_failure_and_the_next_one_still_counts() {
 }
 
 /// Groups as (depth, stops early, one is enough, always accepts, requires the one before, cases).
-type GroupTree = Vec<(usize, bool, bool, bool, bool, usize)>;
+type TreeShape = Vec<(usize, bool, bool, bool, bool, usize)>;
 
-fn grow(shape: &GroupTree) -> (Scoring, Vec<Case>) {
-    let mut plan = Plan::new(Goal::Most, Group { stops_early: shape[0].1, ..Group::new("") });
+fn grow(shape: &TreeShape) -> (Scoring, Vec<Case>) {
+    let mut plan = GroupTree::new(Goal::Most, Group { stops_early: shape[0].1, ..Group::new("") });
     plan.root_decides = true;
-    let (mut cases, mut open) = (Vec::new(), vec![Plan::ROOT]);
+    let (mut cases, mut open) = (Vec::new(), vec![GroupTree::ROOT]);
     for (number, &(depth, stops_early, one_is_enough, always, requires, count)) in
         shape.iter().enumerate()
     {

@@ -13,7 +13,7 @@ use anyhow::Result;
 use askama::Template;
 
 use super::checks::{self, Check, Status};
-use crate::model::{Command, Report};
+use crate::model::{CommandName, Report};
 use crate::text::visible;
 use overview::Overview;
 
@@ -44,18 +44,18 @@ impl Page<'_> {
 
 pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
     let (purpose, noun) = match report.command {
-        Command::Test => ("Test report", "submission"),
-        Command::Stress => ("Stress test", "submission"),
-        Command::Verify => ("Check of the problem", "solution"),
-        Command::Grade => ("Class report", "student"),
+        CommandName::Test => ("Test report", "submission"),
+        CommandName::Stress => ("Stress test", "submission"),
+        CommandName::Verify => ("Check of the problem", "solution"),
+        CommandName::Grade => ("Class report", "student"),
     };
-    let has_class = report.command == Command::Grade && !report.submissions.is_empty();
+    let has_class = report.command == CommandName::Grade && !report.submissions.is_empty();
     let page = Page {
         report,
         problem: visible(&report.problem),
         purpose,
         noun,
-        is_single: matches!(report.command, Command::Test | Command::Stress)
+        is_single: matches!(report.command, CommandName::Test | CommandName::Stress)
             && report.submissions.len() == 1,
         notices: checks::of_run(report),
         overview: has_class.then(|| Overview::of(report)),

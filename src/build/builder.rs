@@ -1,0 +1,271 @@
+//! From a [`BuildPlan`] to a [`Program`], by way of the cache.
+
+use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use anyhow::anyhow;
+
+use super::cache::{Cache, cache_folder};
+use super::compile::{Shortcuts, copy_files, write_files};
+use super::plan::{Placement, Staged};
+use super::stamps::Stamps;
+use super::toolchain::{Toolchain, family};
+use super::{BuildError, BuildPlan, Program, ProgramSpec, Role, Source, SourceFile};
+use crate::config::{Config, Language, Template};
+use crate::model::SandboxLevel;
+use crate::sandbox::{Sandbox, View};
+use crate::sync::lock;
+use crate::text::Encoding;
+
+#[rustfmt::skip]
+const ENVIRONMENT: [&str; 5] = [
+    "LANG=C.UTF-8", "ONLINE_JUDGE=true", "CCACHE_DISABLE=1",
+    // Finding leaks needs ptrace, and the usual quarantine alone would fill the memory limit.
+    "ASAN_OPTIONS=detect_leaks=0:quarantine_size_mb=16:handle_abort=1:print_legend=0",
+    "UBSAN_OPTIONS=print_stacktrace=1",
+];
+const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+
+pub struct Builder<'a> {
+    pub(super) config: &'a Config,
+    pub(super) sandbox: &'a Sandbox,
+    pub(super) debug: bool,
+    /// The stated encoding of the sources that are not UTF-8.
+    pub encoding: Option<Encoding>,
+    /// A file that is named as the problem is likely to be its solution.
+    pub problem_name: String,
+    pub(super) secrets: HashSet<PathBuf>,
+    pub(super) readable: Vec<PathBuf>,
+    pub(super) cache: Cache,
+    pub(super) stamps: Stamps,
+    pub(super) should_precompile: AtomicBool,
+    tools: Mutex<HashMap<String, Option<Toolchain>>>,
+    /// The build commands that have been seen to build an empty program.
+    proven: Mutex<HashSet<Vec<String>>>,
+}
+
+impl<'a> Builder<'a> {
+    /// With `debug`, candidates are built by their language's `debug_build`.
+    pub fn new(config: &'a Config, sandbox: &'a Sandbox, debug: bool) -> Self {
+        let readable = config.sandbox.readable.iter().map(|path| config.base.join(path));
+        Self {
+            config,
+            sandbox,
+            debug,
+            encoding: None,
+            problem_name: String::new(),
+            secrets: sandbox.secrets().cloned().collect(),
+            readable: readable.filter_map(|path| std::path::absolute(path).ok()).collect(),
+            cache: Cache::default(),
+            stamps: Stamps::new(sandbox.secrets().cloned().chain(cache_folder())),
+            should_precompile: AtomicBool::new(false),
+            tools: Mutex::default(),
+            proven: Mutex::default(),
+        }
+    }
+
+    /// Says that enough builds are coming to repay precompiling a header.
+    pub fn expect_many(&self) {
+        self.should_precompile.store(true, Ordering::Relaxed);
+    }
+
+    /// From now on, neither this run nor a later one uses a build that was made before.
+    pub fn distrust_earlier_builds(&self) {
+        self.cache.start_afresh();
+    }
+
+    /// One of the problem's own programs. `what` is as in "the checker".
+    pub fn build_tool(&self, spec: &ProgramSpec, what: &str) -> anyhow::Result<Program> {
+        let built = self.plan(spec, Role::Helper).and_then(|plan| self.build(&plan));
+        built.map_err(|error| error.for_tool(&format!("{what} {}", spec.name)))
+    }
+
+    /// Whether [`Self::build`] has nothing to compile.
+    pub fn is_built(&self, plan: &BuildPlan) -> bool {
+        matches!(plan.kind, Placement::InPlace(_)) || self.cache.find(&plan.fingerprint).is_some()
+    }
+
+    pub fn build(&self, plan: &BuildPlan) -> Result<Program, BuildError> {
+        let (words, tool, files, mut view) = match &plan.kind {
+            Placement::InPlace(program) => {
+                let view = View {
+                    readable: program.files.clone(),
+                    listable: program.listable.clone(),
+                    purpose: plan.purpose,
+                };
+                let words = program.words.iter().map(OsString::from).collect();
+                (words, &program.tool, program.files.clone(), view)
+            }
+            Placement::Staged(staged) => {
+                let (recipe, folder) = (&staged.recipe, self.built_folder(plan, staged)?);
+                if recipe.run.uses("{class}") && recipe.class.is_empty() {
+                    return Err(BuildError::rejected("no class has a `main` method"));
+                }
+                let words = recipe.expand(&recipe.run, recipe.run_tool.as_ref(), &folder);
+                let files = recipe.sources.iter().map(|file| folder.join(file)).collect();
+                (
+                    words,
+                    &recipe.run_tool,
+                    files,
+                    View { readable: vec![folder], listable: Vec::new(), purpose: plan.purpose },
+                )
+            }
+        };
+        let folder =
+            view.readable.first().filter(|_| matches!(plan.kind, Placement::Staged(_))).cloned();
+        view.readable.extend(self.readable_with(tool.as_ref()));
+        let mut env = self.environment(plan.language(), tool.as_ref());
+        env.extend(plan.is_debug().then(|| "RUST_BACKTRACE=1".into()));
+        Ok(Program {
+            name: plan.name.clone(),
+            language: plan.language().cloned(),
+            could_debug: !plan.is_debug()
+                && plan.language().is_some_and(|one| !one.debug_build.0.is_empty()),
+            view: Arc::new(view),
+            data: plan.staged().map(|staged| staged.data.clone()).unwrap_or_default(),
+            sources: plan.staged().map(|staged| staged.files.clone()).unwrap_or_default(),
+            words,
+            env,
+            files,
+            folder,
+            redirect: OnceLock::new(),
+        })
+    }
+
+    fn built_folder(&self, plan: &BuildPlan, staged: &Staged) -> Result<PathBuf, BuildError> {
+        if let Some(folder) = self.cache.find(&plan.fingerprint) {
+            return Ok(folder);
+        }
+        if staged.recipe.build.0.is_empty() {
+            return Ok(self
+                .cache
+                .store(&plan.fingerprint, |entry| write_files(&staged.files, entry))?);
+        }
+        let key = self.key(plan)?;
+        if let Some(folder) = self.cache.find(&key) {
+            return Ok(folder);
+        }
+        let keep = |scratch: &Path| self.cache.store(&key, |entry| copy_files(scratch, entry));
+        let headers = self.precompiled(staged);
+        let shortcuts = Shortcuts::of(staged, headers.as_deref());
+        let mut built = self.compile(staged, shortcuts, keep);
+        if built.as_ref().is_err_and(|failure| shortcuts.may_explain(failure)) {
+            built = self.compile(staged, Shortcuts::default(), keep);
+        }
+        if let Err(BuildError::Rejected { .. }) = built {
+            self.prove_toolchain(staged)?;
+        }
+        built
+    }
+
+    fn key(&self, plan: &BuildPlan) -> anyhow::Result<String> {
+        // An unconfined build may have included an answer, so no confined run may find it.
+        let suffix = if self.sandbox.level()? == SandboxLevel::Off { "-unconfined" } else { "" };
+        Ok(format!("{}{suffix}", plan.fingerprint))
+    }
+
+    /// Whether the build fails for `reason`, as it did in an earlier run. That run has already ruled
+    /// out the shortcuts and the toolchain, so this takes one compilation and not three.
+    pub fn is_rejected_again(&self, plan: &BuildPlan, reason: &str) -> bool {
+        let is_same = |error: BuildError| matches!(error, BuildError::Rejected { reason: now, .. } if now == reason);
+        if let Placement::Staged(staged) = &plan.kind
+            && !staged.recipe.build.0.is_empty()
+            && !self.is_built(plan)
+        {
+            let keep = |scratch: &Path| {
+                self.cache.store(&self.key(plan)?, |entry| copy_files(scratch, entry))
+            };
+            let headers = self.precompiled(staged);
+            if self
+                .compile(staged, Shortcuts::of(staged, headers.as_deref()), keep)
+                .is_err_and(is_same)
+            {
+                return true;
+            }
+        }
+        self.build(plan).is_err_and(is_same)
+    }
+
+    /// A compiler that rejects everything is our fault, and must not be a student's zero.
+    fn prove_toolchain(&self, failed: &Staged) -> Result<(), BuildError> {
+        let proven = || lock(&self.proven);
+        let Some(language) =
+            failed.language.as_ref().filter(|_| !proven().contains(&failed.recipe.build.0))
+        else {
+            return Ok(());
+        };
+        let Some(file) = empty_program(language) else { return Ok(()) };
+        let mut recipe = failed.recipe.clone();
+        (recipe.sources, recipe.main) = (vec![file.path.clone()], file.path.clone());
+        let empty = Staged {
+            files: vec![file],
+            recipe,
+            language: Some(language.clone()),
+            ..Staged::default()
+        };
+        match self.compile(&empty, Shortcuts::default(), |_| Ok(())) {
+            Ok(()) => drop(proven().insert(empty.recipe.build.0)),
+            Err(BuildError::Rejected { reason, output }) => {
+                let title = language.title.as_deref().unwrap_or_default();
+                let why = output.unwrap_or(reason);
+                return Err(anyhow!("{title} cannot build even an empty program here; see `gradelight doctor`\n{why}").into());
+            }
+            Err(other) => return Err(other),
+        }
+        Ok(())
+    }
+
+    /// The least program in a language, to see whether the language works here.
+    pub fn specimen(&self, key: &str) -> Option<ProgramSpec> {
+        let file = empty_program(self.config.languages.get(key)?)?;
+        Some(ProgramSpec {
+            language: Some(key.to_owned()),
+            ..ProgramSpec::new(key, Source::Files(vec![file]))
+        })
+    }
+
+    pub(super) fn tool(&self, name: &str) -> Option<Toolchain> {
+        let mut tools = lock(&self.tools);
+        tools
+            .entry(name.to_owned())
+            .or_insert_with(|| Toolchain::find(name, self.locator(name)))
+            .clone()
+    }
+
+    pub(super) fn locator(&self, tool: &str) -> Option<&Template> {
+        let mut all = self.config.languages.values().map(|language| &language.locate);
+        all.find(|locate| locate.tool().is_some_and(|own| family(own) == family(tool)))
+    }
+
+    pub(super) fn readable_with(&self, tool: Option<&Toolchain>) -> Vec<PathBuf> {
+        self.readable
+            .iter()
+            .chain(tool.into_iter().flat_map(|tool| &tool.readable))
+            .cloned()
+            .collect()
+    }
+
+    pub(super) fn environment(
+        &self,
+        language: Option<&Language>,
+        tool: Option<&Toolchain>,
+    ) -> Vec<OsString> {
+        let mut path = OsString::from("PATH=");
+        if let Some(folder) = tool.and_then(|tool| tool.executable.parent()) {
+            path.extend([folder.as_os_str(), ":".as_ref()]);
+        }
+        path.push(SYSTEM_PATH);
+        // First, since the first of two settings of a name is the one that counts.
+        let own = language.into_iter().flat_map(|language| &language.env);
+        let own = own.map(|(name, value)| format!("{name}={value}").into());
+        own.chain(ENVIRONMENT.map(OsString::from)).chain([path]).collect()
+    }
+}
+
+fn empty_program(language: &Language) -> Option<SourceFile> {
+    let path = format!("Main.{}", language.extensions.first()?);
+    Some(SourceFile { path, bytes: language.empty_program.clone()?.into_bytes() })
+}

@@ -1,0 +1,240 @@
+//! One build, in the sandbox.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use walkdir::WalkDir;
+
+use super::plan::{BuildCommands, Staged};
+use super::toolchain::Toolchain;
+use super::{BuildError, Builder, SourceFile, cause, machine};
+use crate::config::Template;
+use crate::files::stays_inside;
+use crate::model::{Bytes, Limits};
+use crate::sandbox::{Command, End, HeadAndTail, Limit, Purpose, Stdin, View, Workspace};
+use crate::text;
+
+/// What `{program}` is called. No source has a reason to be.
+const EXECUTABLE: &str = "program.out";
+const MESSAGE_LINES: usize = 60;
+const MESSAGE_WIDTH: usize = 240;
+/// What `{static}` stands for. Loading the C++ library is half the cost of starting a program.
+const STATIC_RUNTIME: [&str; 3] = ["-static-libstdc++", "-static-libgcc", "-s"];
+
+/// Ways to save time. A build that fails because of one is repeated without it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Shortcuts<'a> {
+    /// A folder of precompiled headers for the compiler to search.
+    pub headers: Option<&'a Path>,
+    pub static_runtime: bool,
+}
+
+impl<'a> Shortcuts<'a> {
+    pub fn of(staged: &Staged, headers: Option<&'a Path>) -> Self {
+        Self { headers, static_runtime: staged.recipe.build.uses("{static}") }
+    }
+
+    pub fn may_explain(self, failure: &BuildError) -> bool {
+        let is_from_linker = matches!(failure, BuildError::Rejected { output: Some(output), .. }
+            if output.contains("ld:") || output.contains("ld returned"));
+        self.headers.is_some() || (self.static_runtime && is_from_linker)
+    }
+}
+
+impl BuildCommands {
+    /// The words of `template`, for the files in `folder`; an empty one is the current folder.
+    pub fn expand(
+        &self,
+        template: &Template,
+        tool: Option<&Toolchain>,
+        folder: &Path,
+    ) -> Vec<OsString> {
+        let place = |file: &str| {
+            // A bare name must not read as an option, or as a file of options.
+            let is_plain = file.starts_with(|first: char| first.is_alphanumeric());
+            folder.join(if is_plain { file.to_owned() } else { format!("./{file}") })
+        };
+        let here = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+        let mut words: Vec<OsString> = Vec::new();
+        for word in &template.0 {
+            match word.as_str() {
+                "{sources}" if self.has_c_linkage => {
+                    for file in &self.sources {
+                        let language = if file.ends_with(".c") { "c" } else { "none" };
+                        words.extend(["-x".into(), language.into(), place(file).into()]);
+                    }
+                    words.extend(["-x".into(), "none".into()]);
+                }
+                "{sources}" => words.extend(self.sources.iter().map(|file| place(file).into())),
+                "{main}" => words.push(place(&self.main).into()),
+                "{static}" => {}
+                _ => words.push(
+                    word.replace("{program}", &place(EXECUTABLE).to_string_lossy())
+                        .replace("{folder}", &here.to_string_lossy())
+                        .replace("{class}", &self.class)
+                        .replace("{main}", &place(&self.main).to_string_lossy())
+                        .into(),
+                ),
+            }
+        }
+        if let Some((tool, first)) = tool.zip(words.first_mut()) {
+            *first = tool.executable.clone().into();
+        }
+        words
+    }
+}
+
+impl Builder<'_> {
+    /// Builds in a scratch folder, and hands that folder to `keep`.
+    pub(super) fn compile<T>(
+        &self,
+        staged: &Staged,
+        Shortcuts { headers, static_runtime }: Shortcuts<'_>,
+        keep: impl FnOnce(&Path) -> Result<T>,
+    ) -> Result<T, BuildError> {
+        let recipe = &staged.recipe;
+        let mut readable = self.readable_with(recipe.build_tool.as_ref());
+        readable.extend(headers.map(Path::to_owned));
+        let view = Arc::new(View { readable, listable: Vec::new(), purpose: Purpose::Build });
+        let mut words = recipe.expand(&recipe.build, recipe.build_tool.as_ref(), Path::new(""));
+        words.extend(headers.into_iter().flat_map(|folder| ["-I".into(), folder.into()]));
+        if static_runtime {
+            words.extend(STATIC_RUNTIME.map(OsString::from));
+        }
+        let time = recipe.limits.time.unwrap_or(self.config.build.time.0);
+        // The sandbox stops a run at one and a half times its CPU limit.
+        let limits = Limits {
+            cpu: time * 2 / 3,
+            wall: time,
+            memory: recipe.limits.memory.unwrap_or(self.config.build.memory.0),
+            output: Bytes::mib(64),
+        };
+        let mut env = self.environment(staged.language.as_ref(), recipe.build_tool.as_ref());
+        add_header_folders(&mut env, &recipe.header_folders);
+        let command = Command { words, env, limits, patient: true };
+        let built = self.sandbox.workspace(&view).map_err(Into::into).and_then(|mut workspace| {
+            write_files(&staged.files, &workspace.scratch())?;
+            self.run_compiler(&mut workspace, &command, &staged.files)?;
+            Ok(keep(&workspace.scratch())?)
+        });
+        self.sandbox.release(&view);
+        built
+    }
+
+    fn run_compiler(
+        &self,
+        workspace: &mut Workspace<'_>,
+        command: &Command,
+        files: &[SourceFile],
+    ) -> Result<(), BuildError> {
+        let mut stdout = HeadAndTail::default();
+        let run = workspace.run(
+            command,
+            Stdin::of(b"").context("cannot make an empty input")?,
+            &mut stdout,
+        )?;
+        let tool = Path::new(&command.words[0]).file_name().unwrap_or_default().to_string_lossy();
+        let limits = &command.limits;
+        if run.end == End::Exit(0) {
+            return Ok(());
+        }
+        machine::rule_out_shortage(self.sandbox, Purpose::Build, limits, &run, stdout.start())?;
+        let reason = match run.end {
+            _ if machine::was_build_killed(&run, files) => {
+                return Err(anyhow!("{tool} was killed from outside, perhaps as the machine ran out of memory; try again").into());
+            }
+            End::Stopped(Limit::Wall) if machine::was_build_starved(&run, limits) => {
+                return Err(anyhow!(
+                    "the machine is too busy to give {tool} a CPU; try again later"
+                )
+                .into());
+            }
+            End::Unstarted(errno) => {
+                return Err(anyhow!(
+                    "cannot start {tool}: {}",
+                    io::Error::from_raw_os_error(errno)
+                )
+                .into());
+            }
+            End::Exit(_) => match cause::of_build(&run.stderr, &stdout) {
+                Some(cause) => format!("{cause} ({tool} rejected it)"),
+                None => format!("{tool} rejected it"),
+            },
+            End::Signal(signal) => format!("{tool} died of {signal}"),
+            End::Stopped(Limit::Cpu | Limit::Wall) => {
+                format!("the build ran past its time limit of {} s", limits.wall.as_secs_f64())
+            }
+            End::Stopped(Limit::Memory) => {
+                format!("the build passed its memory limit of {}", limits.memory)
+            }
+            End::Stopped(Limit::Tasks) => "the build passed its limit of processes".to_owned(),
+            End::Stopped(_) => {
+                format!("the build wrote more than its limit of {}", Purpose::Build.scratch())
+            }
+        };
+        let output = text::excerpt(
+            &[run.stderr.start(), stdout.start()].concat(),
+            MESSAGE_LINES,
+            MESSAGE_WIDTH,
+        );
+        Err(BuildError::Rejected { reason, output: (!output.is_empty()).then_some(output) })
+    }
+}
+
+/// As `-I` would, but with no place for it in the language's command.
+fn add_header_folders(env: &mut Vec<OsString>, folders: &[String]) {
+    if folders.is_empty() {
+        return;
+    }
+    let stated = env.iter().find_map(|setting| setting.to_str()?.strip_prefix("CPATH="));
+    let path =
+        Vec::from_iter(stated.into_iter().chain(folders.iter().map(String::as_str))).join(":");
+    env.retain(|setting| !setting.as_encoded_bytes().starts_with(b"CPATH="));
+    env.push(format!("CPATH={path}").into());
+}
+
+/// All may be executed, so that a script or a binary from a zip can.
+fn create(path: &Path) -> io::Result<File> {
+    path.parent().map(fs::create_dir_all).transpose()?;
+    File::options().write(true).create(true).truncate(true).mode(0o755).open(path)
+}
+
+/// Into an empty folder of ours.
+pub fn write_files(files: &[SourceFile], folder: &Path) -> Result<()> {
+    for file in files {
+        ensure!(
+            stays_inside(&file.path),
+            "{} would lie outside its folder",
+            text::visible(&file.path)
+        );
+        let written =
+            create(&folder.join(&file.path)).and_then(|mut copy| copy.write_all(&file.bytes));
+        written.with_context(|| {
+            format!("cannot make a working copy of {}", text::visible(&file.path))
+        })?;
+    }
+    Ok(())
+}
+
+/// Regular files, and links that lead only downwards: the build chose where a link leads.
+pub fn copy_files(from: &Path, to: &Path) -> Result<()> {
+    for entry in WalkDir::new(from).min_depth(1) {
+        let entry = entry?;
+        if entry.file_type().is_file() {
+            let copy: PathBuf = to.join(entry.path().strip_prefix(from)?);
+            io::copy(&mut File::open(entry.path())?, &mut create(&copy)?)?;
+        } else if let Ok(target) = fs::read_link(entry.path())
+            && stays_inside(target.to_string_lossy().trim_start_matches("./"))
+        {
+            let link = to.join(entry.path().strip_prefix(from)?);
+            link.parent().map(fs::create_dir_all).transpose()?;
+            std::os::unix::fs::symlink(target, link)?;
+        }
+    }
+    Ok(())
+}

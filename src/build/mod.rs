@@ -1,0 +1,150 @@
+//! Languages, building and the build cache.
+
+mod builder;
+mod cache;
+pub mod cause;
+mod command;
+mod compile;
+mod fingerprint;
+mod machine;
+mod plan;
+mod precompiled;
+mod redirect;
+mod stage;
+mod stamps;
+mod toolchain;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+pub use builder::Builder;
+pub use cache::cache_folder;
+pub use compile::write_files;
+pub use machine::rule_out_shortage;
+pub use plan::{BuildPlan, Role};
+pub use toolchain::on_path;
+
+use crate::config::Language;
+use crate::model::{Bytes, Limits};
+use crate::sandbox::{Command, View};
+use crate::source::Unusable;
+pub use crate::source::{ProgramSpec, Source, SourceFile};
+
+/// A program that is ready to run.
+#[derive(Debug)]
+pub struct Program {
+    pub name: String,
+    /// `None` for an executable or a command.
+    pub language: Option<Language>,
+    /// Whether `--debug` would build it differently.
+    pub could_debug: bool,
+    pub view: Arc<View>,
+    /// What its working folder starts with.
+    pub data: Vec<SourceFile>,
+    /// Its files as they were built, for a validator that judges those too.
+    pub sources: Vec<SourceFile>,
+    /// The placeholders for memory are still in them.
+    words: Vec<OsString>,
+    env: Vec<OsString>,
+    /// Its own files, which may explain a failure.
+    files: Vec<PathBuf>,
+    /// Where it was built to, if it was.
+    folder: Option<PathBuf>,
+    redirect: OnceLock<Vec<String>>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum BuildError {
+    /// The program's own fault: `CE`.
+    #[error("{reason}")]
+    Rejected { reason: String, output: Option<String> },
+    /// Also `CE`: there is no file in a language that we know.
+    #[error("{0}")]
+    NothingToRun(String),
+    /// Also `CE`: more than one file could be the program.
+    #[error("{0}")]
+    Undecided(String),
+    #[error("{0}")]
+    NotInstalled(String),
+    /// Our fault, or an interrupt.
+    #[error(transparent)]
+    Harness(#[from] anyhow::Error),
+}
+
+impl From<Unusable> for BuildError {
+    fn from(error: Unusable) -> Self {
+        match error {
+            Unusable::Refused(reason) => Self::NothingToRun(reason),
+            Unusable::Unread(reason) => Self::Harness(anyhow::anyhow!(reason)),
+        }
+    }
+}
+
+impl BuildError {
+    fn rejected(reason: impl Into<String>) -> Self {
+        Self::Rejected { reason: reason.into(), output: None }
+    }
+
+    /// For a program that the command cannot do without. `what` is as in "the checker".
+    pub fn for_tool(self, what: &str) -> anyhow::Error {
+        match self {
+            Self::Rejected { reason, output: Some(output) } => {
+                anyhow::anyhow!("{what} does not build: {reason}\n{output}")
+            }
+            Self::Harness(error) => error.context(format!("cannot build {what}")),
+            other => anyhow::anyhow!("{what} does not build: {other}"),
+        }
+    }
+}
+
+impl Program {
+    pub fn command<A: Into<OsString>>(
+        &self,
+        args: impl IntoIterator<Item = A>,
+        limits: Limits,
+    ) -> Command {
+        let words = self.words.iter().map(|word| fill_memory(word, limits.memory));
+        let words = words.chain(args.into_iter().map(Into::into)).collect();
+        Command { words, env: self.env.clone(), limits, patient: false }
+    }
+
+    /// A trace with its files named as their author knows them, not by their place in the cache.
+    pub fn with_own_names(&self, trace: String) -> String {
+        let Some(folder) = &self.folder else { return trace };
+        trace.replace(&format!("{}/", folder.display()), "")
+    }
+
+    /// Whether one of the program's own files holds one of `words`.
+    pub fn mentions(&self, words: &[&str]) -> bool {
+        let read = |file: &PathBuf| crate::files::read_at_most(file, Bytes::mib(1)).ok();
+        self.files.iter().filter_map(read).any(|bytes| {
+            words.iter().any(|word| memchr::memmem::find(&bytes, word.as_bytes()).is_some())
+        })
+    }
+
+    /// A file that the program opens, as by a leftover `freopen`, and that neither it nor the
+    /// case has brought along.
+    pub fn redirect(&self, of_case: &[SourceFile]) -> Option<&str> {
+        let find = || self.files.iter().flat_map(|file| redirect::find(file)).collect();
+        let provided = || {
+            let of_case = of_case.iter().chain(&self.data).map(|file| Path::new(&file.path));
+            of_case.chain(self.files.iter().map(PathBuf::as_path))
+        };
+        let mut opened = self.redirect.get_or_init(find).iter().map(String::as_str);
+        opened.find(|name| !provided().any(|path| path.ends_with(name.trim_start_matches("./"))))
+    }
+}
+
+fn fill_memory(word: &OsString, memory: Bytes) -> OsString {
+    /// What a virtual machine needs beside its heap.
+    const RUNTIME_MIB: u64 = 56;
+    /// The most that Java accepts.
+    const MAX_STACK: Bytes = Bytes::mib(1024);
+    let Some(text) = word.to_str().filter(|text| text.contains('{')) else { return word.clone() };
+    let mib = memory.0 >> 20;
+    text.replace("{memory_mb}", &mib.to_string())
+        .replace("{heap_mb}", &mib.saturating_sub(RUNTIME_MIB).max(mib / 2).max(8).to_string())
+        .replace("{stack_kb}", &memory.clamp(Bytes::mib(1), MAX_STACK).as_kib().to_string())
+        .into()
+}

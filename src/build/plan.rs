@@ -1,0 +1,118 @@
+//! What a program is and how it will be built, known before it is built.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::SourceFile;
+use super::toolchain::Toolchain;
+use crate::config::{Language, LimitSettings, Template};
+use crate::digest::Digest;
+use crate::model::Reading;
+use crate::sandbox::Purpose;
+
+#[derive(Clone, Copy)]
+pub enum Role<'a> {
+    /// With the problem's files to lay over it, by language or under `default`.
+    Candidate(&'a BTreeMap<String, Vec<SourceFile>>),
+    /// One of the problem's own programs. It may bring `build` and `run` scripts.
+    Helper,
+}
+
+pub struct BuildPlan {
+    pub name: String,
+    /// Of its own files or words alone, so the same on every machine.
+    pub content: String,
+    /// Changes with anything that could change how it runs: files, flags or toolchain.
+    pub fingerprint: String,
+    pub(super) purpose: Purpose,
+    pub(super) kind: Placement,
+}
+
+pub(super) enum Placement {
+    InPlace(InPlace),
+    Staged(Box<Staged>),
+}
+
+/// Runs from where the user keeps it.
+#[derive(Debug, Default)]
+pub(super) struct InPlace {
+    pub words: Vec<PathBuf>,
+    pub tool: Option<Toolchain>,
+    /// The user's own files among what it reads.
+    pub files: Vec<PathBuf>,
+    pub listable: Vec<PathBuf>,
+}
+
+/// Is copied, built if need be, and runs from the cache.
+#[derive(Default)]
+pub(super) struct Staged {
+    pub files: Vec<SourceFile>,
+    /// What the working folder of each run starts with.
+    pub data: Vec<SourceFile>,
+    pub reading: Reading,
+    pub recipe: BuildCommands,
+    pub language: Option<Language>,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub(super) struct BuildCommands {
+    pub sources: Vec<String>,
+    pub main: String,
+    pub class: String,
+    pub header_folders: Vec<String>,
+    /// Whether the `.c` sources among C++ ones must be compiled as C.
+    pub has_c_linkage: bool,
+    pub build: Template,
+    pub run: Template,
+    pub build_tool: Option<Toolchain>,
+    pub run_tool: Option<Toolchain>,
+    pub debug: bool,
+    /// The time and memory that the problem allows the build, in place of `[build]`.
+    pub limits: LimitSettings,
+}
+
+impl BuildPlan {
+    /// Holds the build to a problem's limits. A build made under other limits is not reused.
+    pub fn limit_build(&mut self, limits: LimitSettings) {
+        if let Placement::Staged(staged) = &mut self.kind {
+            staged.recipe.limits = limits;
+            self.fingerprint = Digest::default().part(&self.fingerprint).settings(&limits).finish();
+        }
+    }
+
+    pub fn language(&self) -> Option<&Language> {
+        match &self.kind {
+            Placement::InPlace(_) => None,
+            Placement::Staged(staged) => staged.language.as_ref(),
+        }
+    }
+
+    pub fn reading(&self) -> Reading {
+        self.staged().map(|staged| staged.reading.clone()).unwrap_or_default()
+    }
+
+    pub(super) fn staged(&self) -> Option<&Staged> {
+        if let Placement::Staged(staged) = &self.kind { Some(staged) } else { None }
+    }
+
+    pub fn language_title(&self) -> Option<String> {
+        self.language()?.title.clone()
+    }
+
+    /// The compiler, or the interpreter.
+    pub fn tool(&self) -> Option<&Path> {
+        let tool = match &self.kind {
+            Placement::InPlace(program) => program.tool.as_ref(),
+            Placement::Staged(staged) => {
+                staged.recipe.build_tool.as_ref().or(staged.recipe.run_tool.as_ref())
+            }
+        };
+        tool.map(|tool| tool.executable.as_path())
+    }
+
+    pub fn is_debug(&self) -> bool {
+        matches!(&self.kind, Placement::Staged(staged) if staged.recipe.debug)
+    }
+}

@@ -1,0 +1,78 @@
+//! A precompiled `bits/stdc++.h`, which takes most of the time out of building a class.
+
+use std::path::PathBuf;
+use std::sync::atomic::Ordering;
+
+use super::compile::{Shortcuts, copy_files};
+use super::plan::{BuildCommands, Staged};
+use super::{Builder, SourceFile};
+use crate::config::Template;
+use crate::digest::Digest;
+
+impl Builder<'_> {
+    /// A folder for the compiler to search first, if that cannot change what the sources mean.
+    ///
+    /// One worker makes it, when a class is large enough to repay that. The others do not wait.
+    pub(super) fn precompiled(&self, staged: &Staged) -> Option<PathBuf> {
+        let language = staged.language.as_ref()?;
+        let header = language.precompile.as_deref()?;
+        let mut sources =
+            staged.files.iter().filter(|file| staged.recipe.sources.contains(&file.path));
+        if staged.recipe.debug || !sources.all(|file| begins_by_including(&file.bytes, header)) {
+            return None;
+        }
+        let (build, build_tool) = (&staged.recipe.build, &staged.recipe.build_tool);
+        let outside = self.outside_files(build.0.iter().chain(language.env.values()));
+        let key = Digest::default()
+            .settings(&(header, build, build_tool, &language.env, outside))
+            .finish();
+        if let Some(folder) = self.cache.find(&key) {
+            return Some(folder);
+        }
+        if !self.should_precompile.swap(false, Ordering::Relaxed) {
+            return None;
+        }
+        let words = build.0.iter().flat_map(|word| match word.as_str() {
+            "{sources}" => ["-x", "c++-header", "whole.h"].map(str::to_owned).to_vec(),
+            "{program}" => vec![format!("{header}.gch")],
+            _ => vec![word.clone()],
+        });
+        let file = |path: &str, directive: &str| SourceFile {
+            path: path.to_owned(),
+            bytes: format!("#{directive} <{header}>\n").into_bytes(),
+        };
+        let job = Staged {
+            // Beside the compiled header, the way to the real one, for a second `#include`.
+            files: vec![file("whole.h", "include"), file(header, "include_next")],
+            recipe: BuildCommands {
+                build: Template(words.collect()),
+                build_tool: build_tool.clone(),
+                ..BuildCommands::default()
+            },
+            language: staged.language.clone(),
+            ..Staged::default()
+        };
+        self.compile(&job, Shortcuts::default(), |scratch| {
+            self.cache.store(&key, |entry| copy_files(scratch, entry))
+        })
+        .ok()
+    }
+}
+
+/// With nothing before it but comments: a macro or a pragma could change the header's meaning.
+fn begins_by_including(source: &[u8], header: &str) -> bool {
+    let mut rest = str::from_utf8(source).unwrap_or_default().trim_start();
+    while let Some(end) =
+        [("//", "\n"), ("/*", "*/")].iter().find(|(start, _)| rest.starts_with(start))
+    {
+        let Some((comment, after)) = rest[2..].split_once(end.1) else { return false };
+        // A backslash joins lines, which moves the comment's end.
+        if comment.lines().any(|line| line.trim_end().ends_with('\\')) {
+            return false;
+        }
+        rest = after.trim_start();
+    }
+    let included =
+        rest.strip_prefix('#').and_then(|rest| rest.trim_start().strip_prefix("include"));
+    included.is_some_and(|rest| rest.trim_start().starts_with(&format!("<{header}>")))
+}

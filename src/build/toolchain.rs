@@ -1,0 +1,117 @@
+//! Finding a compiler or an interpreter, and what must be readable for it to work.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde::{Serialize, Serializer};
+
+use crate::config::Template;
+use crate::sandbox::{FileStamp, is_system_path};
+
+#[derive(Clone, Debug)]
+pub struct Toolchain {
+    /// With its links intact: many programs go by the name that they were called by.
+    pub executable: PathBuf,
+    pub readable: Vec<PathBuf>,
+    stamp: FileStamp,
+}
+
+/// For fingerprints. An `OsStr`, unlike a `Path`, need not be UTF-8.
+impl Serialize for Toolchain {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.executable.as_os_str(), self.stamp).serialize(serializer)
+    }
+}
+
+impl Toolchain {
+    /// `locate` is run, outside the sandbox, only if what `PATH` offers may be a shim.
+    pub fn find(name: &str, locate: Option<&Template>) -> Option<Self> {
+        let found = if name.contains('/') {
+            std::path::absolute(name).ok().filter(|path| is_executable(path))?
+        } else {
+            on_path(name)?
+        };
+        match locate.filter(|locate| !locate.0.is_empty() && may_be_shim(&found)) {
+            Some(locate) => Self::at(ask_shim(&found, locate)?),
+            None => Self::at(found),
+        }
+    }
+
+    pub fn at(executable: PathBuf) -> Option<Self> {
+        let real = executable.canonicalize().ok()?;
+        let stamp = FileStamp::of(&fs::metadata(&real).ok()?);
+        let mut readable = vec![executable.clone()];
+        readable.extend([&executable, &real].into_iter().flat_map(|path| installation(path)));
+        Some(Self { executable, readable, stamp })
+    }
+
+    /// The tool of this name that was installed with this one, as `java` is with `javac`.
+    pub fn sibling(&self, name: &str) -> Option<Self> {
+        let sibling = self.executable.canonicalize().ok()?.with_file_name(name);
+        is_executable(&sibling).then(|| Self::at(sibling))?
+    }
+}
+
+pub fn on_path(name: &str) -> Option<PathBuf> {
+    let path = std::env::var_os("PATH")?;
+    let folders = std::env::split_paths(&path).filter(|folder| folder.is_absolute());
+    folders.map(|folder| folder.join(name)).find(|path| is_executable(path))
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+}
+
+/// `python` for `/usr/bin/python3.11`.
+pub fn family(tool: &str) -> &str {
+    let name = tool.rsplit('/').next().unwrap_or(tool);
+    name.trim_end_matches(|character: char| character.is_ascii_digit() || ".-".contains(character))
+}
+
+pub fn first_bytes(path: &Path) -> Vec<u8> {
+    let mut start = Vec::with_capacity(256);
+    let _ = File::open(path).and_then(|file| file.take(256).read_to_end(&mut start));
+    start
+}
+
+fn may_be_shim(found: &Path) -> bool {
+    let Ok(real) = found.canonicalize() else { return false };
+    let keeps_its_name = family(&real.to_string_lossy()) == family(&found.to_string_lossy());
+    !is_system_path(&real) || !keeps_its_name || first_bytes(&real).starts_with(b"#!")
+}
+
+fn ask_shim(shim: &Path, locate: &Template) -> Option<PathBuf> {
+    // From the root, since a file in the current folder, which may be a student's, can make a
+    // version manager run a program of that student's choice.
+    let mut command = Command::new(shim);
+    command.args(&locate.0[1..]).current_dir("/").stdin(Stdio::null()).stderr(Stdio::null());
+    let output = command.output().ok().filter(|output| output.status.success())?;
+    let answer = PathBuf::from(String::from_utf8(output.stdout).ok()?.trim());
+    let real = if answer.is_dir() { answer.join("bin").join(shim.file_name()?) } else { answer };
+    (real.is_absolute() && is_executable(&real)).then_some(real)
+}
+
+/// What belongs with `PREFIX/bin/tool`: the whole prefix, unless other things live there too.
+fn installation(executable: &Path) -> Vec<PathBuf> {
+    let bin = executable.parent().filter(|folder| folder.ends_with("bin"));
+    let is_system = |bin: &&Path| bin.canonicalize().is_ok_and(|real| is_system_path(&real));
+    let Some(prefix) = bin.filter(|bin| !is_system(bin)).and_then(Path::parent) else {
+        return Vec::new();
+    };
+    if !prefix.join("lib").is_dir() {
+        return Vec::new();
+    }
+    let holds = |path: Option<PathBuf>| path.is_some_and(|path| path.starts_with(prefix));
+    let is_shared = prefix.ends_with(".local")
+        || prefix.components().count() <= 2
+        || holds(std::env::home_dir())
+        || holds(std::env::current_dir().ok());
+    if is_shared {
+        ["bin", "lib", "lib64", "libexec", "include"].map(|part| prefix.join(part)).to_vec()
+    } else {
+        vec![prefix.to_owned()]
+    }
+}

@@ -1,0 +1,150 @@
+//! Results kept from run to run: a file a student, written as soon as they are finished.
+//!
+//! A file that is missing or damaged only means that the work is done again.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::fingerprints::Fingerprints;
+use crate::build::BuildError;
+use crate::class::Student;
+use crate::digest::Digest;
+use crate::files::{read_at_most, write_whole};
+use crate::model::{Bytes, CaseResult, Counterexample, Search, Submission, Verdict};
+use crate::problem::Case;
+
+const LARGEST_FILE: Bytes = Bytes::mib(256);
+
+/// What one submission's results depend on, beside the cases.
+pub struct Keys {
+    pub program: String,
+    pub limits: String,
+}
+
+/// What is known of one student's program.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Record {
+    program: String,
+    /// Why it did not build, and what the compiler said.
+    rejection: Option<(String, Option<String>)>,
+    /// By the case's name, so that a run on some of the cases forgets none of the others.
+    cases: BTreeMap<String, Kept<CaseResult>>,
+    pub search: Option<Kept<(Search, Option<Counterexample>)>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Kept<T> {
+    pub fingerprint: String,
+    pub value: T,
+}
+
+impl Record {
+    pub fn empty(keys: &Keys) -> Self {
+        Self { program: keys.program.clone(), ..Self::default() }
+    }
+
+    pub fn rejection(&self) -> Option<BuildError> {
+        self.rejection.clone().map(|(reason, output)| BuildError::Rejected { reason, output })
+    }
+
+    /// For each case, its result if that still holds.
+    pub fn results(
+        &self,
+        cases: &[Case],
+        all: &Fingerprints,
+        keys: &Keys,
+    ) -> Vec<Option<CaseResult>> {
+        let result = |(index, case): (usize, &Case)| {
+            let kept = self.cases.get(&case.name)?;
+            (kept.fingerprint == all.of_result(index, keys)).then(|| kept.value.clone())
+        };
+        cases.iter().enumerate().map(result).collect()
+    }
+
+    /// Whether any of it was new. `JE` is never kept, so that the next run tries again.
+    pub fn learn(&mut self, submission: &Submission, all: &Fingerprints, keys: &Keys) -> bool {
+        if submission.verdict == Verdict::CompileError {
+            let reason = submission.message.clone().unwrap_or_default();
+            return self.rejection.replace((reason, submission.compiler_message.clone())).is_none();
+        }
+        let mut is_new = false;
+        for (index, result) in submission.cases.iter().enumerate() {
+            let fingerprint = all.of_result(index, keys);
+            let is_known =
+                self.cases.get(&result.name).is_some_and(|kept| kept.fingerprint == fingerprint);
+            if !is_known && !matches!(result.verdict, Verdict::JudgeError | Verdict::Skipped) {
+                self.cases.insert(result.name.clone(), Kept { fingerprint, value: result.clone() });
+                is_new = true;
+            }
+        }
+        is_new
+    }
+}
+
+pub struct Store {
+    students: PathBuf,
+    unshown: PathBuf,
+}
+
+impl Store {
+    pub fn new(state: &Path) -> Self {
+        Self { students: state.join("students"), unshown: state.join("unshown.json") }
+    }
+
+    fn path(&self, student: &Student) -> PathBuf {
+        self.students.join(identity(student) + ".json")
+    }
+
+    /// An empty record, unless there is one of this very program.
+    pub fn read(&self, student: &Student, keys: &Keys) -> Record {
+        let record = read::<Record>(&self.path(student)).filter(|one| one.program == keys.program);
+        record.unwrap_or_else(|| Record::empty(keys))
+    }
+
+    pub fn write(&self, student: &Student, record: &Record) -> Result<()> {
+        write_whole(&self.path(student), |out| Ok(serde_json::to_writer(out, record)?))
+    }
+
+    /// The fingerprints of the cases whose input is too large for a report.
+    pub fn read_unshown(&self) -> HashSet<String> {
+        read(&self.unshown).unwrap_or_default()
+    }
+
+    pub fn write_unshown(&self, fingerprints: &[&str]) -> Result<()> {
+        write_whole(&self.unshown, |out| Ok(serde_json::to_writer(out, fingerprints)?))
+    }
+
+    /// All at once, so that a run that goes on after an interrupt finds none of them either.
+    pub fn forget_all(&self) -> Result<()> {
+        if !self.students.exists() {
+            return Ok(());
+        }
+        fs::remove_dir_all(&self.students)
+            .with_context(|| format!("cannot remove {}", self.students.display()))
+    }
+
+    /// Also clears away the drafts of a run that was killed.
+    pub fn forget_all_but(&self, students: &[Student]) {
+        let wanted: HashSet<PathBuf> = students.iter().map(|student| self.path(student)).collect();
+        let found = fs::read_dir(&self.students).into_iter().flatten().flatten();
+        for stale in found.map(|entry| entry.path()).filter(|path| !wanted.contains(path)) {
+            let _ = fs::remove_file(stale);
+        }
+    }
+}
+
+fn read<T: DeserializeOwned>(path: &Path) -> Option<T> {
+    serde_json::from_slice(&read_at_most(path, LARGEST_FILE).ok()?).ok()
+}
+
+/// The same for a student in every download, whoever else is in it.
+pub fn identity(student: &Student) -> String {
+    let platform_id = student.id.as_ref().filter(|_| student.is_from_platform);
+    let which = platform_id.or(student.path.as_ref()).or(student.id.as_ref());
+    Digest::default().part(&student.name).part(which.map_or("", String::as_str)).finish()
+}

@@ -1,0 +1,126 @@
+//! Which input each round of a search tries. That depends on the seed and the round's number
+//! alone, so neither the clock nor the number of workers changes what is found.
+
+use anyhow::Result;
+
+use super::SearchSettings;
+use crate::builtin::{SeededRandom, Shape};
+use crate::problem::{Problem, Recipe};
+
+/// The largest size that a generator of the user's is asked for, unless they name one.
+const DEFAULT_LARGEST: u32 = 100;
+
+/// How far above the least size a small round is. Most mistakes show within a few rows.
+const SMALL: [u32; 16] = [0, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5, 7];
+const LARGEST_SMALL: u32 = SMALL[SMALL.len() - 1];
+
+/// The climb to the full size comes early, since a slow language has few rounds in ten seconds.
+const CLIMB_STARTS: u64 = 16;
+const ROUNDS_A_RUNG: u64 = 2;
+/// The rungs over which sizes grow by a constant factor.
+const STEEP_RUNGS: u32 = 12;
+/// Up to here a brute force may double its time with each size, so the climb misses none.
+const GENTLE_UNTIL: u32 = 28;
+
+/// After the climb, one round in so many is of a middling size, and one of the full size.
+const MIDDLING_EVERY: u64 = 16;
+const FULL_EVERY: u64 = 256;
+
+pub struct Rounds {
+    seed: u64,
+    pub least: u32,
+    pub most: u32,
+    shape: Option<String>,
+    /// The size of each rung of the climb, and the shape if that is not left to the seed.
+    climb: Vec<(u32, Option<&'static str>)>,
+}
+
+impl Rounds {
+    pub fn new(problem: &Problem, goal: &SearchSettings) -> Result<Self> {
+        let builtin = problem.builtin.map(|builtin| builtin.about());
+        let sizes = builtin.map_or(1..=DEFAULT_LARGEST, |about| about.sizes.clone());
+        let most = goal.largest_size.unwrap_or(*sizes.end());
+        let least = most.min(*sizes.start());
+        let climb = match builtin.filter(|_| problem.generator.is_none()) {
+            Some(about) => {
+                about.check(goal.shape.as_deref(), most)?;
+                about.shapes.iter().map(|&Shape { name, .. }| (most, Some(name))).collect()
+            }
+            None => {
+                let gentle = if goal.largest_size.is_none() { GENTLE_UNTIL } else { 0 };
+                let rungs = ladder(least + LARGEST_SMALL, gentle, most);
+                rungs.into_iter().map(|size| (size, None)).collect()
+            }
+        };
+        Ok(Self { seed: goal.seed, least, most, shape: goal.shape.clone(), climb })
+    }
+
+    /// The largest size of a small round.
+    pub fn small(&self) -> u32 {
+        self.least + LARGEST_SMALL
+    }
+
+    pub fn recipe(&self, round: u64) -> Recipe {
+        let mut rng = SeededRandom::new(self.seed, u64::MAX - round);
+        let since = round.checked_sub(CLIMB_STARTS).filter(|since| since % ROUNDS_A_RUNG == 0);
+        let rung = since.map(|since| self.climb.get((since / ROUNDS_A_RUNG) as usize));
+        let (size, shape) = match rung {
+            Some(Some(&rung)) => rung,
+            Some(None) if round.is_multiple_of(FULL_EVERY) => (self.most, None),
+            Some(None) if round.is_multiple_of(MIDDLING_EVERY) => (self.middling(&mut rng), None),
+            _ => (self.least + u64::from(rng.pick(&SMALL)).min(round / 2) as u32, None),
+        };
+        Recipe {
+            shape: self.shape.clone().or(shape.map(str::to_owned)),
+            size: size.min(self.most),
+            seed: self.seed.wrapping_add(round),
+        }
+    }
+
+    /// An input for a fresh search while shrinking. Its seed is small, for a generator's `atoi`.
+    pub fn fresh(&self, size: u32, rng: &mut SeededRandom) -> Recipe {
+        Recipe { shape: self.shape.clone(), size, seed: u64::from(rng.word() >> 1) }
+    }
+
+    /// Each doubling of the size is as likely as the next.
+    fn middling(&self, rng: &mut SeededRandom) -> u32 {
+        let doublings = (self.most / self.small()).max(1).ilog2() as usize;
+        let top = (self.most >> rng.within(0..=doublings)) as usize;
+        (rng.within(top / 2..=top) as u32).max(self.least)
+    }
+}
+
+/// Sizes above `from`: every one up to `gentle`, and then ever faster to `most`.
+fn ladder(from: u32, gentle: u32, most: u32) -> Vec<u32> {
+    let mut sizes: Vec<u32> = (from + 1..=gentle.min(most)).collect();
+    let base = f64::from(from.max(gentle));
+    let factor = (f64::from(most) / base).max(1.0).powf(1.0 / f64::from(STEEP_RUNGS));
+    sizes.extend((1..STEEP_RUNGS).map(|rung| (base * factor.powf(rung.into())).round() as u32));
+    sizes.push(most);
+    sizes.dedup();
+    sizes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounds_start_small_stay_mostly_small_and_soon_reach_the_full_size() {
+        for (name, largest_size, full) in
+            [("mirror-room", None, 1000), ("", None, 100), ("", Some(3), 3), ("", Some(!0), !0)]
+        {
+            let problem = Problem { builtin: crate::builtin::find(name), ..Problem::default() };
+            let rounds = Rounds::new(
+                &problem,
+                &SearchSettings { largest_size, ..SearchSettings::runs(7, 0) },
+            )
+            .unwrap();
+            let sizes: Vec<u32> = (0..2000).map(|round| rounds.recipe(round).size).collect();
+            assert_eq!(sizes[0], 1);
+            assert!(sizes.iter().all(|size| (1..=full).contains(size)));
+            assert!(sizes.iter().filter(|&&size| size <= rounds.small()).count() > 1800);
+            assert!(sizes[..90].contains(&full) && sizes[1000..].contains(&full), "{full}");
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! Notices cases that are saved in an encoding which nobody stated.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use crate::problem::{Input, Problem, Text};
+use crate::text::{Encoding, some_of};
+
+/// How much of each file is looked at.
+const START: usize = 1 << 20;
+
+/// Programs read and print UTF-8, so on such a case a right program fails.
+pub fn warning(problem: &Problem) -> Option<String> {
+    if problem.encoding.is_some() {
+        return None;
+    }
+    let (mut files, mut sample, mut buffer) = (Vec::new(), Vec::new(), vec![0; START]);
+    for case in &problem.cases {
+        let input = if let Input::Text(text) = &case.input { Some(text) } else { None };
+        for text in case.answer.iter().chain(input) {
+            if let Text::File(path) = text
+                && let Some(start) = foreign_start(path, &mut buffer)
+            {
+                files.push(path.display().to_string());
+                sample.extend(start.iter().take(START - sample.len()));
+            }
+        }
+    }
+    if files.is_empty() {
+        return None;
+    }
+    let files = some_of(&files, 3);
+    let likely =
+        if sample.contains(&0) { "utf-16le".into() } else { Encoding::guess(&sample).to_string() };
+    Some(format!(
+        "not UTF-8, which programs read and print, so a right one may fail: {files}. \
+         State the encoding, perhaps with --encoding {likely} or encoding = \"{likely}\"; \
+         \"utf-8\" leaves binary cases as they are"
+    ))
+}
+
+/// The file's first bytes, if they are not UTF-8. One that cannot be read is reported when it runs.
+fn foreign_start<'a>(path: &Path, buffer: &'a mut [u8]) -> Option<&'a [u8]> {
+    // One read, since there may be a hundred thousand files.
+    let length = File::open(path).and_then(|mut file| file.read(buffer)).ok()?;
+    let start = &buffer[..length];
+    let is_invalid =
+        str::from_utf8(start).is_err_and(|at| length < START || at.error_len().is_some());
+    let is_marked = encoding_rs::Encoding::for_bom(start).is_some();
+    (!is_marked && (is_invalid || memchr::memchr(0, start).is_some())).then_some(start)
+}

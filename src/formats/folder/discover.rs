@@ -1,0 +1,198 @@
+//! Finding the cases under a folder.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use walkdir::WalkDir;
+
+use super::guess::{self, LooseFile};
+use super::naming::{self, CasePart, Naming};
+use crate::model::Bytes;
+use crate::problem::{Case, Input, Recipe, Text};
+use crate::{config, files, text};
+
+const MAX_FILES: usize = 4_000_000;
+const MAX_DEPTH: usize = 64;
+const MAX_RECIPE: Bytes = Bytes::kib(64);
+
+/// The files that give a case its command, its standard error and its exit code.
+const UNSUPPORTED_EXTENSIONS: [&str; 3] = ["run", "err", "rc"];
+
+struct Found {
+    path: PathBuf,
+    part: CasePart,
+    doubtful: bool,
+}
+
+#[derive(Default)]
+struct CaseFiles {
+    input: Option<Found>,
+    answer: Option<Found>,
+}
+
+#[derive(Default)]
+pub struct Discovery {
+    pub cases: Vec<Case>,
+    /// Answers with no input, by the name that their case would have.
+    pub orphans: Vec<(String, PathBuf)>,
+    /// Files that ask more of a case than can be judged, by the case's name.
+    pub unsupported: Vec<(String, PathBuf)>,
+    /// The files that are in no case, in order.
+    pub unused: Vec<LooseFile>,
+}
+
+pub fn discover(root: &Path) -> Result<Discovery> {
+    ensure!(root.is_dir(), "there is no folder {} to find cases in", root.display());
+    let (mut pairs, mut loose) = walk(root)?;
+    let lacks_input = pairs.extract_if(|_, pair| pair.input.is_none());
+    let mut orphans: HashMap<String, Vec<(String, Found)>> = HashMap::new();
+    for (name, answer) in lacks_input.filter_map(|(name, pair)| Some((name, pair.answer?))) {
+        orphans.entry(naming::loosely(&name)).or_default().push((name, answer));
+    }
+    let case = |name: String, input: Input, answer: Option<PathBuf>| {
+        let name = if name.is_empty() { folder_name(root) } else { name };
+        Case::new(name, input, answer.map(Text::File))
+    };
+    let loosen = |(case, Found { path, part, doubtful }): (String, Found)| LooseFile {
+        relative: relative(root, &path),
+        path,
+        naming: Some(Naming { case, part, doubtful }),
+    };
+    let mut cases = Vec::with_capacity(pairs.len());
+    for (name, pair) in pairs {
+        let adopt = || orphans.get_mut(&naming::loosely(&name)).filter(|all| all.len() == 1)?.pop();
+        let answer = pair.answer.or_else(|| Some({ adopt }()?.1)).map(|answer| answer.path);
+        match pair.input {
+            Some(Found { path, part: CasePart::Recipe, .. }) => {
+                let recipe = recipe(&files::read_at_most(&path, MAX_RECIPE)?, &path)?;
+                cases.push(case(name, Input::Recipe(recipe), answer));
+            }
+            Some(input) if answer.is_some() => {
+                cases.push(case(name, Input::Text(Text::File(input.path)), answer));
+            }
+            lone => loose.extend(lone.map(|input| loosen((name, input)))),
+        }
+    }
+    loose.extend(orphans.into_values().flatten().map(loosen));
+    loose.sort_by(|a, b| a.relative.cmp(&b.relative));
+
+    let guessed = guess::take_pairs(&mut loose);
+    let mut found = Discovery::default();
+    loose.sort_by(|a, b| alphanumeric_sort::compare_str(&a.relative, &b.relative));
+    for file in loose {
+        match file.naming {
+            Some(Naming { case: name, part: CasePart::Input, doubtful: false }) => {
+                cases.push(case(name, Input::Text(Text::File(file.path)), None));
+            }
+            Some(Naming { case, doubtful: false, .. }) => found.orphans.push((case, file.path)),
+            _ => found.unused.push(file),
+        }
+    }
+    let mut taken = HashSet::new();
+    if !guessed.is_empty() {
+        taken.extend(cases.iter().map(|case| case.name.clone()));
+    }
+    for (name, input, answer) in guessed {
+        let name = if taken.insert(name.clone()) { name } else { input.relative };
+        cases.push(case(name, Input::Text(Text::File(input.path)), Some(answer.path)));
+    }
+    sort(&mut cases);
+    found.cases = cases;
+    found.unsupported = unsupported(&found);
+    Ok(found)
+}
+
+fn unsupported(found: &Discovery) -> Vec<(String, PathBuf)> {
+    let names = std::cell::LazyCell::new(|| {
+        let cases = found.cases.iter().map(|case| &case.name);
+        let all = cases.chain(found.orphans.iter().map(|(name, _)| name));
+        all.map(|name| (guess::key(name, false), name)).collect::<HashMap<_, _>>()
+    });
+    let of_a_case = |file: &LooseFile| {
+        let (stem, extension) = file.relative.rsplit_once('.')?;
+        UNSUPPORTED_EXTENSIONS.iter().find(|known| known.eq_ignore_ascii_case(extension))?;
+        Some((names.get(&guess::key(stem, false))?.to_string(), file.path.clone()))
+    };
+    found.unused.iter().filter_map(of_a_case).collect()
+}
+
+fn relative(root: &Path, path: &Path) -> String {
+    text::decode(path.strip_prefix(root).unwrap_or(path).as_os_str().as_encoded_bytes(), None)
+        .into_owned()
+}
+
+/// Gives the files that follow a judge's convention, by their case's name, and all the others.
+fn walk(root: &Path) -> Result<(HashMap<String, CaseFiles>, Vec<LooseFile>)> {
+    let mut pairs: HashMap<String, CaseFiles> = HashMap::new();
+    let mut others = Vec::new();
+    let naming_of = |path: &Path| naming::read(&relative(root, path));
+    let entries = WalkDir::new(root).follow_links(true).min_depth(1).into_iter();
+    let entries =
+        entries.filter_entry(|entry| !files::is_clutter(&entry.file_name().to_string_lossy()));
+    for (count, entry) in entries.enumerate() {
+        ensure!(
+            count < MAX_FILES,
+            "{} holds more than {MAX_FILES} files, the limit",
+            root.display()
+        );
+        let entry = match entry {
+            Ok(entry) => entry,
+            // A link that leads nowhere, or in a circle, matters only if it is named as a case.
+            Err(error)
+                if error
+                    .path()
+                    .is_some_and(|path| path.is_symlink() && naming_of(path).is_none()) =>
+            {
+                continue;
+            }
+            Err(error) => bail!("cannot read the cases in {}: {error}", root.display()),
+        };
+        ensure!(
+            entry.depth() <= MAX_DEPTH,
+            "{} is more than {MAX_DEPTH} folders deep, the limit",
+            entry.path().display()
+        );
+        let Some(Naming { case, part, doubtful }) =
+            naming_of(entry.path()).filter(|_| !entry.file_type().is_dir())
+        else {
+            if entry.file_type().is_file() {
+                let relative = relative(root, entry.path());
+                others.push(LooseFile { path: entry.into_path(), relative, naming: None });
+            }
+            continue;
+        };
+        ensure!(entry.file_type().is_file(), "{} is not a regular file", entry.path().display());
+        let pair = pairs.entry(case).or_default();
+        let place = if matches!(part, CasePart::Input | CasePart::Recipe) {
+            &mut pair.input
+        } else {
+            &mut pair.answer
+        };
+        let found = Found { path: entry.into_path(), part, doubtful };
+        match place.as_ref().map(|other| (other, other.part, part)) {
+            None | Some((_, CasePart::Output, CasePart::Answer)) => *place = Some(found),
+            Some((_, CasePart::Answer, CasePart::Output)) => {}
+            Some((other, ..)) => {
+                let (first, second) = (other.path.display(), found.path.display());
+                bail!("{first} and {second} are the same part of one case; remove or rename one")
+            }
+        }
+    }
+    Ok((pairs, others))
+}
+
+pub fn recipe(bytes: &[u8], path: &Path) -> Result<Recipe> {
+    config::parse_toml(bytes, &path.display().to_string())
+}
+
+pub fn sort(cases: &mut [Case]) {
+    cases.sort_unstable_by(|a, b| {
+        alphanumeric_sort::compare_str(&a.name, &b.name).then_with(|| a.name.cmp(&b.name))
+    });
+}
+
+pub fn folder_name(folder: &Path) -> String {
+    let real = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+    real.file_name().unwrap_or(real.as_os_str()).to_string_lossy().into_owned()
+}

@@ -1,0 +1,101 @@
+//! The groups and the hidden cases of a `[problems.NAME]` table.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use globset::{Glob, GlobMatcher};
+
+use crate::config::{Globs, GroupTable, ProblemTable};
+use crate::problem::patterns::covers;
+use crate::problem::scoring::{Combine, Goal, Group, GroupTree, Scoring, Worth};
+use crate::problem::{Case, CaseSettings, Problem};
+use crate::text;
+
+/// Puts the cases in the table's groups, once they are found and before `--case` narrows them.
+pub fn apply(table: &ProblemTable, problem: &mut Problem) -> Result<()> {
+    if problem.cases.is_empty() || (table.groups.is_empty() && table.hidden.0.is_empty()) {
+        return Ok(());
+    }
+    let place = format!("[problems.{}]", problem.name);
+    let hidden =
+        Patterns::new(&table.hidden, &problem.cases).with_context(|| format!("{place} hidden"))?;
+    let patterns_of = |group: &GroupTable| {
+        Patterns::new(&group.cases, &problem.cases)
+            .with_context(|| format!("{place} group \"{}\"", group.name))
+    };
+    let patterns = table.groups.iter().map(patterns_of).collect::<Result<Vec<_>>>()?;
+
+    let mut shared = BTreeMap::new();
+    for case in &mut problem.cases {
+        let index = patterns.iter().position(|patterns| patterns.cover(&case.name));
+        // A case that a hidden group names stays hidden, even where an earlier group takes it.
+        let mut hiding = table.groups.iter().zip(&patterns).filter(|(group, _)| group.hidden);
+        let hidden = hidden.cover(&case.name) || hiding.any(|(_, all)| all.cover(&case.name));
+        let group = index.map(|index| &table.groups[index].name);
+        let settings = shared.entry((index, hidden)).or_insert_with(|| {
+            Arc::new(CaseSettings { group: group.cloned(), hidden, ..CaseSettings::default() })
+        });
+        case.settings = Arc::clone(settings);
+    }
+    if table.groups.is_empty() {
+        return Ok(());
+    }
+    for (index, group) in table.groups.iter().enumerate() {
+        ensure!(
+            shared.keys().any(|&(taken, _)| taken == Some(index)),
+            "{place} group \"{}\" has no case: a case belongs to the first group that matches it",
+            group.name
+        );
+    }
+    problem.scoring = Scoring::Groups(plan(&table.groups).context(place)?);
+    problem.warnings.extend(warn_of_ungrouped(&problem.cases));
+    Ok(())
+}
+
+fn plan(groups: &[GroupTable]) -> Result<GroupTree> {
+    ensure!(groups.iter().any(|group| group.points.0 > 0.0), "every group has 0 points");
+    let mut plan = GroupTree::new(Goal::Most, Group::new(""));
+    for table in groups {
+        ensure!(!table.name.is_empty(), "a group's name is empty");
+        ensure!(plan.find(&table.name).is_none(), "two groups are named \"{}\"", table.name);
+        let group = Group {
+            combine: if table.all_or_nothing { Combine::AllOrNothing } else { Combine::Sum },
+            worth: Worth::Share,
+            most: Some(table.points.0),
+            ..Group::new(&table.name)
+        };
+        plan.add(GroupTree::ROOT, group);
+    }
+    Ok(plan)
+}
+
+fn warn_of_ungrouped(cases: &[Case]) -> Option<String> {
+    // What `stress` saves is never meant to carry points.
+    let is_loose = |case: &&Case| case.settings.group.is_none() && !case.name.starts_with("found/");
+    let loose = cases.iter().filter(is_loose).count();
+    let first = &cases.iter().find(is_loose)?.name;
+    Some(format!("no group holds {}, such as {first}: no points there", text::count(loose, "case")))
+}
+
+struct Patterns(Vec<GlobMatcher>);
+
+impl Patterns {
+    /// Refuses a pattern that matches nothing: a misspelt one would expose or drop cases.
+    fn new(globs: &Globs, cases: &[Case]) -> Result<Self> {
+        let compile = |pattern: &String| {
+            let glob = Glob::new(pattern.trim_end_matches('/'))?.compile_matcher();
+            if !cases.iter().any(|case| covers(&glob, &case.name)) {
+                let names = cases.iter().map(|case| case.name.as_str());
+                let example = text::nearest(pattern, names).unwrap_or(&cases[0].name);
+                bail!("\"{pattern}\" matches no case; one is named \"{example}\"");
+            }
+            Ok(glob)
+        };
+        globs.0.iter().map(compile).collect::<Result<_>>().map(Self)
+    }
+
+    fn cover(&self, name: &str) -> bool {
+        self.0.iter().any(|glob| covers(glob, name))
+    }
+}
