@@ -78,11 +78,11 @@ impl Blob {
         Ok(bytes.into())
     }
 
-    pub fn reader(&self, offset: u64) -> Reader<'_> {
-        Reader { blob: self, offset }
+    pub fn reader(&self, offset: u64) -> BlobReader<'_> {
+        BlobReader { blob: self, offset }
     }
 
-    pub fn buffered(&self, offset: u64) -> BufReader<Reader<'_>> {
+    pub fn buffered(&self, offset: u64) -> BufReader<BlobReader<'_>> {
         let left = self.len().saturating_sub(offset) as usize;
         BufReader::with_capacity(left.clamp(1, CHUNK), self.reader(offset))
     }
@@ -114,12 +114,12 @@ impl Blob {
     }
 }
 
-pub struct Reader<'a> {
+pub struct BlobReader<'a> {
     blob: &'a Blob,
     offset: u64,
 }
 
-impl Read for Reader<'_> {
+impl Read for BlobReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let left = |end: u64| buffer.len().min(end.saturating_sub(self.offset) as usize);
         let wanted = left(self.blob.len());

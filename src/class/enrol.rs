@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::{Result, bail, ensure};
 
-use super::roster::{Member, Roster};
+use super::roster::{Roster, RosterMember};
 use super::spelling::{before_at, could_be_of, is_number, key, name_keys, team_key, words};
 use super::{Student, platform};
 use crate::model::Platform;
@@ -19,12 +19,12 @@ pub fn join(students: Vec<Student>, roster: &Roster) -> Result<(Vec<Student>, Ve
     let mut groups = Vec::new();
     let mut waiting = students;
     // From the surest sign to the weakest, so that a name never takes a seat that an id would.
-    for sign in [Sign::Team, Sign::Id, Sign::Login, Sign::Name] {
+    for sign in [MatchSign::Team, MatchSign::Id, MatchSign::Login, MatchSign::Name] {
         let mut unmatched = Vec::new();
         for student in waiting {
             let members = seats.take(&student, sign)?;
             class.extend(members.iter().map(|member| seated(&student, member, sign)));
-            if sign == Sign::Id
+            if sign == MatchSign::Id
                 && members.iter().any(|member| is_canvas_group(&student, member, roster))
             {
                 groups.push(student.name.clone());
@@ -50,7 +50,7 @@ pub fn join(students: Vec<Student>, roster: &Roster) -> Result<(Vec<Student>, Ve
              check that none is from a student who shows as having handed nothing in"
         ));
     }
-    let mut absent: Vec<&Member> = seats.empty().collect();
+    let mut absent: Vec<&RosterMember> = seats.empty().collect();
     let doubt = if !groups.is_empty() {
         let groups = some_of(&groups, 3);
         Some(format!(
@@ -88,16 +88,16 @@ pub fn join(students: Vec<Student>, roster: &Roster) -> Result<(Vec<Student>, Ve
 }
 
 /// Canvas gives a group's work the group's name, and the id of one member.
-fn is_canvas_group(student: &Student, member: &Member, roster: &Roster) -> bool {
+fn is_canvas_group(student: &Student, member: &RosterMember, roster: &Roster) -> bool {
     roster.sheet.as_ref().is_some_and(|sheet| sheet.platform == Platform::Canvas)
         && student.id.as_ref() != Some(&student.name)
         && !could_be_of(&student.name, &member.name)
 }
 
-fn seated(student: &Student, member: &Member, sign: Sign) -> Student {
+fn seated(student: &Student, member: &RosterMember, sign: MatchSign) -> Student {
     let mut student = student.clone();
     student.late |= member.late;
-    if sign == Sign::Team {
+    if sign == MatchSign::Team {
         (student.name, student.id) = (member.name.clone(), None);
     }
     student.id = student.id.or(member.id.clone());
@@ -105,7 +105,7 @@ fn seated(student: &Student, member: &Member, sign: Sign) -> Student {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Sign {
+enum MatchSign {
     Team,
     Id,
     Login,
@@ -114,7 +114,7 @@ enum Sign {
 
 struct Seats<'a> {
     roster: &'a Roster,
-    by_key: HashMap<(Sign, String), Vec<usize>>,
+    by_key: HashMap<(MatchSign, String), Vec<usize>>,
     /// The path of the submission in each member's seat.
     taken: Vec<Option<String>>,
     /// Whether the download is known to be of Moodle's teams.
@@ -126,10 +126,10 @@ impl<'a> Seats<'a> {
         let mut by_key = HashMap::<_, Vec<usize>>::new();
         for (seat, member) in roster.members.iter().enumerate() {
             let logins = member.logins.iter().chain(&member.id);
-            let keys = (member.id.iter().map(|id| (Sign::Id, id.clone())))
-                .chain(member.teams.iter().map(|team| (Sign::Team, team_key(team))))
-                .chain(logins.map(|login| (Sign::Login, key(before_at(login)))))
-                .chain(name_keys(&member.name).into_iter().map(|name| (Sign::Name, name)));
+            let keys = (member.id.iter().map(|id| (MatchSign::Id, id.clone())))
+                .chain(member.teams.iter().map(|team| (MatchSign::Team, team_key(team))))
+                .chain(logins.map(|login| (MatchSign::Login, key(before_at(login)))))
+                .chain(name_keys(&member.name).into_iter().map(|name| (MatchSign::Name, name)));
             for key in keys.filter(|(_, key)| !key.is_empty()) {
                 let seats = by_key.entry(key).or_default();
                 if seats.last() != Some(&seat) {
@@ -145,44 +145,44 @@ impl<'a> Seats<'a> {
         }
     }
 
-    fn find(&self, sign: Sign, key: String) -> Vec<usize> {
+    fn find(&self, sign: MatchSign, key: String) -> Vec<usize> {
         self.by_key.get(&(sign, key)).cloned().unwrap_or_default()
     }
 
-    fn candidates(&self, student: &Student, sign: Sign) -> Vec<usize> {
+    fn candidates(&self, student: &Student, sign: MatchSign) -> Vec<usize> {
         let name = &student.name;
         let is_moodles = student.path.as_deref().and_then(platform::moodle).is_some();
-        let with_id = self.find(Sign::Id, student.id.clone().unwrap_or_default());
+        let with_id = self.find(MatchSign::Id, student.id.clone().unwrap_or_default());
         let is_own_id = with_id.iter().any(|&seat| {
             let own = &self.roster.members[seat].name;
             // Older releases of Moodle put the team's name before the member's.
             could_be_of(name, own) || key(name).ends_with(&key(own)) && name.contains('-')
         });
         match sign {
-            Sign::Team if self.roster.has_teams || (is_moodles && !is_own_id) => {
+            MatchSign::Team if self.roster.has_teams || (is_moodles && !is_own_id) => {
                 self.find(sign, team_key(name))
             }
-            Sign::Team => Vec::new(),
+            MatchSign::Team => Vec::new(),
             // A team's download carries the team's number, which may be some student's too.
-            Sign::Id
+            MatchSign::Id
                 if is_moodles && !is_own_id && (self.has_teams || self.roster.sheet.is_none()) =>
             {
                 Vec::new()
             }
-            Sign::Id => with_id,
+            MatchSign::Id => with_id,
             // A platform's id that is not in its own sheet is a namesake's, or another course's.
             _ if student.id.is_some() && self.roster.sheet.is_some() => Vec::new(),
-            Sign::Login => {
+            MatchSign::Login => {
                 let long_words = words(name).filter(|word| is_number(word));
                 let mut found = [key(before_at(name))].into_iter().chain(long_words);
                 found.find_map(|key| self.by_key.get(&(sign, key))).cloned().unwrap_or_default()
             }
-            Sign::Name => self.find(sign, key(name)),
+            MatchSign::Name => self.find(sign, key(name)),
         }
     }
 
     /// The members whose submission this is.
-    fn take(&mut self, student: &Student, sign: Sign) -> Result<Vec<&'a Member>> {
+    fn take(&mut self, student: &Student, sign: MatchSign) -> Result<Vec<&'a RosterMember>> {
         let (roster, path) = (self.roster, student.path.clone().unwrap_or_default());
         let candidates = self.candidates(student, sign);
         let mut free: Vec<usize> =
@@ -191,8 +191,10 @@ impl<'a> Seats<'a> {
         // A guess could put a mark in the wrong row of the sheet, or under the wrong id.
         let has_id = |seat: &usize| roster.members[*seat].id.is_some();
         match (free.as_slice(), candidates.as_slice()) {
-            _ if sign == Sign::Team && free == candidates => self.has_teams |= !free.is_empty(),
-            (_, [seat, ..]) if sign == Sign::Team => bail!(
+            _ if sign == MatchSign::Team && free == candidates => {
+                self.has_teams |= !free.is_empty()
+            }
+            (_, [seat, ..]) if sign == MatchSign::Team => bail!(
                 "{}, line {}: both {} and {path} could be from this team; give the teams names \
                  that differ in a letter or a digit, and download them again",
                 roster.file,
@@ -217,7 +219,7 @@ impl<'a> Seats<'a> {
         Ok(free.into_iter().map(|seat| &roster.members[seat]).collect())
     }
 
-    fn empty(&self) -> impl Iterator<Item = &'a Member> {
+    fn empty(&self) -> impl Iterator<Item = &'a RosterMember> {
         let members = self.roster.members.iter().zip(&self.taken);
         members.filter(|(member, taken)| taken.is_none() && !member.is_optional).map(|(one, _)| one)
     }

@@ -1,9 +1,9 @@
 //! A folder or a platform's zip, read as students and their files. Nothing is unpacked to disk.
 
+mod canvas_names;
 mod enrol;
-mod gather;
+mod owners;
 mod platform;
-mod renamed;
 mod roster;
 mod spelling;
 
@@ -13,7 +13,9 @@ use anyhow::{Result, ensure};
 
 use crate::config::Config;
 use crate::model::Sheet;
-use crate::source::{self, Item, ProgramSpec, Room, Source, Tree, is_zip, split_extension};
+use crate::source::{
+    self, FileQuota, FileTree, ProgramEntry, ProgramSpec, Source, is_zip, split_extension,
+};
 pub use crate::source::{STATE_FOLDER, Unusable};
 pub use roster::{Roster, SheetChoice};
 
@@ -24,7 +26,7 @@ pub struct Class<'a> {
     pub students: Vec<Student>,
     pub sheet: Option<Sheet>,
     pub warnings: Vec<String>,
-    tree: Tree,
+    tree: FileTree,
     config: &'a Config,
 }
 
@@ -37,7 +39,7 @@ pub struct Student {
     pub late: bool,
     /// Their first file or folder among the submissions. `None` if they sent nothing.
     pub path: Option<String>,
-    items: Vec<Item>,
+    items: Vec<ProgramEntry>,
     /// The names of their files that came through Canvas, earliest first.
     uploads: Vec<String>,
 }
@@ -51,9 +53,9 @@ impl<'a> Class<'a> {
         config: &'a Config,
         encoding: Option<crate::text::Encoding>,
     ) -> Result<Self> {
-        let tree = Tree::open(path, not_submissions, encoding)?;
+        let tree = FileTree::open(path, not_submissions, encoding)?;
         let is_known_id = |id: &str| roster.as_ref().is_some_and(|roster| roster.has_id(id));
-        let (mut students, mut warnings) = gather::students(&tree, &is_known_id, config);
+        let (mut students, mut warnings) = owners::students(&tree, &is_known_id, config);
         ensure!(
             !students.is_empty(),
             "{} holds no submissions; it should have a file, a folder or a zip for each student",
@@ -90,11 +92,12 @@ impl<'a> Class<'a> {
             return refuse("nothing was handed in");
         }
         let is_source = |name: &str| self.config.is_source(name.as_ref());
-        let mut files = source::read(&self.tree, &student.items, &is_source, Room::IN_A_CLASS)?;
+        let mut files =
+            source::read(&self.tree, &student.items, &is_source, FileQuota::IN_A_CLASS)?;
         if files.own.iter().all(|file| platform::TYPED_ENTRIES.contains(&file.path.as_str())) {
             return refuse("typed text or a link was handed in, not a file");
         }
-        let sent_again = renamed::undo(&mut files, &student.uploads);
+        let sent_again = canvas_names::undo(&mut files, &student.uploads);
         let spec = ProgramSpec::new(&student.name, Source::Files(files.own));
         Ok(ProgramSpec { notes: files.notes, sent_again, ..spec })
     }

@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 
 use super::{Comparison, Mode, Output};
-use crate::blob::{Blob, Reader};
+use crate::blob::{Blob, BlobReader};
 
 /// A longer token is compared as text, whatever it spells.
 const MAX_NUMBER: usize = 16 << 10;
@@ -34,7 +34,7 @@ pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {
 }
 
 struct Cursor<'a> {
-    reader: Reader<'a>,
+    reader: BlobReader<'a>,
     buffer: Vec<u8>,
     /// The unread part of the buffer.
     start: usize,

@@ -27,7 +27,7 @@ pub struct Conversation {
     pub interactor_first: bool,
 }
 
-struct Side<'a, 'b> {
+struct RunningParty<'a, 'b> {
     workspace: &'a mut Workspace<'b>,
     input: PipeReader,
     /// The other side's input ends when this is dropped.
@@ -39,7 +39,7 @@ struct Side<'a, 'b> {
     unheard: u64,
 }
 
-impl<'a, 'b> Side<'a, 'b> {
+impl<'a, 'b> RunningParty<'a, 'b> {
     fn begin(party: Party<'a, 'b>, input: PipeReader, output: PipeWriter) -> Result<Self> {
         let errors = OutputPipe::new()?;
         party
@@ -90,8 +90,8 @@ pub fn converse(
 ) -> Result<Conversation> {
     let most_output = candidate.command.limits.output.0;
     let (to_candidate, to_interactor) = (io::pipe()?, io::pipe()?);
-    let mut interactor = Side::begin(interactor, to_interactor.0, to_candidate.1)?;
-    let mut candidate = Side::begin(candidate, to_candidate.0, to_interactor.1)?;
+    let mut interactor = RunningParty::begin(interactor, to_interactor.0, to_candidate.1)?;
+    let mut candidate = RunningParty::begin(candidate, to_candidate.0, to_interactor.1)?;
     let mut interactor_first = false;
     let mut buffer = vec![0; 64 << 10];
     while candidate.run.is_none() || interactor.run.is_none() {

@@ -13,7 +13,7 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::view::{Layout, Purpose};
+use super::view::{Purpose, ViewLayout};
 use super::{Command, Execution, Limit};
 use crate::model::SandboxLevel;
 
@@ -28,7 +28,7 @@ const MAX_DESCRIPTORS: usize = 3;
 pub struct Setup {
     pub level: SandboxLevel,
     pub purpose: Purpose,
-    pub layout: Layout,
+    pub layout: ViewLayout,
     /// Where to make the scratch folder, without a mount namespace.
     pub temporary: PathBuf,
     pub landlock_abi: u32,

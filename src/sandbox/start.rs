@@ -10,19 +10,19 @@ use super::handle::Launcher;
 use super::pool::LauncherPool;
 use super::protocol::Setup;
 use super::run::Workspace;
-use super::view::Layout;
+use super::view::ViewLayout;
 use super::{Purpose, View, host, interrupt};
 use crate::model::SandboxLevel;
 
 pub struct Sandbox {
     /// The level that the user named, or `None` for the strongest that works.
     wanted: Option<SandboxLevel>,
-    chosen: OnceLock<Result<Choice, String>>,
+    chosen: OnceLock<Result<ChosenLevel, String>>,
     secrets: BTreeSet<PathBuf>,
     pool: LauncherPool,
 }
 
-struct Choice {
+struct ChosenLevel {
     level: SandboxLevel,
     refused: Vec<(SandboxLevel, String)>,
 }
@@ -70,13 +70,13 @@ impl Sandbox {
         self.pool.release(view);
     }
 
-    fn choice(&self, first_use: Option<&Arc<View>>) -> Result<&Choice> {
+    fn choice(&self, first_use: Option<&Arc<View>>) -> Result<&ChosenLevel> {
         let chosen = self.chosen.get_or_init(|| self.choose(first_use));
         chosen.as_ref().map_err(|reason| anyhow::anyhow!("{reason}"))
     }
 
     /// A level works if its whole set-up does. The launcher that shows it is kept for `first_use`.
-    fn choose(&self, first_use: Option<&Arc<View>>) -> Result<Choice, String> {
+    fn choose(&self, first_use: Option<&Arc<View>>) -> Result<ChosenLevel, String> {
         let bare = Arc::new(View {
             readable: Vec::new(),
             listable: Vec::new(),
@@ -93,7 +93,7 @@ impl Sandbox {
             match useful.map_or_else(|| self.start(level, &bare), Ok) {
                 Ok(launcher) => {
                     self.pool.take_back(launcher);
-                    return Ok(Choice { level, refused });
+                    return Ok(ChosenLevel { level, refused });
                 }
                 Err(reason) => refused.push((level, format!("{reason:#}"))),
             }
@@ -106,7 +106,7 @@ impl Sandbox {
         let setup = Setup {
             level,
             purpose: view.purpose,
-            layout: Layout::new(view, &self.secrets),
+            layout: ViewLayout::new(view, &self.secrets),
             temporary: std::path::absolute(std::env::temp_dir())?,
             landlock_abi: host::landlock_abi(),
         };

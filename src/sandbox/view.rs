@@ -56,7 +56,7 @@ impl Purpose {
 
 /// A view with its symbolic links resolved and the secrets cut out.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Layout {
+pub struct ViewLayout {
     /// Files and folders to read whole. None lies in another.
     pub trees: BTreeSet<PathBuf>,
     /// Folders to list, with only some of their entries in `trees`.
@@ -65,12 +65,12 @@ pub struct Layout {
     pub links: BTreeSet<(PathBuf, PathBuf)>,
 }
 
-static SYSTEM_LAYOUT: LazyLock<Layout> = LazyLock::new(|| {
+static SYSTEM_LAYOUT: LazyLock<ViewLayout> = LazyLock::new(|| {
     let settings = fs::read_dir("/etc").into_iter().flatten().flatten().filter(|entry| {
         let name = entry.file_name();
         RUNTIME_SETTINGS.iter().any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
     });
-    let mut layout = Layout::default();
+    let mut layout = ViewLayout::default();
     for path in SYSTEM.iter().map(PathBuf::from).chain(settings.map(|entry| entry.path())) {
         layout.trees.extend(resolve(&path, &mut layout.links));
     }
@@ -82,7 +82,7 @@ pub fn is_system_path(path: &Path) -> bool {
     SYSTEM_LAYOUT.covers(path)
 }
 
-impl Layout {
+impl ViewLayout {
     /// Resolves `view` and cuts out `secrets`, which are canonical paths. A secret that the view
     /// names itself stays readable.
     pub fn new(view: &View, secrets: &BTreeSet<PathBuf>) -> Self {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::evidence::{Evidence, Patterns, Survey};
+use super::evidence::{Evidence, PatternCache, Survey};
 use super::{SourceFile, left_out, names};
 use crate::config::{Config, Language};
 use crate::text;
@@ -116,14 +116,14 @@ pub fn is_one_program(files: &[SourceFile], config: &Config) -> bool {
     all.len() > 1 && (0..all.len()).any(holds_all)
 }
 
-type Found<'a> = (usize, (&'a str, &'a Language));
+type PlacedSource<'a> = (usize, (&'a str, &'a Language));
 
 /// The places of the sources, each with its language.
 fn sources<'a>(
     files: &[SourceFile],
     config: &'a Config,
     asked: Option<&str>,
-) -> Result<Vec<Found<'a>>, Undecided> {
+) -> Result<Vec<PlacedSource<'a>>, Undecided> {
     let Some(asked) = asked else {
         let found = files.iter().enumerate().filter_map(|(place, file)| {
             let language = config.language_of(file.extension()).transpose()?;
@@ -149,8 +149,12 @@ fn sources<'a>(
     Ok(found)
 }
 
-fn survey<'a>(files: &'a [SourceFile], found: &[Found<'a>], wanted: Wanted<'_>) -> Survey<'a> {
-    let mut patterns = Patterns::default();
+fn survey<'a>(
+    files: &'a [SourceFile],
+    found: &[PlacedSource<'a>],
+    wanted: Wanted<'_>,
+) -> Survey<'a> {
+    let mut patterns = PatternCache::default();
     let evidence = found.iter().map(|&(place, language)| {
         let mut one = Evidence::of((place, &files[place]), language, &mut patterns);
         one.aside += usize::from(wanted.sent_again.contains(&one.file.path));
@@ -172,8 +176,8 @@ fn starts(survey: &Survey<'_>, wanted: Wanted<'_>) -> Vec<usize> {
         let is_its_class = |entry: &str| entry.rsplit('.').next() == Some(file.stem());
         wanted.entry.is_some_and(|it| it == file.path || it == file.name() || is_its_class(it))
     };
-    type Sign<'s> = &'s dyn Fn(usize, &[usize]) -> bool;
-    let signs: [Sign<'_>; 13] = [
+    type StartSign<'s> = &'s dyn Fn(usize, &[usize]) -> bool;
+    let signs: [StartSign<'_>; 13] = [
         &|at, _| is_asked_for(all[at].file),
         &|at, _| !all[at].is_test,
         &|at, _| all[at].has_entry || all[at].has_weak_entry,

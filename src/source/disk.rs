@@ -4,7 +4,10 @@ use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Files, Item, Kind, Room, SourceFile, Tree, Unusable, code, is_zip, read, resolve};
+use super::{
+    EntryKind, FileQuota, FileTree, Files, ProgramEntry, SourceFile, Unusable, code, is_zip, read,
+    resolve,
+};
 use crate::config::{Config, Language};
 use crate::files;
 
@@ -31,7 +34,7 @@ pub fn read_path(
     let is_source = |name: &str| config.is_source(name.as_ref());
     let tree = match access {
         _ if !path.is_dir() => {
-            let most = Room::ON_DISK.sources.1;
+            let most = FileQuota::ON_DISK.sources.1;
             if path.metadata().is_ok_and(|found| found.len() > most.0) {
                 return Err(Unusable::Refused(format!("it has more than {most}, the limit")));
             }
@@ -44,22 +47,23 @@ pub fn read_path(
                 let neighbours = found.map(beside).transpose()?.unwrap_or_default();
                 return Ok(Files { own: vec![file], neighbours, notes: Vec::new() });
             }
-            Tree::of_students_zip(&name, bytes)?
+            FileTree::of_students_zip(&name, bytes)?
         }
         Access::Without(secrets) => {
-            Tree::open(path, &Vec::from_iter(secrets.iter().cloned()), None).map_err(unread)?
+            FileTree::open(path, &Vec::from_iter(secrets.iter().cloned()), None).map_err(unread)?
         }
-        Access::Trusted => Tree::of_folder(name, path, &[], true, None).map_err(unread)?,
+        Access::Trusted => FileTree::of_folder(name, path, &[], true, None).map_err(unread)?,
     };
-    let room = if matches!(access, Access::Trusted) { Room::TRUSTED } else { Room::ON_DISK };
-    let mut items = Item::all_of(&tree, &[]);
+    let quota =
+        if matches!(access, Access::Trusted) { FileQuota::TRUSTED } else { FileQuota::ON_DISK };
+    let mut items = ProgramEntry::all_of(&tree, &[]);
     // In the very folder of the cases, any file but code may be an answer.
     if let Access::Without(secrets) = access
         && path.canonicalize().is_ok_and(|real| real.is_dir() && secrets.contains(&real))
     {
         items.retain(|item| config.is_code(item.parts.join("/").as_ref()));
     }
-    read(&tree, &items, &is_source, room)
+    read(&tree, &items, &is_source, quota)
 }
 
 /// The files in `folder` that `file` names, and those that they name. The rest of the folder stays
@@ -81,7 +85,7 @@ pub fn neighbours(
         real.is_ok_and(|real| !real.ancestors().take(depth).any(|it| secrets.contains(it)))
     };
     let (mut found, mut seen) = (vec![file.clone()], HashSet::from([file.path.clone()]));
-    let (mut room, mut scanned) = (Room::ON_DISK, 0);
+    let (mut quota, mut scanned) = (FileQuota::ON_DISK, 0);
     while let Some(user) = found.get(scanned) {
         scanned += 1;
         let source = user.text();
@@ -94,9 +98,10 @@ pub fn neighbours(
             if is_module(name) && names.contains(stem) {
                 paths.push(name.clone());
             } else if imported.contains(name.as_str()) && !seen.contains(name) && may_read(name) {
-                let package = Tree::of_folder(name.clone(), &folder.join(name), &[], true, None);
+                let package =
+                    FileTree::of_folder(name.clone(), &folder.join(name), &[], true, None);
                 let entries = package.iter().flat_map(|tree| &tree.entries);
-                let inside = entries.filter(|entry| entry.kind == Kind::File);
+                let inside = entries.filter(|entry| entry.kind == EntryKind::File);
                 let inside = inside.map(|entry| format!("{name}/{}", entry.parts.join("/")));
                 paths.extend(inside.filter(|path| is_module(path)));
                 seen.extend(package.is_ok().then(|| name.clone()));
@@ -112,8 +117,8 @@ pub fn neighbours(
             let Some(size) = size.filter(|_| seen.insert(path.clone()) && may_read(&path)) else {
                 continue;
             };
-            if room.take(&path, is_module(&path), size.len())? {
-                let bytes = files::read_at_most(&folder.join(&path), Room::ON_DISK.sources.1);
+            if quota.take(&path, is_module(&path), size.len())? {
+                let bytes = files::read_at_most(&folder.join(&path), FileQuota::ON_DISK.sources.1);
                 found.push(SourceFile { path, bytes: bytes.map_err(unread)? });
             }
         }

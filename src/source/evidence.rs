@@ -35,9 +35,9 @@ pub struct Survey<'a> {
 
 /// Compiles each pattern once. `Config::load` has checked them.
 #[derive(Default)]
-pub struct Patterns<'a>(HashMap<&'a str, Option<Regex>>);
+pub struct PatternCache<'a>(HashMap<&'a str, Option<Regex>>);
 
-impl<'a> Patterns<'a> {
+impl<'a> PatternCache<'a> {
     fn get(&mut self, pattern: &'a Option<String>) -> Option<&Regex> {
         let pattern = pattern.as_deref()?;
         self.0.entry(pattern).or_insert_with(|| Regex::new(&format!("(?m){pattern}")).ok()).as_ref()
@@ -53,7 +53,7 @@ impl<'a> Evidence<'a> {
     pub fn of(
         (place, file): (usize, &'a SourceFile),
         (key, language): (&'a str, &'a Language),
-        patterns: &mut Patterns<'a>,
+        patterns: &mut PatternCache<'a>,
     ) -> Self {
         let code = code::without_comments(&file.text(), language.comment.as_deref());
         let reads_input = patterns.finds(&language.reads_input, &code).unwrap_or_default();

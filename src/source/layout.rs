@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::evidence::Patterns;
+use super::evidence::PatternCache;
 use super::java::Outline;
 use super::{Choice, SourceFile, code, left_out, names, resolve};
 use crate::config::{Config, Language};
@@ -170,7 +170,7 @@ fn data(
         return Vec::new();
     }
     let code = code::without_comments(code, choice.language.comment.as_deref());
-    let opens = Patterns::default().finds(&choice.language.opens_files, &code).unwrap_or(true);
+    let opens = PatternCache::default().finds(&choice.language.opens_files, &code).unwrap_or(true);
     let lines = code.lines().filter(|line| code::includes(line).next().is_none());
     let named: HashSet<&str> =
         lines.flat_map(code::strings).filter_map(|path| path.rsplit('/').next()).collect();

@@ -4,11 +4,11 @@
 //! the language and the entry point among them, and [`lay_out`] says what is built and what the
 //! program finds in its working folder. Those two are pure functions.
 
+mod byproducts;
 mod choose;
 mod code;
 mod disk;
 mod evidence;
-mod generated;
 mod java;
 mod layout;
 mod names;
@@ -22,9 +22,9 @@ pub use choose::{Choice, Undecided, Wanted, choose, is_one_program};
 pub use code::shebang;
 pub use disk::{Access, neighbours, read_path};
 pub use layout::{Layout, lay_out, named_by};
-pub use read::{Item, Room, read};
+pub use read::{FileQuota, ProgramEntry, read};
 pub use spec::{ProgramSpec, Source, SourceFile};
-pub use tree::{Entry, Kind, Tree};
+pub use tree::{EntryKind, FileTree, TreeEntry};
 
 /// Marks a folder of results, and holds what lets a later run go on from them.
 pub const STATE_FOLDER: &str = ".gradelight";

@@ -3,9 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Mutex;
 
-use super::tree::{Entry, Kind, Tree};
+use super::tree::{EntryKind, FileTree, TreeEntry};
 use super::{Files, IsSource, SourceFile, Unusable};
-use super::{generated, is_zip, left_out, resolve, split_extension};
+use super::{byproducts, is_zip, left_out, resolve, split_extension};
 use crate::model::Bytes;
 use crate::sync::lock;
 
@@ -19,30 +19,30 @@ static OPENING_ZIPS: Mutex<()> = Mutex::new(());
 
 /// One of a program's entries in a tree.
 #[derive(Clone, Debug)]
-pub struct Item {
+pub struct ProgramEntry {
     pub entry: usize,
     /// Its path as its author had it, without a platform's additions.
     pub parts: Vec<String>,
 }
 
-impl Item {
-    pub fn all_of(tree: &Tree, folder: &[String]) -> Vec<Self> {
+impl ProgramEntry {
+    pub fn all_of(tree: &FileTree, folder: &[String]) -> Vec<Self> {
         let item =
-            |(entry, it): (usize, &Entry)| Self { entry, parts: [folder, &it.parts].concat() };
+            |(entry, it): (usize, &TreeEntry)| Self { entry, parts: [folder, &it.parts].concat() };
         tree.entries.iter().enumerate().map(item).collect()
     }
 }
 
 /// How many files, and how many bytes, a program may have.
 #[derive(Clone, Copy)]
-pub struct Room {
+pub struct FileQuota {
     pub sources: (usize, Bytes),
     /// Headers, data and executables. What does not fit is a report or a video, and is left out.
     others: (usize, Bytes),
     used: [(usize, u64); 2],
 }
 
-impl Room {
+impl FileQuota {
     pub const IN_A_CLASS: Self =
         Self { sources: (1000, Bytes::mib(16)), others: (1000, Bytes::mib(8)), used: [(0, 0); 2] };
     /// Only one program is in memory at a time, so it may be larger.
@@ -71,17 +71,17 @@ fn spend(used: &mut (usize, u64), most: (usize, Bytes), size: u64) -> bool {
 
 /// The files come in order of their paths.
 pub fn read(
-    tree: &Tree,
-    items: &[Item],
+    tree: &FileTree,
+    items: &[ProgramEntry],
     is_source: IsSource<'_>,
-    room: Room,
+    quota: FileQuota,
 ) -> Result<Files, Unusable> {
     let has_zip = items.iter().any(|item| item.parts.last().is_some_and(|name| is_zip(name)));
     let _turn = has_zip.then(|| lock(&OPENING_ZIPS));
     let (files, passed_over) = Default::default();
-    let mut reader = Reader { is_source, room, zips: (0, 0), files, passed_over };
+    let mut reader = ProgramReader { is_source, quota, zips: (0, 0), files, passed_over };
     reader.add(tree, items)?;
-    let Reader { mut files, passed_over, .. } = reader;
+    let ProgramReader { mut files, passed_over, .. } = reader;
     if files.is_empty() {
         return refuse(match passed_over.iter().find(|(why, _)| *why == LINK) {
             Some((_, link)) => format!("{link} is a link, not a file"),
@@ -114,22 +114,22 @@ fn refuse<T>(reason: String) -> Result<T, Unusable> {
     Err(Unusable::Refused(reason))
 }
 
-struct Reader<'a> {
+struct ProgramReader<'a> {
     is_source: IsSource<'a>,
-    room: Room,
+    quota: FileQuota,
     zips: (usize, u64),
     files: Vec<SourceFile>,
     /// Paths, each after the reason.
     passed_over: BTreeSet<(&'static str, String)>,
 }
 
-impl Reader<'_> {
-    fn add(&mut self, tree: &Tree, items: &[Item]) -> Result<(), Unusable> {
+impl ProgramReader<'_> {
+    fn add(&mut self, tree: &FileTree, items: &[ProgramEntry]) -> Result<(), Unusable> {
         let (mut files, mut links, mut unpacked) = (Vec::new(), Vec::new(), 0_u64);
-        let made = generated::find(&Vec::from_iter(items.iter().map(|item| &item.parts[..])));
+        let made = byproducts::find(&Vec::from_iter(items.iter().map(|item| &item.parts[..])));
         for (item, made) in items.iter().zip(made) {
             let (entry, path) = (&tree.entries[item.entry], item.parts.join("/"));
-            if let Some(depth) = made.filter(|_| !matches!(entry.kind, Kind::Escape(_))) {
+            if let Some(depth) = made.filter(|_| !matches!(entry.kind, EntryKind::Escape(_))) {
                 self.passed_over.insert((GENERATED, item.parts[..depth].join("/")));
                 continue;
             }
@@ -139,13 +139,13 @@ impl Reader<'_> {
                 return refuse(format!("it unpacks to {LARGEST_UNPACKED} or more, the limit"));
             }
             match entry.kind {
-                Kind::File if !path.is_empty() => files.push((entry, path)),
-                Kind::Link => links.push((entry, path)),
+                EntryKind::File if !path.is_empty() => files.push((entry, path)),
+                EntryKind::Link => links.push((entry, path)),
                 _ => {}
             }
         }
         // A link is followed among the entries and never on disk, where it could reach an answer.
-        let by_path: HashMap<String, &Entry> =
+        let by_path: HashMap<String, &TreeEntry> =
             files.iter().map(|(entry, path)| (path.clone(), *entry)).collect();
         for (link, path) in links {
             let target = (link.size <= 4096).then(|| tree.read(link)).transpose()?;
@@ -159,12 +159,12 @@ impl Reader<'_> {
         }
         // Beside sources, a zip is more likely a backup or test data than a part of the program.
         let opens_zips = !files.iter().any(|(_, path)| (self.is_source)(path));
-        // The small ones first, so that headers are in before build products use the room up.
+        // The small ones first, so that headers are in before build products use up the quota.
         files.sort_by_key(|(entry, _)| entry.size);
         for (entry, path) in files {
             if opens_zips && is_zip(&path) {
                 self.add_zip(tree, entry, &path)?;
-            } else if self.room.take(&path, (self.is_source)(&path), entry.size)? {
+            } else if self.quota.take(&path, (self.is_source)(&path), entry.size)? {
                 self.files.push(SourceFile { path, bytes: tree.read(entry)? });
             } else {
                 // Its name alone can still explain why there is nothing to run.
@@ -175,25 +175,27 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn add_zip(&mut self, tree: &Tree, entry: &Entry, path: &str) -> Result<(), Unusable> {
+    fn add_zip(&mut self, tree: &FileTree, entry: &TreeEntry, path: &str) -> Result<(), Unusable> {
         if !spend(&mut self.zips, ZIPS, entry.size) {
             let limit = format!("{} zips and {}", ZIPS.0, ZIPS.1);
             return refuse(format!("{path} takes it over the limit of {limit}"));
         }
-        let inner = Tree::of_students_zip(path, tree.read(entry)?)?;
+        let inner = FileTree::of_students_zip(path, tree.read(entry)?)?;
         let folder = Vec::from_iter(split_extension(path).0.split('/').map(str::to_owned));
-        self.add(&inner, &Item::all_of(&inner, &folder))
+        self.add(&inner, &ProgramEntry::all_of(&inner, &folder))
     }
 }
 
-fn check(entry: &Entry, item: &Item) -> Result<(), Unusable> {
+fn check(entry: &TreeEntry, item: &ProgramEntry) -> Result<(), Unusable> {
     let path = item.parts.join("/");
     let is_unfit = |part: &String| {
         ["", ".", ".."].contains(&part.as_str()) || part.len() > 255 || part.contains('\0')
     };
     match &entry.kind {
-        Kind::Escape(stored) => refuse(format!("the path {stored} leads out of the submission")),
-        Kind::Unreadable(reason) => Err(Unusable::Unread(reason.clone())),
+        EntryKind::Escape(stored) => {
+            refuse(format!("the path {stored} leads out of the submission"))
+        }
+        EntryKind::Unreadable(reason) => Err(Unusable::Unread(reason.clone())),
         _ if path.len() > LONGEST_PATH || item.parts.iter().any(is_unfit) => {
             refuse(format!("no file can be named {}", crate::text::shorten(&path, 60)))
         }

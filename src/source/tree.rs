@@ -14,7 +14,7 @@ use zip::ZipArchive;
 use zip::result::ZipError;
 use zip::unstable::read::ZipIterable;
 
-use super::{STATE_FOLDER, Unusable, generated};
+use super::{STATE_FOLDER, Unusable, byproducts};
 use crate::files::is_clutter;
 use crate::sync::lock;
 use crate::text::{Encoding, decode};
@@ -22,25 +22,25 @@ use crate::text::{Encoding, decode};
 const MOST_ENTRIES: usize = 200_000;
 const MOST_ENTRIES_OF_A_STUDENT: usize = 100_000;
 
-pub struct Tree {
+pub struct FileTree {
     /// The folder's or the zip's own name.
     pub name: String,
     /// In order of their paths, without clutter.
-    pub entries: Vec<Entry>,
-    store: Store,
+    pub entries: Vec<TreeEntry>,
+    store: TreeStorage,
 }
 
-pub struct Entry {
+pub struct TreeEntry {
     /// The names along its path, in NFC. Never empty.
     pub parts: Vec<String>,
-    pub kind: Kind,
+    pub kind: EntryKind,
     /// As the folder or the zip states it.
     pub size: u64,
     place: usize,
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum EntryKind {
     File,
     Folder,
     Link,
@@ -54,12 +54,12 @@ pub enum Kind {
 trait Seekable: Read + Seek + Send {}
 impl<T: Read + Seek + Send> Seekable for T {}
 
-enum Store {
+enum TreeStorage {
     Folder(Vec<PathBuf>),
     Zip { archive: Mutex<ZipArchive<Box<dyn Seekable>>>, is_a_students: bool },
 }
 
-impl Tree {
+impl FileTree {
     /// `stated` is the encoding of the names that are not UTF-8.
     pub fn open(path: &Path, left_out: &[PathBuf], stated: Option<Encoding>) -> Result<Self> {
         let shown = path.display();
@@ -107,18 +107,22 @@ impl Tree {
         for place in 0..archive.len() {
             let stored = archive.by_index_data(place).map_err(broken)?;
             let kind = match (stored.is_dir(), stored.is_symlink()) {
-                (true, _) => Kind::Folder,
-                (_, true) => Kind::Link,
-                _ => Kind::File,
+                (true, _) => EntryKind::Folder,
+                (_, true) => EntryKind::Link,
+                _ => EntryKind::File,
             };
             let (parts, kind) =
                 split_zip_path(&normal_name(stored.name_raw(), Some(encoding)), kind);
             let is_wanted = (0..parts.len()).all(|depth| !is_noise(&parts[depth], depth));
-            if !parts.is_empty() && (is_wanted || matches!(kind, Kind::Escape(_))) {
-                entries.push(Entry { parts, kind, size: stored.size(), place });
+            if !parts.is_empty() && (is_wanted || matches!(kind, EntryKind::Escape(_))) {
+                entries.push(TreeEntry { parts, kind, size: stored.size(), place });
             }
         }
-        Ok(Self::new(name, entries, Store::Zip { archive: Mutex::new(archive), is_a_students }))
+        Ok(Self::new(
+            name,
+            entries,
+            TreeStorage::Zip { archive: Mutex::new(archive), is_a_students },
+        ))
     }
 
     pub(super) fn of_folder(
@@ -160,12 +164,12 @@ impl Tree {
                 Ok(found) => (kind_of(&found), found.len()),
                 Err(error) => {
                     let cause = io::Error::from(error.kind());
-                    (Kind::Unreadable(format!("cannot read {}: {cause}", path.display())), 0)
+                    (EntryKind::Unreadable(format!("cannot read {}: {cause}", path.display())), 0)
                 }
             };
             let parts =
                 path.strip_prefix(root)?.iter().map(|part| normal_name(part.as_bytes(), stated));
-            entries.push(Entry { parts: parts.collect(), kind, size, place: paths.len() });
+            entries.push(TreeEntry { parts: parts.collect(), kind, size, place: paths.len() });
             paths.push(path);
             ensure!(
                 entries.len() <= MOST_ENTRIES,
@@ -173,31 +177,31 @@ impl Tree {
                 root.display()
             );
         }
-        Ok(Self::new(name, entries, Store::Folder(paths)))
+        Ok(Self::new(name, entries, TreeStorage::Folder(paths)))
     }
 
-    fn new(name: String, mut entries: Vec<Entry>, store: Store) -> Self {
+    fn new(name: String, mut entries: Vec<TreeEntry>, store: TreeStorage) -> Self {
         entries.sort_by(|a, b| (&a.parts, a.size).cmp(&(&b.parts, b.size)));
         Self { name, entries, store }
     }
 
     pub fn is_zip(&self) -> bool {
-        matches!(self.store, Store::Zip { .. })
+        matches!(self.store, TreeStorage::Zip { .. })
     }
 
     /// A file's bytes, or a link's target. Never more than the size that the entry states.
-    pub fn read(&self, entry: &Entry) -> Result<Vec<u8>, Unusable> {
+    pub fn read(&self, entry: &TreeEntry) -> Result<Vec<u8>, Unusable> {
         let name = entry.parts.last().map_or("", String::as_str);
         let unread = |error: io::Error| Unusable::Unread(format!("cannot read {name}: {error}"));
         match &self.store {
-            Store::Folder(paths) if entry.kind == Kind::Link => {
+            TreeStorage::Folder(paths) if entry.kind == EntryKind::Link => {
                 Ok(fs::read_link(&paths[entry.place]).map_err(unread)?.into_os_string().into_vec())
             }
-            Store::Folder(paths) => {
+            TreeStorage::Folder(paths) => {
                 let file = File::open(&paths[entry.place]).map_err(unread)?;
                 read_stated(file, entry.size).map_err(unread)
             }
-            Store::Zip { archive, is_a_students } => {
+            TreeStorage::Zip { archive, is_a_students } => {
                 let mut archive = lock(archive);
                 let file = archive.by_index(entry.place);
                 let bytes = file.and_then(|file| Ok(read_stated(file, entry.size)?));
@@ -247,12 +251,12 @@ fn holds_only_results(folder: &Path) -> bool {
     has_results && !has_files
 }
 
-fn kind_of(found: &fs::Metadata) -> Kind {
+fn kind_of(found: &fs::Metadata) -> EntryKind {
     match found.file_type() {
-        kind if kind.is_file() => Kind::File,
-        kind if kind.is_dir() => Kind::Folder,
-        kind if kind.is_symlink() => Kind::Link,
-        _ => Kind::Special,
+        kind if kind.is_file() => EntryKind::File,
+        kind if kind.is_dir() => EntryKind::Folder,
+        kind if kind.is_symlink() => EntryKind::Link,
+        _ => EntryKind::Special,
     }
 }
 
@@ -262,15 +266,15 @@ fn normal_name(raw: &[u8], encoding: Option<Encoding>) -> String {
 
 /// At the top, a tool's name is more likely a student's.
 fn is_noise(name: &str, depth: usize) -> bool {
-    is_clutter(name) || (depth > 0 && generated::FOLDERS.contains(&name))
+    is_clutter(name) || (depth > 0 && byproducts::FOLDERS.contains(&name))
 }
 
-fn split_zip_path(path: &str, kind: Kind) -> (Vec<String>, Kind) {
+fn split_zip_path(path: &str, kind: EntryKind) -> (Vec<String>, EntryKind) {
     // Some Windows tools write backslashes, and then a folder is known only by its last one.
-    let kind = if path.ends_with('\\') { Kind::Folder } else { kind };
+    let kind = if path.ends_with('\\') { EntryKind::Folder } else { kind };
     let parts: Vec<&str> = path.split(['/', '\\']).filter(|p| !["", "."].contains(p)).collect();
     let starts_outside = path.starts_with(['/', '\\']) || parts.first() == Some(&"..");
-    let escape = || Kind::Escape(path.to_owned());
+    let escape = || EntryKind::Escape(path.to_owned());
     if starts_outside && !parts.is_empty() {
         // It is in nobody's folder, and must not cost the student whom it names their mark.
         return (vec![path.to_owned()], escape());

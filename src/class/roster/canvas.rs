@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::{GAP, Member, Roster, SheetChoice, cut, is_digits};
+use super::{GAP, Roster, RosterMember, SheetChoice, cut, is_digits};
 use crate::model::{Platform, Sheet, SheetGap};
 use crate::table::{Edit, Row, Table, has_decimal_comma, letters, number};
 
@@ -28,7 +28,7 @@ pub fn read(table: &Table, choice: &SheetChoice<'_>) -> Result<Option<Roster>> {
     let is_student = |row: &&Row| !row.cell(id_column).is_empty() && row.cells != header.cells;
     let students: Vec<&Row> = rows.iter().filter(is_student).collect();
     let members = students.iter().map(|row| member(header, id_column, row));
-    let members = members.collect::<Result<Vec<Member>>>()?;
+    let members = members.collect::<Result<Vec<RosterMember>>>()?;
 
     let mut warnings = Vec::new();
     let column = grade_column(header, &students, choice, &mut warnings)?;
@@ -78,7 +78,7 @@ pub fn read(table: &Table, choice: &SheetChoice<'_>) -> Result<Option<Roster>> {
     Ok(Some(Roster { members, sheet: Some(sheet), warnings, ..Roster::default() }))
 }
 
-fn member(header: &Row, id_column: usize, row: &Row) -> Result<Member> {
+fn member(header: &Row, id_column: usize, row: &Row) -> Result<RosterMember> {
     let (id, line) = (row.cell(id_column), row.line);
     ensure!(is_digits(id), "line {line}: the ID is {id}, not a whole number; export it again");
     let titled =
@@ -88,14 +88,14 @@ fn member(header: &Row, id_column: usize, row: &Row) -> Result<Member> {
         parts => parts.join(", "),
     };
     let logins = LOGINS.iter().filter_map(|title| header.column(&[title]));
-    Ok(Member {
+    Ok(RosterMember {
         line,
         // Canvas adds this student to a course whose teacher has tried the student view.
         is_optional: name == "Student, Test",
         name,
         id: Some(id.to_owned()),
         logins: logins.map(|column| row.cell(column).to_owned()).collect(),
-        ..Member::default()
+        ..RosterMember::default()
     })
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Member, Roster};
+use super::{Roster, RosterMember};
 use crate::table::{Row, Table};
 
 #[rustfmt::skip]
@@ -37,12 +37,13 @@ pub fn read(table: &Table) -> Result<Roster> {
     };
     let header = &table.rows[first];
     let rows = table.rows[first + 1..].iter().filter(|row| row.cells != header.cells);
-    let members = rows.map(|row| titled(table, header, row)).collect::<Result<Vec<Member>>>()?;
+    let members =
+        rows.map(|row| titled(table, header, row)).collect::<Result<Vec<RosterMember>>>()?;
     let members = members.into_iter().filter(|member| !member.name.is_empty()).collect();
     Ok(Roster { members, ..Roster::default() })
 }
 
-fn titled(table: &Table, header: &Row, row: &Row) -> Result<Member> {
+fn titled(table: &Table, header: &Row, row: &Row) -> Result<RosterMember> {
     if header.cells.len() == 1 && header.column(&NAMES).is_some() {
         return Ok(untitled(row));
     }
@@ -71,11 +72,11 @@ fn titled(table: &Table, header: &Row, row: &Row) -> Result<Member> {
     };
     let names = [Some(in_full), logins.first().cloned(), id.clone()];
     let name = names.into_iter().flatten().find(|name| !name.is_empty()).unwrap_or_default();
-    Ok(Member { line: row.line, name, id, logins, ..Member::default() })
+    Ok(RosterMember { line: row.line, name, id, logins, ..RosterMember::default() })
 }
 
 /// A cell that is mostly digits is an id, one with `@` is an address, and the rest are the name.
-fn untitled(row: &Row) -> Member {
+fn untitled(row: &Row) -> RosterMember {
     let is_id = |cell: &&String| cell.chars().filter(char::is_ascii_digit).count() * 2 > cell.len();
     let cells = row.cells.iter().filter(|cell| !cell.is_empty());
     let (logins, name): (Vec<&String>, Vec<&String>) =
@@ -83,11 +84,11 @@ fn untitled(row: &Row) -> Member {
     let parts = if name.is_empty() { &logins[..1] } else { &name };
     // A running number may stand before the id, which is longer.
     let id = logins.iter().copied().filter(is_id).max_by_key(|id| id.len());
-    Member {
+    RosterMember {
         line: row.line,
         name: Vec::from_iter(parts.iter().map(|part| part.as_str())).join(", "),
         id: id.filter(|_| !name.is_empty()).cloned(),
         logins: logins.iter().copied().cloned().collect(),
-        ..Member::default()
+        ..RosterMember::default()
     }
 }

@@ -21,7 +21,7 @@ const GAP: &str = "\0";
 #[derive(Default)]
 pub struct Roster {
     pub(super) file: String,
-    pub(super) members: Vec<Member>,
+    pub(super) members: Vec<RosterMember>,
     /// There if the roster is a platform's, whose ids are those of its download.
     pub(super) sheet: Option<Sheet>,
     pub(super) warnings: Vec<String>,
@@ -33,7 +33,7 @@ pub struct Roster {
 }
 
 #[derive(Default)]
-pub(super) struct Member {
+pub(super) struct RosterMember {
     pub line: usize,
     pub name: String,
     pub id: Option<String>,
@@ -100,7 +100,7 @@ impl Roster {
 fn cut<'a>(
     table: &Table,
     edits: impl IntoIterator<Item = Edit<'a>>,
-    students: impl Iterator<Item = (&'a Member, &'a str)>,
+    students: impl Iterator<Item = (&'a RosterMember, &'a str)>,
 ) -> Result<(Vec<SheetGap>, String)> {
     let text = table.edited(edits)?;
     let mut pieces = text.split(GAP).map(str::to_owned);

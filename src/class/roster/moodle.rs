@@ -3,7 +3,7 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::{GAP, Member, Roster, SheetChoice, cut};
+use super::{GAP, Roster, RosterMember, SheetChoice, cut};
 use crate::model::{Platform, Sheet};
 use crate::table::{Edit, Row, Table, has_decimal_comma, number};
 
@@ -45,7 +45,7 @@ pub fn read(table: &Table, choice: &SheetChoice<'_>) -> Result<Option<Roster>> {
         let particulars = (name_column + 1..column).map(|column| row.cell(column).to_owned());
         let is_login =
             |cell: &String| !cell.contains(' ') && cell.contains(|c| "@0123456789".contains(c));
-        Member {
+        RosterMember {
             line: row.line,
             name: row.cell(name_column).to_owned(),
             id: Some(id(row)),
@@ -56,7 +56,7 @@ pub fn read(table: &Table, choice: &SheetChoice<'_>) -> Result<Option<Roster>> {
             is_optional: false,
         }
     };
-    let members: Vec<Member> = students.iter().map(member).collect();
+    let members: Vec<RosterMember> = students.iter().map(member).collect();
     let edits = students.iter().map(|row| Edit { row, column, adds_cell: false, text: GAP.into() });
     let held = students.iter().map(|row| row.cell(column));
     let (gaps, end) = cut(table, edits, members.iter().zip(held))?;

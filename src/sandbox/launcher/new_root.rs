@@ -14,7 +14,7 @@ use rustix::mount::{
 use super::landlock_rules::DEVICES;
 use super::temporary;
 use crate::model::Bytes;
-use crate::sandbox::view::Layout;
+use crate::sandbox::view::ViewLayout;
 
 pub const SCRATCH: &str = "/gradelight-scratch";
 
@@ -22,7 +22,7 @@ pub const SCRATCH: &str = "/gradelight-scratch";
 const BUILD_SITE: &str = "/sys";
 
 /// Moves this process into the new root. `own_files` are made there, with their contents.
-pub fn enter(layout: &Layout, scratch: Bytes, own_files: &[(&str, String)]) -> Result<()> {
+pub fn enter(layout: &ViewLayout, scratch: Bytes, own_files: &[(&str, String)]) -> Result<()> {
     let plain = MountFlags::NOSUID | MountFlags::NODEV;
     mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)?;
     mount("tmpfs", BUILD_SITE, "tmpfs", plain, c"mode=755")?;

@@ -109,7 +109,7 @@ const NAMESPACES: c_int = CLONE_NEWUSER
 struct Calls(BTreeMap<c_long, Vec<SeccompRule>>);
 
 /// An argument's place, a comparison and a value.
-type Test = (u8, SeccompCmpOp, u64);
+type ArgumentTest = (u8, SeccompCmpOp, u64);
 
 impl Calls {
     fn always(&mut self, calls: &[c_long]) {
@@ -117,15 +117,20 @@ impl Calls {
     }
 
     /// Matches `call` if all `tests` hold of its `int` arguments, whose upper half the kernel ignores.
-    fn when(&mut self, call: c_long, tests: &[Test]) -> Result<()> {
+    fn when(&mut self, call: c_long, tests: &[ArgumentTest]) -> Result<()> {
         self.when_sized(call, tests, SeccompCmpArgLen::Dword)
     }
 
-    fn when_wide(&mut self, call: c_long, tests: &[Test]) -> Result<()> {
+    fn when_wide(&mut self, call: c_long, tests: &[ArgumentTest]) -> Result<()> {
         self.when_sized(call, tests, SeccompCmpArgLen::Qword)
     }
 
-    fn when_sized(&mut self, call: c_long, tests: &[Test], size: SeccompCmpArgLen) -> Result<()> {
+    fn when_sized(
+        &mut self,
+        call: c_long,
+        tests: &[ArgumentTest],
+        size: SeccompCmpArgLen,
+    ) -> Result<()> {
         let conditions = tests.iter().map(|(place, comparison, value)| {
             SeccompCondition::new(*place, size.clone(), comparison.clone(), *value)
         });
@@ -232,7 +237,8 @@ fn list_refused(refused: &mut Calls) -> Result<()> {
     refused.always(&[SYS_socket, SYS_fchown, SYS_fchownat]);
     #[cfg(target_arch = "x86_64")]
     refused.always(&[SYS_chown, SYS_lchown]);
-    let other_request: Vec<Test> = OWN_TRACING.iter().map(|&request| (0, Ne, request)).collect();
+    let other_request: Vec<ArgumentTest> =
+        OWN_TRACING.iter().map(|&request| (0, Ne, request)).collect();
     refused.when_wide(SYS_ptrace, &other_request)
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::platform::{self, Label};
 use super::{Student, is_zip, split_extension};
 use crate::config::Config;
-use crate::source::{self, Entry, IsSource, Item, Kind, SourceFile, Tree};
+use crate::source::{self, EntryKind, FileTree, IsSource, ProgramEntry, SourceFile, TreeEntry};
 use crate::text;
 
 /// With more in it, a lone folder is a class in which someone left their file named `Main.java`.
@@ -14,21 +14,21 @@ const MOST_IN_A_LONE_PROGRAM: usize = 6;
 const MOST_READ: usize = 20;
 
 /// A file or a folder directly among the submissions, with all that is in it.
-struct Top<'a> {
+struct TopEntry<'a> {
     name: &'a str,
     is_folder: bool,
     /// Their parts start below the top.
-    items: Vec<Item>,
+    items: Vec<ProgramEntry>,
 }
 
-impl Top<'_> {
+impl TopEntry<'_> {
     fn student_name(&self) -> &str {
         // Only an entry that starts outside the zip has a path for a name.
         let last = self.name.rsplit(['/', '\\']).find(|part| !part.is_empty()).unwrap_or(self.name);
         if self.is_folder { last } else { split_extension(last).0 }
     }
 
-    fn items_under(self, name: &str) -> impl Iterator<Item = Item> {
+    fn items_under(self, name: &str) -> impl Iterator<Item = ProgramEntry> {
         self.items.into_iter().map(move |mut item| {
             if !name.is_empty() {
                 item.parts.insert(0, name.to_owned());
@@ -40,7 +40,7 @@ impl Top<'_> {
 
 /// The students, and a warning on the files that are nobody's.
 pub fn students(
-    tree: &Tree,
+    tree: &FileTree,
     is_known_id: &dyn Fn(&str) -> bool,
     config: &Config,
 ) -> (Vec<Student>, Vec<String>) {
@@ -52,13 +52,13 @@ pub fn students(
             "the files use one another, so they are one student's: {}",
             text::visible(&name)
         );
-        let (path, items) = (Some(tree.name.clone()), Item::all_of(tree, &[]));
+        let (path, items) = (Some(tree.name.clone()), ProgramEntry::all_of(tree, &[]));
         return (vec![Student { name, path, items, ..Student::default() }], vec![warning]);
     }
     let tops = tops(tree, wrapping_depth(tree, config));
     let names: Vec<&str> = tops.iter().map(|top| top.name).collect();
-    let mut labelled = BTreeMap::<(String, String), Vec<(Label, Top<'_>)>>::new();
-    let mut plain = BTreeMap::<String, Vec<Top<'_>>>::new();
+    let mut labelled = BTreeMap::<(String, String), Vec<(Label, TopEntry<'_>)>>::new();
+    let mut plain = BTreeMap::<String, Vec<TopEntry<'_>>>::new();
     for (label, top) in platform::labels(&names, is_known_id).into_iter().zip(tops) {
         // Canvas makes no folders, but a teacher may have unpacked a student's zip in its place.
         match label.filter(|_| !top.name.contains(['/', '\\'])) {
@@ -71,7 +71,7 @@ pub fn students(
     }
     let mut strays = Vec::new();
     plain.retain(|_, tops| {
-        let is_stray = |top: &Top<'_>| {
+        let is_stray = |top: &TopEntry<'_>| {
             let is_program = top.is_folder || is_zip(top.name) || is_source(top.name);
             !is_program && (is_about_the_class(top.name) || !labelled.is_empty())
         };
@@ -96,12 +96,13 @@ fn is_about_the_class(name: &str) -> bool {
 }
 
 /// Whether the sources at this depth are a few that make up one program, with no others below.
-fn holds_one_program(tree: &Tree, depth: usize, config: &Config) -> bool {
-    let name = |entry: &Entry| entry.parts.last().cloned().unwrap_or_default();
-    let is_code = |entry: &&Entry| config.is_source(name(entry).as_ref()) || is_zip(&name(entry));
+fn holds_one_program(tree: &FileTree, depth: usize, config: &Config) -> bool {
+    let name = |entry: &TreeEntry| entry.parts.last().cloned().unwrap_or_default();
+    let is_code =
+        |entry: &&TreeEntry| config.is_source(name(entry).as_ref()) || is_zip(&name(entry));
     let sources = Vec::from_iter(tree.entries.iter().filter(is_code).take(MOST_READ + 1));
-    let read = |entry: &&Entry| {
-        let is_plain = entry.parts.len() == depth + 1 && entry.kind == Kind::File;
+    let read = |entry: &&TreeEntry| {
+        let is_plain = entry.parts.len() == depth + 1 && entry.kind == EntryKind::File;
         let path = name(entry);
         let may_be_a_part =
             is_plain && entry.size < 1 << 20 && !is_zip(&path) && !platform::is_labelled(&path);
@@ -112,37 +113,37 @@ fn holds_one_program(tree: &Tree, depth: usize, config: &Config) -> bool {
     files.flatten().is_some_and(|files| source::is_one_program(&files, config))
 }
 
-fn tops(tree: &Tree, depth: usize) -> Vec<Top<'_>> {
-    let mut tops: Vec<Top<'_>> = Vec::new();
+fn tops(tree: &FileTree, depth: usize) -> Vec<TopEntry<'_>> {
+    let mut tops: Vec<TopEntry<'_>> = Vec::new();
     for (index, entry) in tree.entries.iter().enumerate() {
         let depth = if is_stray(entry) { 0 } else { depth };
         let Some((name, below)) = entry.parts.get(depth..).and_then(<[_]>::split_first) else {
             continue;
         };
-        let is_folder = entry.kind == Kind::Folder || !below.is_empty();
-        let item = Item { entry: index, parts: below.to_vec() };
+        let is_folder = entry.kind == EntryKind::Folder || !below.is_empty();
+        let item = ProgramEntry { entry: index, parts: below.to_vec() };
         match tops.last_mut() {
-            Some(top) if top.name == name && top.is_folder && entry.kind != Kind::File => {
+            Some(top) if top.name == name && top.is_folder && entry.kind != EntryKind::File => {
                 top.items.push(item);
             }
             Some(top) if top.name == name && top.is_folder && is_folder => top.items.push(item),
-            _ => tops.push(Top { name, is_folder, items: vec![item] }),
+            _ => tops.push(TopEntry { name, is_folder, items: vec![item] }),
         }
     }
     tops
 }
 
-fn is_stray(entry: &Entry) -> bool {
-    matches!(entry.kind, Kind::Escape(_)) && entry.parts.len() == 1
+fn is_stray(entry: &TreeEntry) -> bool {
+    matches!(entry.kind, EntryKind::Escape(_)) && entry.parts.len() == 1
 }
 
 /// How many folders, one inside the other, wrap the whole class.
-fn wrapping_depth(tree: &Tree, config: &Config) -> usize {
+fn wrapping_depth(tree: &FileTree, config: &Config) -> usize {
     let names_at = |depth: usize| {
         let entries = tree.entries.iter().filter(|entry| !is_stray(entry));
         let mut names: Vec<(&str, bool)> = entries
             .filter_map(|entry| {
-                let is_folder = entry.kind == Kind::Folder || entry.parts.len() > depth + 1;
+                let is_folder = entry.kind == EntryKind::Folder || entry.parts.len() > depth + 1;
                 Some((entry.parts.get(depth)?.as_str(), is_folder))
             })
             .collect();
@@ -173,7 +174,7 @@ fn is_one_program(inside: &[(&str, bool)]) -> bool {
     !has_label && (matches!(inside, [(_, false)]) || has_a_programs_parts)
 }
 
-fn of_platform(name: String, id: String, mut tops: Vec<(Label, Top<'_>)>) -> Student {
+fn of_platform(name: String, id: String, mut tops: Vec<(Label, TopEntry<'_>)>) -> Student {
     let late = tops.iter().any(|(label, _)| label.late);
     let path = tops.first().map(|(_, top)| top.name.to_owned());
     tops.sort_by_key(|(label, _)| label.upload);
@@ -196,10 +197,10 @@ fn of_platform(name: String, id: String, mut tops: Vec<(Label, Top<'_>)>) -> Stu
 }
 
 /// With no id to go by, each program is a student. A PDF of the same name goes with its program.
-fn namesakes(name: String, tops: Vec<Top<'_>>, is_source: IsSource<'_>) -> Vec<Student> {
-    let is_program = |top: &Top<'_>| top.is_folder || is_zip(top.name) || is_source(top.name);
+fn namesakes(name: String, tops: Vec<TopEntry<'_>>, is_source: IsSource<'_>) -> Vec<Student> {
+    let is_program = |top: &TopEntry<'_>| top.is_folder || is_zip(top.name) || is_source(top.name);
     let (programs, extras): (Vec<_>, Vec<_>) = tops.into_iter().partition(is_program);
-    let student = |top: Top<'_>| Student {
+    let student = |top: TopEntry<'_>| Student {
         name: name.clone(),
         path: Some(top.name.to_owned()),
         items: own_items(top),
@@ -215,7 +216,7 @@ fn namesakes(name: String, tops: Vec<Top<'_>>, is_source: IsSource<'_>) -> Vec<S
     students
 }
 
-fn own_items(top: Top<'_>) -> Vec<Item> {
+fn own_items(top: TopEntry<'_>) -> Vec<ProgramEntry> {
     let name = if top.is_folder { "" } else { top.name };
     top.items_under(name).collect()
 }
