@@ -1,8 +1,7 @@
 //! Reading within a limit, and writing whole or not at all.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{BufWriter, Read, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path};
 
 use anyhow::{Context, Result, ensure};
@@ -33,10 +32,10 @@ pub fn write_whole(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>)
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         let folder = folder_of(&target);
         fs::create_dir_all(folder)?;
+        // `tempfile_in` would make a file that only its owner can read.
         let draft = tempfile::Builder::new()
             .prefix(".draft-")
-            .permissions(Permissions::from_mode(0o666))
-            .tempfile_in(folder)
+            .make_in(folder, |path| File::create_new(path))
             .map_err(|error| std::io::Error::from(error.kind()))?;
         fill_file(draft.as_file(), fill)?;
         draft.persist(&target).map_err(|refused| refused.error)?;

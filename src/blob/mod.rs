@@ -5,11 +5,11 @@ mod text;
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use positioned_io::ReadAt;
 
 use crate::model::Bytes;
 
@@ -126,7 +126,7 @@ impl Read for BlobReader<'_> {
         let length = match self.blob {
             _ if wanted == 0 => 0,
             Blob::Memory(bytes) => (&bytes[self.offset as usize..]).read(buffer)?,
-            Blob::File(file, _) => match file.read_at(&mut buffer[..wanted], self.offset)? {
+            Blob::File(file, _) => match file.read_at(self.offset, &mut buffer[..wanted])? {
                 0 => return Err(io::Error::other("a case's file shrank while it was being read")),
                 length => length,
             },

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Cursor, Read, Seek};
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -64,7 +63,7 @@ impl FileTree {
     pub fn open(path: &Path, left_out: &[PathBuf], stated: Option<Encoding>) -> Result<Self> {
         let shown = path.display();
         let found = fs::metadata(path).with_context(|| format!("cannot read {shown}"))?;
-        let name = normal_name(path.file_name().unwrap_or_default().as_bytes(), stated);
+        let name = normal_name(path.file_name().unwrap_or_default().as_encoded_bytes(), stated);
         if found.is_dir() {
             return Self::of_folder(name, path, left_out, false, stated);
         }
@@ -143,7 +142,7 @@ impl FileTree {
             .min_depth(1)
             .into_iter()
             .filter_entry(|entry| {
-                let name = normal_name(entry.file_name().as_bytes(), stated);
+                let name = normal_name(entry.file_name().as_encoded_bytes(), stated);
                 let Some(depth) = entry.depth().checked_sub(1) else { return true };
                 let is_results = || entry.file_type().is_dir() && holds_only_results(entry.path());
                 !is_noise(&name, depth) && !left_out.contains(entry.path()) && !is_results()
@@ -167,8 +166,10 @@ impl FileTree {
                     (EntryKind::Unreadable(format!("cannot read {}: {cause}", path.display())), 0)
                 }
             };
-            let parts =
-                path.strip_prefix(root)?.iter().map(|part| normal_name(part.as_bytes(), stated));
+            let parts = path
+                .strip_prefix(root)?
+                .iter()
+                .map(|part| normal_name(part.as_encoded_bytes(), stated));
             entries.push(TreeEntry { parts: parts.collect(), kind, size, place: paths.len() });
             paths.push(path);
             ensure!(
@@ -195,7 +196,10 @@ impl FileTree {
         let unread = |error: io::Error| Unusable::Unread(format!("cannot read {name}: {error}"));
         match &self.store {
             TreeStorage::Folder(paths) if entry.kind == EntryKind::Link => {
-                Ok(fs::read_link(&paths[entry.place]).map_err(unread)?.into_os_string().into_vec())
+                Ok(fs::read_link(&paths[entry.place])
+                    .map_err(unread)?
+                    .into_os_string()
+                    .into_encoded_bytes())
             }
             TreeStorage::Folder(paths) => {
                 let file = File::open(&paths[entry.place]).map_err(unread)?;
