@@ -1,7 +1,6 @@
 use std::io::{self, Read, Write};
 use std::sync::Arc;
 
-use super::scan::common_prefix;
 use crate::blob::{Blob, Spool};
 use crate::digest::Digest;
 
@@ -71,4 +70,16 @@ impl Output {
         }
         Ok(digest.finish()[..16].to_owned())
     }
+}
+
+pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {
+    let bytewise = |a: &[u8], b: &[u8]| a.iter().zip(b).take_while(|(a, b)| a == b).count();
+    // A difference is often near; if it is not, whole blocks compare far faster than bytes.
+    let near = bytewise(&a[..a.len().min(32)], b);
+    if near < 32 {
+        return near;
+    }
+    let blocks = a.chunks(512).zip(b.chunks(512)).take_while(|(a, b)| a == b);
+    let same: usize = blocks.map(|(block, _)| block.len()).sum();
+    same + bytewise(&a[same..], &b[same..])
 }

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices_deadline};
 
-use super::scan::{common_prefix, is_space};
+use super::capture::common_prefix;
+use super::scan::is_space;
 use super::{Comparison, Mismatch, Mode, Output};
 use crate::blob::Blob;
 use crate::model::{Diff, DiffLine, Side};

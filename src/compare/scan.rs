@@ -2,6 +2,7 @@
 
 use std::io::{self, Read};
 
+use super::capture::common_prefix;
 use super::{Comparison, Mode, Output};
 use crate::blob::{Blob, BlobReader};
 
@@ -19,18 +20,6 @@ pub struct Mismatch {
 
 pub fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
-}
-
-pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {
-    let bytewise = |a: &[u8], b: &[u8]| a.iter().zip(b).take_while(|(a, b)| a == b).count();
-    // A difference is often near; if it is not, whole blocks compare far faster than bytes.
-    let near = bytewise(&a[..a.len().min(32)], b);
-    if near < 32 {
-        return near;
-    }
-    let blocks = a.chunks(512).zip(b.chunks(512)).take_while(|(a, b)| a == b);
-    let same: usize = blocks.map(|(block, _)| block.len()).sum();
-    same + bytewise(&a[same..], &b[same..])
 }
 
 struct Cursor<'a> {

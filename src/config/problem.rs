@@ -1,9 +1,8 @@
-use std::fmt;
 use std::path::PathBuf;
 
-use serde::{Deserialize, Deserializer, Serialize, de};
+use serde::{Deserialize, Serialize};
 
-use super::{Epsilon, LimitSettings, Megabytes, Seconds};
+use super::{Epsilon, LimitSettings, Megabytes, Points, Seconds};
 use crate::compare::Mode;
 use crate::text::Encoding;
 
@@ -67,43 +66,18 @@ pub enum Convention {
     Icpc,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(try_from = "f64")]
-pub struct Points(pub f64);
-
-impl TryFrom<f64> for Points {
-    type Error = &'static str;
-
-    fn try_from(number: f64) -> Result<Self, Self::Error> {
-        let valid = (0.0..=1e9).contains(&number).then_some(Self(number));
-        valid.ok_or("expected points, from 0 to 1e9")
-    }
-}
-
 /// One pattern for names of cases, or a list of them.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(try_from = "toml::Value")]
 pub struct Globs(pub Vec<String>);
 
-impl<'de> Deserialize<'de> for Globs {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct OneOrMany;
+impl TryFrom<toml::Value> for Globs {
+    type Error = &'static str;
 
-        impl<'de> de::Visitor<'de> for OneOrMany {
-            type Value = Vec<String>;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("a pattern such as \"large-*\", or a list of them")
-            }
-
-            fn visit_str<E: de::Error>(self, one: &str) -> Result<Self::Value, E> {
-                Ok(vec![one.to_owned()])
-            }
-
-            fn visit_seq<A: de::SeqAccess<'de>>(self, many: A) -> Result<Self::Value, A::Error> {
-                Vec::deserialize(de::value::SeqAccessDeserializer::new(many))
-            }
-        }
-
-        deserializer.deserialize_any(OneOrMany).map(Self)
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        let list = if value.is_str() { vec![value].into() } else { value };
+        list.try_into()
+            .map(Self)
+            .or(Err("expected a pattern such as \"large-*\", or a list of them"))
     }
 }

@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::style::{self, BAD, BOLD, DIM, GOOD, HINT};
 use crate::model::{
-    Bytes, CaseInfo, CaseResult, Detail, DiffLine, Limits, SandboxLevel, Side, Speaker, Submission,
+    CaseInfo, CaseResult, Detail, DiffLine, Limits, SandboxLevel, Side, Speaker, Submission,
     Verdict,
 };
 use crate::text::{self, visible, visible_lines};
@@ -50,7 +50,7 @@ fn time(milliseconds: f64) -> String {
 }
 
 fn memory(kib: u64) -> String {
-    format!("{:.1} MiB", Bytes::kib(kib).0 as f64 / Bytes::mib(1).0 as f64)
+    format!("{:.1} MiB", kib as f64 / 1024.0)
 }
 
 /// What goes under a failed case's line.

@@ -1,6 +1,7 @@
 //! What the name of a source suggests. Names count only after what the files hold.
 
 use super::SourceFile;
+use crate::table::letters;
 
 pub const MAIN: &[&str] = &["main", "__main__"];
 pub const LIKELY: &[&str] =
@@ -35,7 +36,6 @@ pub fn marks_aside(file: &SourceFile) -> usize {
 
 /// Whether it or one of its folders is named as the problem is.
 pub fn is_named_after(file: &SourceFile, problem: &str) -> bool {
-    let letters = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
     let (problem, mut names) = (letters(problem), file.folder().split('/').chain([file.stem()]));
     !problem.is_empty() && names.any(|name| letters(name) == problem)
 }
