@@ -10,7 +10,7 @@ const MOST_ROWS: usize = 50_000;
 const MOST_CELLS: usize = 2_000_000;
 
 pub struct Table {
-    /// Without remarks, and without those that hold no letter or digit.
+    /// The rows that are not remarks, and hold a letter or a digit.
     pub rows: Vec<Row>,
     pub separator: char,
     /// The encoding, where the detector had to choose it.
@@ -18,13 +18,13 @@ pub struct Table {
     /// Every row, as it was saved.
     records: Vec<StringRecord>,
     line_end: csv::Terminator,
-    /// Whether it needs a byte order mark to be read as it was before.
+    /// Whether the sheet needs a byte order mark to be read as it was before.
     is_marked: bool,
 }
 
 pub struct Row {
     pub line: usize,
-    /// Trimmed.
+    /// The cells, trimmed.
     pub cells: Vec<String>,
     record: usize,
 }
@@ -69,7 +69,7 @@ pub struct Edit<'a> {
 }
 
 impl Table {
-    /// `what` is as in "the roster".
+    /// Reads a sheet. `what` names it in errors, as in "the roster".
     pub fn parse(bytes: &[u8], stated: Option<Encoding>, what: &str) -> Result<Self> {
         let is_workbook =
             bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0");

@@ -21,7 +21,7 @@ const CHUNK: usize = 128 << 10;
 pub enum Blob {
     Memory(Arc<[u8]>),
     File(Arc<File>, u64),
-    /// So many bytes of the first, then all of the second.
+    /// The given number of bytes of the first blob, then all of the second.
     Joined(Arc<(u64, Blob, Blob)>),
 }
 
@@ -61,12 +61,12 @@ impl Blob {
         self.len() == 0
     }
 
-    /// All of it at once, so only where its size is known to be modest.
+    /// The whole blob in memory. Its size must be known to be modest.
     pub fn bytes(&self) -> io::Result<Cow<'_, [u8]>> {
         self.slice(0, self.len() as usize)
     }
 
-    /// Shorter than `most` only at the end.
+    /// The `most` bytes from `offset` on, or fewer at the blob's end.
     pub fn slice(&self, offset: u64, most: usize) -> io::Result<Cow<'_, [u8]>> {
         let offset = offset.min(self.len());
         let length = most.min((self.len() - offset) as usize);
@@ -87,7 +87,7 @@ impl Blob {
         BufReader::with_capacity(left.clamp(1, CHUNK), self.reader(offset))
     }
 
-    /// Gives it to `each` in order, a piece at a time.
+    /// Gives the blob to `each` in order, a piece at a time.
     pub fn pieces(&self, mut each: impl FnMut(&[u8]) -> io::Result<()>) -> io::Result<()> {
         if let Self::Memory(bytes) = self {
             return each(bytes);
@@ -105,7 +105,7 @@ impl Blob {
         self.pieces(|piece| out.write_all(piece))
     }
 
-    /// Out of memory, for one that is kept for long.
+    /// The same bytes in a file, for a blob that is kept for long.
     pub fn on_disk(&self) -> io::Result<Self> {
         let Self::Memory(bytes) = self else { return Ok(self.clone()) };
         let mut file = temporary_file()?;
@@ -172,7 +172,7 @@ impl Write for Spool {
     }
 }
 
-/// It has no name, so nothing can read it or leave it behind.
+/// Makes a file with no name, so nothing can read it or leave it behind.
 fn temporary_file() -> io::Result<File> {
     tempfile::tempfile().map_err(name_the_folder)
 }

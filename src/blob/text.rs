@@ -9,13 +9,13 @@ use super::{Blob, CHUNK, Spool};
 use crate::text::{Encoding, LineEnds};
 
 impl Blob {
-    /// Whether its start shows no byte order mark and no other line ending.
+    /// Whether the blob's start shows no byte order mark and no other line ending.
     pub fn starts_clean(&self) -> io::Result<bool> {
         let start = self.slice(0, CHUNK)?;
         Ok(encoding_rs::Encoding::for_bom(&start).is_none() && !start.contains(&b'\r'))
     }
 
-    /// As UTF-8 with LF and a final newline. It may be binary on purpose, so nothing is guessed:
+    /// The blob as UTF-8 with LF and a final newline. It may be binary, so nothing is guessed:
     /// only a byte order mark or [`Self::decoded`] changes its encoding.
     pub fn cleaned(self) -> io::Result<Self> {
         let text = self.decoded(None)?;
@@ -36,7 +36,7 @@ impl Blob {
         Ok(lines.finish()?.into_inner()?.finish())
     }
 
-    /// As UTF-8, by its byte order mark or else from `stated`. What is UTF-8 already stays so.
+    /// The blob as UTF-8, by its byte order mark or else from `stated`. UTF-8 stays as it is.
     pub fn decoded(self, stated: Option<Encoding>) -> io::Result<Self> {
         let marked = encoding_rs::Encoding::for_bom(&self.slice(0, 3)?);
         let encoding = match (marked, stated) {
@@ -72,7 +72,7 @@ impl Blob {
         Ok(is_valid && !is_stated)
     }
 
-    /// Gives its text to `each` in pieces, and says whether all of it was valid in `encoding`.
+    /// Gives the text to `each` in pieces, and says whether all of it was valid in `encoding`.
     fn decode_each(
         &self,
         encoding: Encoding,

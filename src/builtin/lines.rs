@@ -1,3 +1,5 @@
+//! Reading a built-in problem's input, line by line.
+
 use std::ops::RangeInclusive;
 
 use super::InvalidInput;

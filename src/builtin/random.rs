@@ -1,3 +1,5 @@
+//! The seeded random numbers of the built-in generators.
+
 use std::ops::RangeInclusive;
 
 use rand_chacha::ChaCha8Rng;

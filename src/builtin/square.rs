@@ -1,3 +1,5 @@
+//! A square grid of cells.
+
 use std::ops::{Index, IndexMut};
 
 use super::SeededRandom;

@@ -22,7 +22,7 @@ pub use roster::{Roster, SheetChoice};
 const MOST_STUDENTS: usize = 20_000;
 
 pub struct Class<'a> {
-    /// In natural order of their names.
+    /// The students are in natural order of their names.
     pub students: Vec<Student>,
     pub sheet: Option<Sheet>,
     pub warnings: Vec<String>,
@@ -37,10 +37,10 @@ pub struct Student {
     /// Whether `id` came with the submission, and not from the roster.
     pub is_from_platform: bool,
     pub late: bool,
-    /// Their first file or folder among the submissions. `None` if they sent nothing.
+    /// The student's first file or folder among the submissions. `None` if they sent nothing.
     pub path: Option<String>,
     items: Vec<ProgramEntry>,
-    /// The names of their files that came through Canvas, earliest first.
+    /// The names of the student's files that came through Canvas, earliest first.
     uploads: Vec<String>,
 }
 

@@ -1,4 +1,4 @@
-//! Which entries are whose.
+//! Which files of a download belong to which student.
 
 use std::collections::BTreeMap;
 
@@ -17,7 +17,7 @@ const MOST_READ: usize = 20;
 struct TopEntry<'a> {
     name: &'a str,
     is_folder: bool,
-    /// Their parts start below the top.
+    /// The entries inside, whose paths start below this one.
     items: Vec<ProgramEntry>,
 }
 
@@ -85,7 +85,7 @@ pub fn students(
     (labelled.chain(plain).collect(), Vec::from_iter((!strays.is_empty()).then_some(warning)))
 }
 
-/// Whether it is a file that a platform or a teacher leaves among the submissions.
+/// Whether a file is one that a platform or a teacher leaves among the submissions.
 fn is_about_the_class(name: &str) -> bool {
     let name = name.to_lowercase();
     let (stem, extension) = split_extension(&name);

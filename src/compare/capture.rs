@@ -1,3 +1,5 @@
+//! Collecting a program's output, and keeping only what differs from the answer.
+
 use std::io::{self, Read, Write};
 use std::sync::Arc;
 

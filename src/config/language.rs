@@ -1,3 +1,5 @@
+//! A language's table, and the commands in it.
+
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -52,7 +54,7 @@ impl Language {
         self.run.uses("{class}")
     }
 
-    /// Whether all of its sources become one program, which can then have only one entry point.
+    /// Whether all sources in the language become one program, which can then have only one entry point.
     pub fn links_all(&self) -> bool {
         !self.starts_by_class() && !self.build.uses("{main}") && !self.run.uses("{main}")
     }
@@ -93,7 +95,7 @@ impl Template {
         self.0.iter().any(|word| word.contains(placeholder))
     }
 
-    /// The program that it starts, unless that is what was built.
+    /// The program that the command starts, unless that is what was built.
     pub fn tool(&self) -> Option<&str> {
         self.0.first().map(String::as_str).filter(|word| !word.contains('{'))
     }

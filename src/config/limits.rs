@@ -1,3 +1,5 @@
+//! Limits and other numbers that a user states, each checked for its range.
+
 use std::str::FromStr;
 use std::time::Duration;
 

@@ -33,7 +33,7 @@ pub struct Config {
     pub sandbox: SandboxTable,
     pub languages: BTreeMap<String, Language>,
     pub problems: BTreeMap<String, ProblemTable>,
-    /// What the paths in it are relative to: the file's folder, or empty for the current one.
+    /// What the paths in the settings are relative to: the file's folder, or empty for the current one.
     #[serde(skip)]
     pub base: PathBuf,
     /// The user's file, if there is one.
@@ -144,7 +144,7 @@ impl Config {
         self.languages.values().any(|language| ends_in(name, &language.extensions))
     }
 
-    /// Whether it is that, or a file that a source may include or import.
+    /// Whether a file of this name is a source, or one that a source may include or import.
     pub fn is_code(&self, name: &Path) -> bool {
         self.is_source(name)
             || self.languages.values().any(|language| ends_in(name, &language.modules))

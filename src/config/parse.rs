@@ -1,3 +1,5 @@
+//! Reading TOML, with errors that name the line.
+
 use anyhow::{Result, anyhow};
 use serde::de::DeserializeOwned;
 

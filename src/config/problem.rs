@@ -1,3 +1,5 @@
+//! A problem's table, and its groups.
+
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};

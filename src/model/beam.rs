@@ -1,3 +1,5 @@
+//! The picture of a built-in problem's answer.
+
 use serde::{Deserialize, Serialize};
 
 /// A grid and the way that light takes through it: the right answer of a built-in problem, to draw.

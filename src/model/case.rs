@@ -1,3 +1,5 @@
+//! A case, and one program's result on it.
+
 use serde::{Deserialize, Serialize};
 
 use super::{Beam, Diff, Verdict, is_false};
@@ -60,7 +62,7 @@ pub struct CaseResult {
 }
 
 impl CaseResult {
-    /// With nothing measured.
+    /// A result with nothing measured.
     pub fn new(name: &str, verdict: Verdict) -> Self {
         Self {
             name: name.to_owned(),
@@ -83,7 +85,7 @@ impl CaseResult {
         self.credit.unwrap_or(f64::from(self.verdict == Verdict::Accepted))
     }
 
-    /// Even the figures go: a candidate could spell the input out in its time or its memory.
+    /// Strips a hidden result, even of its time and memory, in which a candidate could spell the input.
     pub fn conceal(&mut self) {
         if self.hidden {
             *self = Self {

@@ -1,3 +1,5 @@
+//! The lines of a diff.
+
 use serde::{Deserialize, Serialize};
 
 /// A few lines around the first difference between an answer and an output.

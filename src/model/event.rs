@@ -1,3 +1,5 @@
+//! Progress, as it is told to the screen.
+
 use super::{CaseInfo, CaseResult, Limits, SandboxLevel};
 
 /// What a session tells whoever draws it, as it happens.
@@ -24,5 +26,5 @@ pub enum Event<'a> {
     },
 }
 
-/// Called from any worker thread.
+/// The receiver of events, which any worker thread may call.
 pub type Observer<'a> = &'a (dyn Fn(Event<'_>) + Sync);

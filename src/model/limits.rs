@@ -1,3 +1,5 @@
+//! Sizes, the limits of a run, and the sandbox's levels.
+
 use std::fmt;
 use std::time::Duration;
 

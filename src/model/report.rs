@@ -19,7 +19,7 @@ pub struct Report {
     pub error: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
-    /// In the order of every submission's `cases`.
+    /// The cases, in the order of every submission's `cases`.
     #[serde(default)]
     pub cases: Vec<CaseInfo>,
     pub submissions: Vec<Submission>,
@@ -61,7 +61,7 @@ pub enum CommandName {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shard {
-    /// From 1.
+    /// The shard's number, from 1.
     pub index: u32,
     pub count: u32,
     /// The same in shards that were given the same problem, limits and class.

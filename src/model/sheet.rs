@@ -1,3 +1,5 @@
+//! A platform's gradebook, waiting for its grades.
+
 use serde::{Deserialize, Serialize};
 
 /// A platform's exported sheet, cut open where the grades go.
@@ -22,9 +24,9 @@ pub struct Sheet {
 pub struct SheetGap {
     /// The text since the gap before.
     pub before: String,
-    /// Whose grade goes here.
+    /// The id of the student whose grade goes here.
     pub id: String,
-    /// Their name in the sheet.
+    /// The student's name in the sheet.
     #[serde(default)]
     pub name: String,
     /// What the cell held.

@@ -1,3 +1,5 @@
+//! What a stress test tried and found.
+
 use serde::{Deserialize, Serialize};
 
 use super::{Beam, CaseResult, is_false};

@@ -1,3 +1,5 @@
+//! One program's results on all the cases.
+
 use serde::{Deserialize, Serialize};
 
 use super::{CaseResult, Counterexample, Limits, Search, Verdict, is_false, milliseconds};
@@ -44,7 +46,7 @@ pub struct Submission {
     pub search: Option<Search>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub counterexample: Option<Counterexample>,
-    /// For `verify`: whether it got what its folder says that it must. `None` if it was not judged.
+    /// For `verify`: whether the solution got the verdict that it must. `None` if it was not judged.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub as_expected: Option<bool>,
 }
@@ -59,13 +61,13 @@ pub struct Reading {
     /// What was renamed or left out.
     #[serde(rename = "file_notes", skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
-    /// Whether its author may have meant other sources than those that we took.
+    /// Whether the author may have meant other sources than those that we took.
     #[serde(rename = "entry_disputable", skip_serializing_if = "is_false")]
     pub disputable: bool,
 }
 
 impl Submission {
-    /// With no cases yet, and a score of 0 unless the fault is ours.
+    /// A submission with no cases yet, and a score of 0 unless the fault is ours.
     pub fn new(name: &str, verdict: Verdict) -> Self {
         Self {
             name: name.to_owned(),
@@ -108,7 +110,7 @@ impl Submission {
         self.cases.iter().filter(|case| case.verdict == Verdict::Accepted).count()
     }
 
-    /// Whether it passed every case, and a stress test still found an input that it fails on.
+    /// Whether the submission passed every case, yet failed a stress test.
     pub fn is_wrong_despite_passing(&self) -> bool {
         self.verdict == Verdict::Accepted && self.counterexample.is_some()
     }
@@ -119,7 +121,7 @@ pub struct GroupResult {
     pub name: String,
     pub verdict: Verdict,
     pub points: f64,
-    /// `None` in a group whose score has no upper bound.
+    /// What the group is worth, or `None` if its score has no upper bound.
     pub max_points: Option<f64>,
     /// Whether the group's points are one whole, not the sum of what its cases earn.
     #[serde(default, skip_serializing_if = "is_false")]

@@ -1,3 +1,5 @@
+//! The verdicts, with their codes and meanings.
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};

@@ -66,7 +66,7 @@ fn closing(report: &Report) -> String {
     text
 }
 
-/// At most `most` columns wide.
+/// Cuts `text` to at most `most` columns.
 fn cut(text: &str, most: usize) -> String {
     if text.width() <= most {
         return text.to_owned();

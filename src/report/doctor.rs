@@ -1,3 +1,5 @@
+//! What `doctor` prints.
+
 use std::fmt::Write;
 
 use super::style::{BAD, BOLD, DIM, GOOD, WARN};

@@ -21,7 +21,7 @@ pub fn file_name(platform: Platform) -> &'static str {
 /// What becomes of a student's cell.
 enum Cell {
     Grade(String),
-    /// With the reason.
+    /// The cell stays as it was, for this reason.
     Stays(&'static str),
 }
 

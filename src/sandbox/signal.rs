@@ -1,3 +1,5 @@
+//! The signals that end a program, by name.
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};

@@ -1,3 +1,5 @@
+//! An input of unknown format, as lines of tokens.
+
 use std::ops::Range;
 
 use super::halvings;

@@ -24,7 +24,7 @@ pub struct Wanted<'a> {
 pub struct Choice<'a> {
     pub key: &'a str,
     pub language: &'a Language,
-    /// Places among the files.
+    /// The places, among the files, of the entry point and of all the sources.
     pub entry: usize,
     pub sources: Vec<usize>,
     pub notes: Vec<String>,

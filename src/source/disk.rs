@@ -11,7 +11,7 @@ use super::{
 use crate::config::{Config, Language};
 use crate::files;
 
-/// Whose program it is.
+/// Which files on disk a program may be given.
 #[derive(Clone, Copy)]
 pub enum Access<'a> {
     /// A candidate gets none of these paths, which hold no symbolic links.

@@ -9,18 +9,18 @@ use super::{SourceFile, code, names};
 use crate::config::Language;
 
 pub struct Evidence<'a> {
-    /// Its place among the program's files.
+    /// The source's place among the program's files.
     pub place: usize,
     pub file: &'a SourceFile,
     pub key: &'a str,
     pub language: &'a Language,
     pub has_entry: bool,
-    /// Whether it has what only some versions of its language take for an entry point.
+    /// Whether the source has what only some versions of its language take for an entry point.
     pub has_weak_entry: bool,
     pub reads_input: bool,
-    /// Whether it is written for a test framework.
+    /// Whether the source is written for a test framework.
     pub is_test: bool,
-    /// How much marks it as a test, a copy or a helper script.
+    /// How much marks the source as a test, a copy or a helper script.
     pub aside: usize,
     pub defines: BTreeSet<String>,
     code: String,
@@ -43,7 +43,7 @@ impl<'a> PatternCache<'a> {
         self.0.entry(pattern).or_insert_with(|| Regex::new(&format!("(?m){pattern}")).ok()).as_ref()
     }
 
-    /// `None` where the language has no such pattern.
+    /// Whether `code` matches `pattern`, or `None` where the language has no such pattern.
     pub fn finds(&mut self, pattern: &'a Option<String>, code: &str) -> Option<bool> {
         Some(self.get(pattern)?.is_match(code))
     }
@@ -84,13 +84,13 @@ impl<'a> Evidence<'a> {
         }
     }
 
-    /// Whether one build can take both.
+    /// Whether one build can take both sources.
     pub fn goes_with(&self, other: &Self) -> bool {
         let links = |a: &Self, b: &Self| a.language.links.iter().any(|key| key == b.key);
         self.key == other.key || links(self, other) || links(other, self)
     }
 
-    /// Whether it finds classes by reflection, so that its words do not tell what it needs.
+    /// Whether the source finds classes by reflection, so that its words do not tell what it needs.
     pub fn loads_by_name(&self) -> bool {
         self.code.contains(".forName(")
     }
@@ -100,7 +100,7 @@ impl<'a> Evidence<'a> {
             .any(|(path, _)| path.rsplit('/').next() == Some(other.file.name()))
     }
 
-    /// The names by which other sources can reach it.
+    /// The names by which other sources can reach this one.
     fn offers(&self) -> Vec<&str> {
         let is_package = ["__init__", "mod", "index"].contains(&self.file.stem());
         let folder = self.file.folder().rsplit('/').next().filter(|_| is_package);

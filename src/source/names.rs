@@ -21,7 +21,7 @@ pub fn is_one_of(file: &SourceFile, names: &[&str]) -> bool {
     names.iter().any(|name| name.eq_ignore_ascii_case(file.stem()))
 }
 
-/// How many parts of its path mark it as beside the program, as `old/main (1).c` has two.
+/// How many parts of a file's path mark it as beside the program, as `old/main (1).c` has two.
 pub fn marks_aside(file: &SourceFile) -> usize {
     let is_marked = |name: &&str| {
         let is_numbered_copy = name
@@ -34,7 +34,7 @@ pub fn marks_aside(file: &SourceFile) -> usize {
     folders.chain([file.stem()]).filter(is_marked).count()
 }
 
-/// Whether it or one of its folders is named as the problem is.
+/// Whether a file or one of its folders is named as the problem is.
 pub fn is_named_after(file: &SourceFile, problem: &str) -> bool {
     let (problem, mut names) = (letters(problem), file.folder().split('/').chain([file.stem()]));
     !problem.is_empty() && names.any(|name| letters(name) == problem)

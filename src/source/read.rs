@@ -9,7 +9,7 @@ use super::{byproducts, is_zip, left_out, resolve, split_extension};
 use crate::model::Bytes;
 use crate::sync::lock;
 
-/// Of all of a student's zips together, packed and unpacked.
+/// How many zips one student may have, and how large they may be together.
 const ZIPS: (usize, Bytes) = (16, Bytes::mib(128));
 const LARGEST_UNPACKED: Bytes = Bytes::mib(1024);
 const LONGEST_PATH: usize = 1024;
@@ -21,7 +21,7 @@ static OPENING_ZIPS: Mutex<()> = Mutex::new(());
 #[derive(Clone, Debug)]
 pub struct ProgramEntry {
     pub entry: usize,
-    /// Its path as its author had it, without a platform's additions.
+    /// The entry's path as its author had it, without a platform's additions.
     pub parts: Vec<String>,
 }
 
@@ -69,7 +69,7 @@ fn spend(used: &mut (usize, u64), most: (usize, Bytes), size: u64) -> bool {
     fits
 }
 
-/// The files come in order of their paths.
+/// Reads a program's files, in order of their paths.
 pub fn read(
     tree: &FileTree,
     items: &[ProgramEntry],

@@ -1,3 +1,5 @@
+//! A program as it was named or handed in, and one file of it.
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -16,7 +18,7 @@ pub enum Source {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct SourceFile {
-    /// Relative, with `/` between its parts and no `..`.
+    /// The path is relative, with `/` between its parts and no `..`.
     pub path: String,
     pub bytes: Vec<u8>,
 }
@@ -24,7 +26,7 @@ pub struct SourceFile {
 /// A program before it is built.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ProgramSpec {
-    /// What reports call it.
+    /// What reports call the program.
     pub name: String,
     pub source: Source,
     /// A key of `[languages]`, where the extensions must not decide.
@@ -33,7 +35,7 @@ pub struct ProgramSpec {
     pub entry: Option<String>,
     /// What was renamed or left out while [`Source::Files`] were read.
     pub notes: Vec<String>,
-    /// The paths among those that were sent again later, under the same name.
+    /// The paths of the files that were sent again later, under the same name.
     pub sent_again: Vec<String>,
 }
 
@@ -43,14 +45,14 @@ impl ProgramSpec {
         Self { name: name.into(), source, language: None, entry: None, notes, sent_again }
     }
 
-    /// Named as its file or folder is.
+    /// The program at `path`, named as its file or folder is.
     pub fn at(path: impl Into<PathBuf>) -> Self {
         let path: PathBuf = path.into();
         let name = path.file_name().unwrap_or(path.as_os_str());
         Self::new(name.to_string_lossy().into_owned(), Source::Path(path))
     }
 
-    /// Where it lies on disk, if it does.
+    /// Where the program lies on disk, if it does.
     pub fn path(&self) -> Option<&Path> {
         if let Source::Path(path) = &self.source { Some(path) } else { None }
     }
@@ -81,7 +83,7 @@ impl SourceFile {
         Self { path: path.to_owned(), bytes: Vec::new() }
     }
 
-    /// Its text, good enough to look for names in.
+    /// The file's text, good enough to look for names in.
     pub fn text(&self) -> String {
         crate::text::decode_file(&self.bytes, None)
     }

@@ -24,16 +24,16 @@ const MOST_ENTRIES_OF_A_STUDENT: usize = 100_000;
 pub struct FileTree {
     /// The folder's or the zip's own name.
     pub name: String,
-    /// In order of their paths, without clutter.
+    /// The entries are in order of their paths, without clutter.
     pub entries: Vec<TreeEntry>,
     store: TreeStorage,
 }
 
 pub struct TreeEntry {
-    /// The names along its path, in NFC. Never empty.
+    /// The names along the entry's path, in NFC. There is at least one.
     pub parts: Vec<String>,
     pub kind: EntryKind,
-    /// As the folder or the zip states it.
+    /// The size that the folder or the zip states.
     pub size: u64,
     place: usize,
 }
@@ -268,7 +268,7 @@ fn normal_name(raw: &[u8], encoding: Option<Encoding>) -> String {
     decode(raw, encoding).nfc().collect()
 }
 
-/// At the top, a tool's name is more likely a student's.
+/// Whether a name is clutter or a tool's folder. At the top, `venv` is more likely a student.
 fn is_noise(name: &str, depth: usize) -> bool {
     is_clutter(name) || (depth > 0 && byproducts::FOLDERS.contains(&name))
 }

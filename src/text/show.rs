@@ -1,3 +1,5 @@
+//! Making text safe and short enough to show.
+
 use std::borrow::Borrow;
 use std::fmt::Write;
 
@@ -42,7 +44,7 @@ pub fn visible_lines(raw: impl AsRef<[u8]>) -> String {
     lines.collect::<Vec<String>>().join("\n")
 }
 
-/// At most `most` characters, with an ellipsis where some were cut.
+/// Cuts `text` to `most` characters, with an ellipsis where some were cut.
 pub fn shorten(text: &str, most: usize) -> String {
     match text.char_indices().nth(most) {
         Some((cut, _)) => format!("{}…", &text[..cut]),
@@ -64,12 +66,12 @@ pub fn excerpt(raw: &[u8], most_lines: usize, most_width: usize) -> String {
     kept.join("\n")
 }
 
-/// "1 case", "2 cases".
+/// A number with its noun, as in "1 case" or "2 cases".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// "a, b, c and 4 more".
+/// The first `most` names, as in "a, b, c and 4 more".
 pub fn some_of(names: &[impl Borrow<str>], most: usize) -> String {
     let (named, rest) = names.split_at(names.len().min(most));
     match rest.len() {

@@ -1,3 +1,5 @@
+//! A house: the input of Mirror Installation.
+
 use std::ops::RangeInclusive;
 
 use super::cells::{DOOR, FLOOR, SPOT, WALL};

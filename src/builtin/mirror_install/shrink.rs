@@ -1,3 +1,5 @@
+//! The steps that make a house smaller.
+
 use std::sync::Arc;
 
 use super::cells::{DOOR, FLOOR, SPOT, WALL};

@@ -1,3 +1,5 @@
+//! A room: one part of the input of Mirror in the Room.
+
 use std::ops::RangeInclusive;
 
 use crate::builtin::InvalidInput;

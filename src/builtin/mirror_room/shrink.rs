@@ -1,3 +1,5 @@
+//! The steps that make rooms smaller.
+
 use std::sync::Arc;
 
 use super::room::{BACKSLASH, CELLS, EMPTY, SLASH, text};

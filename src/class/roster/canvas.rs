@@ -14,7 +14,7 @@ struct Assignment<'a> {
     id: &'a str,
 }
 
-/// `None` if the table is not Canvas's.
+/// Reads Canvas's gradebook, or gives `None` if the table is not one.
 pub fn read(table: &Table, choice: &SheetChoice<'_>) -> Result<Option<Roster>> {
     let is_header = |row: &Row| {
         let has_ids = row.column(&["ID"]).is_some();
@@ -108,7 +108,7 @@ fn assignments(header: &Row) -> Vec<Assignment<'_>> {
     assignments.collect()
 }
 
-/// `None` for a new column: another assignment's grades are never written over on a guess.
+/// The column for the grades, or `None` for a new one: no grade is written over on a guess.
 fn grade_column(
     header: &Row,
     students: &[&Row],

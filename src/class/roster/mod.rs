@@ -15,14 +15,14 @@ use crate::table::{Edit, Table};
 use crate::text::Encoding;
 
 const LARGEST_ROSTER: Bytes = Bytes::mib(16);
-/// Stands in a cell where a grade will go. No table holds it otherwise.
+/// This mark stands in a cell where a grade will go. No table holds it otherwise.
 const GAP: &str = "\0";
 
 #[derive(Default)]
 pub struct Roster {
     pub(super) file: String,
     pub(super) members: Vec<RosterMember>,
-    /// There if the roster is a platform's, whose ids are those of its download.
+    /// The sheet to fill in, if the roster is a platform's, whose ids are those of its download.
     pub(super) sheet: Option<Sheet>,
     pub(super) warnings: Vec<String>,
     /// Whether the sheet says that students hand in as teams.
@@ -39,10 +39,10 @@ pub(super) struct RosterMember {
     pub id: Option<String>,
     /// Student numbers, user names and mail addresses, which a file may be named after.
     pub logins: Vec<String>,
-    /// What their team might be called, if they hand in as one.
+    /// What the member's team might be called, if they hand in as one.
     pub teams: Vec<String>,
     pub late: bool,
-    /// Whether they have a row only if they hand something in.
+    /// Whether the member has a row only if they hand something in.
     pub is_optional: bool,
 }
 

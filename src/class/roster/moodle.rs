@@ -7,7 +7,7 @@ use super::{GAP, Roster, RosterMember, SheetChoice, cut};
 use crate::model::{Platform, Sheet};
 use crate::table::{Edit, Row, Table, has_decimal_comma, number};
 
-/// `None` if the table is not Moodle's.
+/// Reads Moodle's worksheet, or gives `None` if the table is not one.
 pub fn read(table: &Table, choice: &SheetChoice<'_>) -> Result<Option<Roster>> {
     let is_wide = |row: &Row| row.cells.iter().filter(|cell| !cell.is_empty()).count() >= 3;
     let Some(first) = table.rows.iter().position(is_wide) else { return Ok(None) };
