@@ -15,6 +15,7 @@ mod merge;
 mod namings;
 mod own_problem;
 mod packages;
+mod readme;
 mod reports;
 mod sandbox;
 mod stored;
