@@ -28,6 +28,10 @@ impl TopEntry<'_> {
         if self.is_folder { last } else { split_extension(last).0 }
     }
 
+    fn is_program(&self, is_source: IsSource<'_>) -> bool {
+        self.is_folder || is_zip(self.name) || is_source(self.name)
+    }
+
     fn items_under(self, name: &str) -> impl Iterator<Item = ProgramEntry> {
         self.items.into_iter().map(move |mut item| {
             if !name.is_empty() {
@@ -72,8 +76,7 @@ pub fn students(
     let mut strays = Vec::new();
     plain.retain(|_, tops| {
         let is_stray = |top: &TopEntry<'_>| {
-            let is_program = top.is_folder || is_zip(top.name) || is_source(top.name);
-            !is_program && (is_about_the_class(top.name) || !labelled.is_empty())
+            !top.is_program(is_source) && (is_about_the_class(top.name) || !labelled.is_empty())
         };
         let is_nobodys = tops.iter().all(is_stray);
         strays.extend(tops.iter().filter(|_| is_nobodys).map(|top| text::visible(top.name)));
@@ -122,11 +125,9 @@ fn tops(tree: &FileTree, depth: usize) -> Vec<TopEntry<'_>> {
         };
         let is_folder = entry.kind == EntryKind::Folder || !below.is_empty();
         let item = ProgramEntry { entry: index, parts: below.to_vec() };
+        let is_inside = is_folder || entry.kind != EntryKind::File;
         match tops.last_mut() {
-            Some(top) if top.name == name && top.is_folder && entry.kind != EntryKind::File => {
-                top.items.push(item);
-            }
-            Some(top) if top.name == name && top.is_folder && is_folder => top.items.push(item),
+            Some(top) if top.name == name && top.is_folder && is_inside => top.items.push(item),
             _ => tops.push(TopEntry { name, is_folder, items: vec![item] }),
         }
     }
@@ -185,21 +186,14 @@ fn of_platform(name: String, id: String, mut tops: Vec<(Label, TopEntry<'_>)>) -
     let uploads = through_canvas.map(|(label, _)| label.file.clone()).collect();
     let items =
         tops.into_iter().flat_map(|(label, top)| Vec::from_iter(top.items_under(&label.file)));
-    Student {
-        name,
-        id: Some(id),
-        is_from_platform: true,
-        late,
-        path,
-        items: items.collect(),
-        uploads,
-    }
+    let items = items.collect();
+    Student { name, id: Some(id), is_from_platform: true, late, path, items, uploads }
 }
 
 /// With no id to go by, each program is a student. A PDF of the same name goes with its program.
 fn namesakes(name: String, tops: Vec<TopEntry<'_>>, is_source: IsSource<'_>) -> Vec<Student> {
-    let is_program = |top: &TopEntry<'_>| top.is_folder || is_zip(top.name) || is_source(top.name);
-    let (programs, extras): (Vec<_>, Vec<_>) = tops.into_iter().partition(is_program);
+    let (programs, extras): (Vec<_>, Vec<_>) =
+        tops.into_iter().partition(|it| it.is_program(is_source));
     let student = |top: TopEntry<'_>| Student {
         name: name.clone(),
         path: Some(top.name.to_owned()),

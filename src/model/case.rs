@@ -32,7 +32,7 @@ impl CaseInfo {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CaseResult {
     pub name: String,
     pub verdict: Verdict,
@@ -64,20 +64,7 @@ pub struct CaseResult {
 impl CaseResult {
     /// A result with nothing measured.
     pub fn new(name: &str, verdict: Verdict) -> Self {
-        Self {
-            name: name.to_owned(),
-            verdict,
-            cpu_ms: 0.0,
-            wall_ms: 0.0,
-            memory_kb: 0,
-            message: None,
-            team_message: None,
-            hidden: false,
-            credit: None,
-            points: None,
-            output_hash: None,
-            detail: None,
-        }
+        Self { name: name.to_owned(), verdict, ..Self::default() }
     }
 
     /// The part of the case's worth that it earned, from 0 to 1.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{CaseResult, Counterexample, Limits, Search, Verdict, is_false, milliseconds};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Submission {
     pub name: String,
     pub verdict: Verdict,
@@ -69,27 +69,8 @@ pub struct Reading {
 impl Submission {
     /// A submission with no cases yet, and a score of 0 unless the fault is ours.
     pub fn new(name: &str, verdict: Verdict) -> Self {
-        Self {
-            name: name.to_owned(),
-            verdict,
-            score: (verdict != Verdict::JudgeError).then_some(0.0),
-            points: None,
-            id: None,
-            late: false,
-            missing: false,
-            path: None,
-            language: None,
-            reading: Reading::default(),
-            time_limit_ms: None,
-            memory_limit_kb: None,
-            message: None,
-            compiler_message: None,
-            groups: Vec::new(),
-            cases: Vec::new(),
-            search: None,
-            counterexample: None,
-            as_expected: None,
-        }
+        let score = (verdict != Verdict::JudgeError).then_some(0.0);
+        Self { name: name.to_owned(), verdict, score, ..Self::default() }
     }
 
     pub fn set_limits(&mut self, limits: &Limits) {

@@ -4,7 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub enum Verdict {
     #[serde(rename = "AC")]
     Accepted,
@@ -24,6 +26,7 @@ pub enum Verdict {
     #[serde(rename = "JE")]
     JudgeError,
     #[serde(rename = "SKIP")]
+    #[default]
     Skipped,
 }
 

@@ -2,12 +2,12 @@
 
 use std::fmt::Write;
 
+use super::beam;
 use super::style::{self, DIM, GOOD, HINT};
-use super::{beam, terminal};
+use super::terminal::{self, INDENT};
 use crate::model::{Bytes, Counterexample, Search, ShrinkingEnd, Verdict};
 use crate::text::{count, excerpt, visible};
 
-const INDENT: &str = "     ";
 /// A longer or wider input is cut short, and not drawn.
 const MOST_LINES: usize = 24;
 const MOST_WIDTH: usize = 100;

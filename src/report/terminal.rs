@@ -12,7 +12,7 @@ use crate::model::{
 };
 use crate::text::{self, visible, visible_lines};
 
-const INDENT: &str = "     ";
+pub const INDENT: &str = "     ";
 const SMALL_INPUT_LINES: usize = 16;
 const SMALL_INPUT_WIDTH: usize = 100;
 
@@ -82,12 +82,8 @@ pub fn detail(detail: &Detail) -> String {
     text.extend(detail.output.as_deref().map(|output| block("output", output)));
     text.extend(detail.checker.as_deref().map(|said| block("checker", said)));
     text.extend(detail.stderr.as_deref().map(|stderr| block("stderr", stderr)));
-    text.extend(
-        detail
-            .hint
-            .as_deref()
-            .map(|hint| format!("{INDENT}{HINT}hint:{HINT:#} {}\n", visible(hint))),
-    );
+    let hint = detail.hint.as_deref().map(visible);
+    text.extend(hint.map(|hint| format!("{INDENT}{HINT}hint:{HINT:#} {hint}\n")));
     text
 }
 
@@ -160,12 +156,8 @@ pub fn summary(submission: &Submission) -> String {
     );
     let skipped = cases.iter().filter(|case| case.verdict == Verdict::Skipped).count();
     text.extend((skipped > 0).then(|| format!(", {skipped} not run")));
-    text.extend(
-        submission
-            .score
-            .filter(|&score| score < 100.0)
-            .map(|score| format!(", score {:.1}%", score.min(99.9))),
-    );
+    let partial = submission.score.filter(|&score| score < 100.0);
+    text.extend(partial.map(|score| format!(", score {:.1}%", score.min(99.9))));
     if let Some(slowest) =
         cases.iter().map(|case| case.cpu_ms).reduce(f64::max).filter(|&slowest| slowest > 0.0)
     {
