@@ -13,7 +13,7 @@ use super::compile::{Shortcuts, copy_files, write_files};
 use super::plan::{Placement, Staged};
 use super::stamps::Stamps;
 use super::toolchain::{Toolchain, family};
-use super::{BuildError, BuildPlan, Program, ProgramSpec, Role, Source, SourceFile};
+use super::{BuildError, BuildPlan, Program, ProgramSpec, Source, SourceFile};
 use crate::config::{Config, Language, Template};
 use crate::model::SandboxLevel;
 use crate::sandbox::{Sandbox, View};
@@ -31,12 +31,10 @@ const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 pub struct Builder<'a> {
     pub(super) config: &'a Config,
-    pub(super) sandbox: &'a Sandbox,
+    pub(super) sandbox: Arc<Sandbox>,
     pub(super) debug: bool,
     /// The stated encoding of the sources that are not UTF-8.
-    pub encoding: Option<Encoding>,
-    /// A file that is named as the problem is likely to be its solution.
-    pub problem_name: String,
+    pub(super) encoding: Option<Encoding>,
     pub(super) secrets: HashSet<PathBuf>,
     pub(super) readable: Vec<PathBuf>,
     pub(super) cache: Cache,
@@ -49,14 +47,17 @@ pub struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     /// With `debug`, candidates are built by their language's `debug_build`.
-    pub fn new(config: &'a Config, sandbox: &'a Sandbox, debug: bool) -> Self {
+    pub fn new(
+        config: &'a Config,
+        sandbox: Arc<Sandbox>,
+        debug: bool,
+        encoding: Option<Encoding>,
+    ) -> Self {
         let readable = config.sandbox.readable.iter().map(|path| config.base.join(path));
         Self {
             config,
-            sandbox,
             debug,
-            encoding: None,
-            problem_name: String::new(),
+            encoding,
             secrets: sandbox.secrets().cloned().collect(),
             readable: readable.filter_map(|path| std::path::absolute(path).ok()).collect(),
             cache: Cache::default(),
@@ -64,6 +65,7 @@ impl<'a> Builder<'a> {
             should_precompile: AtomicBool::new(false),
             tools: Mutex::default(),
             proven: Mutex::default(),
+            sandbox,
         }
     }
 
@@ -75,12 +77,6 @@ impl<'a> Builder<'a> {
     /// From now on, neither this run nor a later one uses a build that was made before.
     pub fn distrust_earlier_builds(&self) {
         self.cache.start_afresh();
-    }
-
-    /// One of the problem's own programs. `what` is as in "the checker".
-    pub fn build_tool(&self, spec: &ProgramSpec, what: &str) -> anyhow::Result<Program> {
-        let built = self.plan(spec, Role::Helper).and_then(|plan| self.build(&plan));
-        built.map_err(|error| error.for_tool(&format!("{what} {}", spec.name)))
     }
 
     /// Whether [`Self::build`] has nothing to compile.

@@ -107,9 +107,8 @@ impl Builder<'_> {
             words.extend(STATIC_RUNTIME.map(OsString::from));
         }
         let time = recipe.limits.time.unwrap_or(self.config.build.time.0);
-        // The sandbox stops a run at one and a half times its CPU limit.
         let limits = Limits {
-            cpu: time * 2 / 3,
+            cpu: time,
             wall: time,
             memory: recipe.limits.memory.unwrap_or(self.config.build.memory.0),
             output: Bytes::mib(64),
@@ -143,7 +142,7 @@ impl Builder<'_> {
         if run.end == End::Exit(0) {
             return Ok(());
         }
-        machine::rule_out_shortage(self.sandbox, Purpose::Build, limits, &run, stdout.start())?;
+        machine::rule_out_shortage(&self.sandbox, Purpose::Build, limits, &run, stdout.start())?;
         let reason = match run.end {
             _ if machine::was_build_killed(&run, files) => {
                 return Err(anyhow!("{tool} was killed from outside, perhaps as the machine ran out of memory; try again").into());

@@ -10,6 +10,7 @@ mod machine;
 mod plan;
 mod precompiled;
 mod redirect;
+mod rule;
 mod stage;
 mod stamps;
 mod toolchain;
@@ -23,10 +24,11 @@ pub use cache::cache_folder;
 pub use compile::write_files;
 pub use machine::rule_out_shortage;
 pub use plan::{BuildPlan, Role};
+pub use rule::BuildRule;
 pub use toolchain::on_path;
 
 use crate::config::Language;
-use crate::model::{Bytes, Limits};
+use crate::model::{Bytes, Limits, Submission, Verdict};
 use crate::sandbox::{Command, View};
 use crate::source::Unusable;
 pub use crate::source::{ProgramSpec, Source, SourceFile};
@@ -86,8 +88,26 @@ impl BuildError {
         Self::Rejected { reason: reason.into(), output: None }
     }
 
-    /// For a program that the command cannot do without. `what` is as in "the checker".
-    pub fn for_tool(self, what: &str) -> anyhow::Error {
+    /// Makes the submission a `CE` with 0, or a `JE` with no score.
+    pub fn record_in(self, submission: &mut Submission) {
+        submission.reading.disputable |= matches!(self, Self::Undecided(_));
+        let (verdict, (message, output)) = match self {
+            Self::Rejected { reason, output } => (Verdict::CompileError, (reason, output)),
+            Self::NothingToRun(reason) | Self::Undecided(reason) => {
+                (Verdict::CompileError, (reason, None))
+            }
+            Self::NotInstalled(reason) => (Verdict::JudgeError, (reason, None)),
+            Self::Harness(error) => {
+                (Verdict::JudgeError, crate::text::first_line_and_rest(&format!("{error:#}")))
+            }
+        };
+        submission.verdict = verdict;
+        submission.score = (verdict == Verdict::CompileError).then_some(0.0);
+        (submission.message, submission.compiler_message) = (Some(message), output);
+    }
+
+    /// The error of a program that the command cannot do without. `what` is as in "the checker".
+    pub fn of(self, what: &str) -> anyhow::Error {
         match self {
             Self::Rejected { reason, output: Some(output) } => {
                 anyhow::anyhow!("{what} does not build: {reason}\n{output}")
@@ -106,7 +126,7 @@ impl Program {
     ) -> Command {
         let words = self.words.iter().map(|word| fill_memory(word, limits.memory));
         let words = words.chain(args.into_iter().map(Into::into)).collect();
-        Command { words, env: self.env.clone(), limits, patient: false }
+        Command { words, env: self.env.clone(), limits, patient: true }
     }
 
     /// A trace with its files named as their author knows them, not by their place in the cache.

@@ -1,21 +1,19 @@
 //! What a program is and how it will be built, known before it is built.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::SourceFile;
 use super::toolchain::Toolchain;
+use super::{BuildRule, SourceFile};
 use crate::config::{Language, LimitSettings, Template};
-use crate::digest::Digest;
+
 use crate::model::Reading;
 use crate::sandbox::Purpose;
 
 #[derive(Clone, Copy)]
 pub enum Role<'a> {
-    /// With the problem's files to lay over it, by language or under `default`.
-    Candidate(&'a BTreeMap<String, Vec<SourceFile>>),
+    Candidate(&'a BuildRule),
     /// One of the problem's own programs. It may bring `build` and `run` scripts.
     Helper,
 }
@@ -74,14 +72,6 @@ pub(super) struct BuildCommands {
 }
 
 impl BuildPlan {
-    /// Holds the build to a problem's limits. A build made under other limits is not reused.
-    pub fn limit_build(&mut self, limits: LimitSettings) {
-        if let Placement::Staged(staged) = &mut self.kind {
-            staged.recipe.limits = limits;
-            self.fingerprint = Digest::default().part(&self.fingerprint).settings(&limits).finish();
-        }
-    }
-
     pub fn language(&self) -> Option<&Language> {
         match &self.kind {
             Placement::InPlace(_) => None,

@@ -6,7 +6,7 @@ use anyhow::{Context, anyhow};
 
 use super::plan::{BuildCommands, InPlace, Placement, Staged};
 use super::toolchain::{Toolchain, first_bytes, is_executable};
-use super::{BuildError, BuildPlan, Builder, ProgramSpec, Role, Source, SourceFile};
+use super::{BuildError, BuildPlan, BuildRule, Builder, ProgramSpec, Role, Source, SourceFile};
 use crate::config::{Language, Template};
 use crate::model::Reading;
 use crate::sandbox::Purpose;
@@ -135,6 +135,10 @@ impl Builder<'_> {
         let run_tool =
             recipe.run.tool().map(|tool| need(tool, beside(tool).or_else(|| self.tool(tool))));
         recipe.run_tool = run_tool.transpose()?;
+        if let Role::Candidate(rule) = role {
+            rule.refusal(key, &spec.source).map_or(Ok(()), |why| Err(BuildError::rejected(why)))?;
+            recipe.limits = rule.limits;
+        }
         let language = Language { title: Some(title.to_owned()), ..language.clone() };
         Ok(Placement::Staged(Box::new(Staged {
             files,
@@ -155,7 +159,7 @@ impl Builder<'_> {
         let wanted = Wanted {
             language: spec.language.as_deref(),
             entry: spec.entry.as_deref(),
-            problem: &self.problem_name,
+            problem: if let Role::Candidate(rule) = role { &rule.likely_name } else { "" },
             sent_again: &spec.sent_again,
             provided: &[],
         };
@@ -165,7 +169,7 @@ impl Builder<'_> {
             Err(Undecided::Several { language, .. }) => Some(language.clone()),
             Err(_) => None,
         };
-        if let (Role::Candidate(include), Some(key)) = (role, key)
+        if let (Role::Candidate(BuildRule { include, .. }), Some(key)) = (role, key)
             && let Some(provided) = include.get(&key).or_else(|| include.get("default"))
         {
             own.retain(|file| provided.iter().all(|other| other.path != file.path));

@@ -3,7 +3,6 @@
 mod lines;
 mod mirror_install;
 mod mirror_room;
-mod random;
 mod simplify;
 mod square;
 #[cfg(test)]
@@ -14,8 +13,8 @@ use std::ops::RangeInclusive;
 use anyhow::{bail, ensure};
 
 use crate::model::Beam;
+use crate::random::SeededRandom;
 use crate::shrink::Step;
-pub use random::SeededRandom;
 
 pub static BUILTINS: &[&dyn Builtin] = &[&mirror_install::MirrorInstall, &mirror_room::MirrorRoom];
 

@@ -1,7 +1,7 @@
 //! The edits that make a grid smaller or plainer, whatever its cells mean.
 
-use super::SeededRandom;
 use super::square::{Position, Square, all_cells};
+use crate::random::SeededRandom;
 use crate::shrink::halvings;
 
 /// With more places for it than this along a side, a cut is tried on the two diagonals only.

@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::SeededRandom;
+use crate::random::SeededRandom;
 
 /// A cell's row and column, counted from 0.
 pub type Position = (usize, usize);

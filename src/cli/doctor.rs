@@ -1,7 +1,7 @@
 use anyhow::Result;
 
 use super::Outcome;
-use super::flags::{ConfigFlag, LimitFlags, RunFlags, with_session};
+use super::flags::{ConfigFlag, RunFlags};
 use crate::commands;
 use crate::problem::Problem;
 use crate::report::{doctor, screen::Screen};
@@ -18,15 +18,9 @@ pub struct DoctorArgs {
 
 impl DoctorArgs {
     pub(super) fn run(&self, screen: &Screen) -> Result<Outcome> {
-        let (config, options) =
-            (self.config.load(None)?, self.running.options(&LimitFlags::default()));
-        let diagnosis = with_session(
-            &config,
-            &Problem::default(),
-            options,
-            &|event| screen.observe(event),
-            commands::doctor::run,
-        )?;
+        let config = self.config.load(None)?;
+        let runner = self.running.runner(&config, &Problem::default(), false, screen)?;
+        let diagnosis = commands::doctor::run(&runner)?;
         screen.print(&doctor::page(&diagnosis));
         Ok(Outcome::Passed)
     }

@@ -1,18 +1,17 @@
-//! The flags that several commands share, and the session that they ask for.
+//! The flags that several commands share, and the problem and the runner that they ask for.
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::build::ProgramSpec;
-use crate::commands::{Options, Session};
 use crate::compare::Mode;
 use crate::config::{Config, Epsilon, LimitSettings, Megabytes, Seconds};
-use crate::formats::{Cases, Request};
+use crate::formats::{ProblemChoice, Use};
 use crate::model::{Observer, SandboxLevel};
 use crate::problem::Problem;
-use crate::sandbox::Sandbox;
+use crate::run::{RunOptions, Runner};
+use crate::source::ProgramSpec;
 use crate::text::Encoding;
 
 #[derive(clap::Args)]
@@ -70,8 +69,12 @@ pub struct ProblemFlags {
 }
 
 impl ProblemFlags {
-    pub fn request(&self) -> Request {
-        Request { problem: self.name.clone(), encoding: self.encoding, ..Request::default() }
+    pub fn choice(&self) -> ProblemChoice {
+        ProblemChoice {
+            name: self.name.clone(),
+            encoding: self.encoding,
+            ..ProblemChoice::default()
+        }
     }
 }
 
@@ -93,19 +96,19 @@ pub struct CheckFlags {
 }
 
 impl CheckFlags {
-    pub fn add_to(&self, request: Request) -> Result<Request> {
-        Ok(Request {
+    pub fn add_to(&self, choice: ProblemChoice) -> Result<ProblemChoice> {
+        Ok(ProblemChoice {
             compare: self.compare,
             epsilon: self.epsilon.map(|epsilon| epsilon.0),
             checker: program(self.checker.as_deref(), "--checker")?,
             interactor: program(self.interactor.as_deref(), "--interactor")?,
-            ..request
+            ..choice
         })
     }
 }
 
 #[derive(clap::Args)]
-pub struct ChoiceFlags {
+pub struct RecipeFlags {
     /// The same seed gives the same inputs [default: a new one]
     #[arg(long, value_name = "S")]
     pub seed: Option<u64>,
@@ -114,7 +117,7 @@ pub struct ChoiceFlags {
     pub shape: Option<String>,
 }
 
-impl ChoiceFlags {
+impl RecipeFlags {
     /// A new one is short enough to type again.
     pub fn seed(&self) -> u64 {
         self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000)
@@ -123,7 +126,7 @@ impl ChoiceFlags {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Problem")]
-pub struct ToolFlags {
+pub struct PartFlags {
     /// Make inputs with this program, called as `PROGRAM SEED SIZE`
     #[arg(long = "gen", value_name = "PROGRAM")]
     generator: Option<String>,
@@ -135,14 +138,14 @@ pub struct ToolFlags {
     validator: Option<String>,
 }
 
-impl ToolFlags {
-    pub fn add_to(&self, request: Request) -> Result<Request> {
-        Ok(Request {
+impl PartFlags {
+    pub fn add_to(&self, choice: ProblemChoice) -> Result<ProblemChoice> {
+        Ok(ProblemChoice {
             generator: program(self.generator.as_deref(), "--gen")?,
             reference: program(self.reference.as_deref(), "--ref")?,
             validator: program(self.validator.as_deref(), "--validator")?,
-            cases: Cases::Unneeded,
-            ..request
+            purpose: Use::PartsOnly,
+            ..choice
         })
     }
 }
@@ -155,7 +158,7 @@ fn program(value: Option<&str>, flag: &str) -> Result<Option<ProgramSpec>> {
         .with_context(|| flag.to_owned())
 }
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 #[command(next_help_heading = "Limits")]
 pub struct LimitFlags {
     /// CPU time a case, for every language alike
@@ -172,7 +175,13 @@ pub struct LimitFlags {
     output_limit: Option<Megabytes>,
     /// Build with debug information and sanitizers, so that a crash names its line
     #[arg(long)]
-    debug: bool,
+    pub debug: bool,
+}
+
+impl LimitFlags {
+    pub fn settings(&self) -> LimitSettings {
+        LimitSettings::new(self.time_limit, self.wall_time, self.memory_limit, self.output_limit)
+    }
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -200,25 +209,26 @@ pub struct RunFlags {
 }
 
 impl RunFlags {
-    pub fn options(&self, limits: &LimitFlags) -> Options {
+    /// A runner for `problem`, whose warnings it shows.
+    pub fn runner<'a>(
+        &self,
+        config: &'a Config,
+        problem: &Problem,
+        debug: bool,
+        observer: &'a dyn Observer,
+    ) -> Result<Runner<'a>> {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        Options {
-            limits: LimitSettings::new(
-                limits.time_limit,
-                limits.wall_time,
-                limits.memory_limit,
-                limits.output_limit,
-            ),
-            jobs: self.jobs.map_or_else(cores, usize::from),
-            debug: limits.debug,
-            fail_fast: false,
-            sandbox: match self.sandbox {
-                SandboxChoice::Auto => None,
-                SandboxChoice::Full => Some(SandboxLevel::Full),
-                SandboxChoice::Reduced => Some(SandboxLevel::Reduced),
-                SandboxChoice::Off => Some(SandboxLevel::Off),
-            },
-        }
+        let sandbox = match self.sandbox {
+            SandboxChoice::Auto => None,
+            SandboxChoice::Full => Some(SandboxLevel::Full),
+            SandboxChoice::Reduced => Some(SandboxLevel::Reduced),
+            SandboxChoice::Off => Some(SandboxLevel::Off),
+        };
+        let options =
+            RunOptions { jobs: self.jobs.map_or_else(cores, usize::from), debug, sandbox };
+        let runner = Runner::new(config, options, &problem.secrets, problem.encoding, observer)?;
+        problem.warnings.iter().for_each(|warning| runner.warn(warning));
+        Ok(runner)
     }
 }
 
@@ -242,24 +252,18 @@ pub struct JudgingFlags {
 }
 
 impl JudgingFlags {
-    pub fn request(&self) -> Result<Request> {
-        let (folder, globs) = (self.dir.clone(), self.globs.clone());
-        self.check.add_to(Request { folder, globs, ..self.problem.request() })
+    pub fn choice(&self, purpose: Use) -> Result<ProblemChoice> {
+        let (folder, globs, limits) =
+            (self.dir.clone(), self.globs.clone(), self.limits.settings());
+        self.check.add_to(ProblemChoice { purpose, folder, globs, limits, ..self.problem.choice() })
     }
 
-    pub fn options(&self) -> Options {
-        self.running.options(&self.limits)
+    pub fn runner<'a>(
+        &self,
+        config: &'a Config,
+        problem: &Problem,
+        observer: &'a dyn Observer,
+    ) -> Result<Runner<'a>> {
+        self.running.runner(config, problem, self.limits.debug, observer)
     }
-}
-
-/// By the time that this returns, no process or scratch folder of the session is left.
-pub fn with_session<T>(
-    config: &Config,
-    problem: &Problem,
-    options: Options,
-    observer: Observer<'_>,
-    work: impl FnOnce(&Session<'_>) -> Result<T>,
-) -> Result<T> {
-    let sandbox = Sandbox::new(options.sandbox, &problem.secrets, options.jobs);
-    work(&Session::new(config, problem, &sandbox, options, observer)?)
 }

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use super::Outcome;
-use super::flags::{ChoiceFlags, LimitFlags, ProblemFlags, RunFlags, ToolFlags, with_session};
+use super::flags::{PartFlags, ProblemFlags, RecipeFlags, RunFlags};
 use crate::blob::Blob;
+use crate::commands::generate::write_cases;
 use crate::formats::{self};
 use crate::problem::Recipe;
 use crate::report::screen::Screen;
@@ -25,7 +26,7 @@ pub struct GenArgs {
     #[arg(long, value_name = "N", default_value_t = 10)]
     size: u32,
     #[command(flatten)]
-    choice: ChoiceFlags,
+    choice: RecipeFlags,
     /// Write this many cases, from consecutive seeds
     #[arg(long, value_name = "N", requires = "output")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=MAX_COUNT))]
@@ -36,7 +37,7 @@ pub struct GenArgs {
     #[command(flatten)]
     problem: ProblemFlags,
     #[command(flatten)]
-    tools: ToolFlags,
+    tools: PartFlags,
     #[command(flatten)]
     running: RunFlags,
 }
@@ -44,19 +45,19 @@ pub struct GenArgs {
 impl GenArgs {
     pub(super) fn run(&self, screen: &Screen) -> Result<Outcome> {
         let config = self.problem.config.load(None)?;
-        let problem = formats::load(&self.tools.add_to(self.problem.request())?, &config)?;
+        let problem = formats::load(&self.tools.add_to(self.problem.choice())?, &config)?;
         let (shape, seed) = (self.choice.shape.clone(), self.choice.seed());
         let recipe = Recipe { shape, size: self.size, seed };
-        let options = self.running.options(&LimitFlags::default());
-        with_session(&config, &problem, options, &|event| screen.observe(event), |session| {
-            let Some(folder) = &self.output else { return print(&session.generate(&recipe)?) };
+        let runner = self.running.runner(&config, &problem, false, screen)?;
+        if let Some(folder) = &self.output {
             let cases = self.count.unwrap_or(1);
-            session.write_cases(&recipe, cases, folder)?;
+            write_cases(&problem, &recipe, cases, folder, &runner)?;
             let (cases, folder) = (count(cases as usize, "case"), folder.display().to_string());
             screen.end_progress();
             screen.print(&format!("wrote {cases} in {}\n", visible(folder)));
-            Ok(())
-        })?;
+        } else {
+            print(&problem.generate(&recipe, &runner)?)?;
+        }
         if self.choice.seed.is_none() {
             screen.remark(&format!("{DIM}(--seed {seed}){DIM:#}\n"));
         }

@@ -3,15 +3,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::Outcome;
-use super::flags::{JudgingFlags, with_session};
+use super::flags::JudgingFlags;
 use super::reports::ReportFlags;
 use super::results::{self, Results};
 use crate::class::{Class, Roster, SheetChoice};
-use crate::commands::grade::{self, ShardChoice};
+use crate::commands::grade::{self, GradeOptions, ShardChoice};
 use crate::config::{CONFIG_FILE, Config, Points};
 use crate::files;
-use crate::formats::{self, Cases, Request};
-use crate::model::{CommandName, Event, Report};
+use crate::formats::{self, Use};
+use crate::model::{CommandName, Report};
 use crate::problem::Problem;
 use crate::report::screen::Screen;
 use crate::text::count;
@@ -74,8 +74,7 @@ impl GradeArgs {
         if config.path.is_none() && Path::new(CONFIG_FILE).exists() {
             screen.warn("config.toml is among the submissions, so it is not read; if it is yours, add --config config.toml");
         }
-        let request = self.judging.request()?;
-        let mut problem = formats::load(&Request { cases: Cases::Settled, ..request }, &config)?;
+        let mut problem = formats::load(&self.judging.choice(Use::Grading)?, &config)?;
 
         let (assignment, points) = (self.assignment.as_deref(), self.points);
         let choice =
@@ -91,24 +90,20 @@ impl GradeArgs {
             .secrets
             .extend([&self.submissions, &self.output].into_iter().chain(&self.roster).cloned());
         let state = results.state();
-        let request = grade::Request {
-            class: &class,
+        let options = GradeOptions {
             state: &state,
             shard: self.shard,
             stress_runs: self.stress,
             fresh: self.fresh,
         };
-        let (options, observer) =
-            (self.judging.options(), &|event: Event<'_>| screen.observe(event));
-        let graded = with_session(&config, &problem, options, observer, |session| {
-            grade::run(session, &request)
-        })?;
-        results.publish(&graded.gradebook, std::slice::from_ref(&state), screen)?;
-        if graded.unchanged > 0 {
-            let unchanged = count(graded.unchanged, "submission");
+        let runner = self.judging.runner(&config, &problem, screen)?;
+        let (gradebook, unchanged) = grade::run(&problem, &class, &options, &runner)?;
+        results.publish(&gradebook, std::slice::from_ref(&state), screen)?;
+        if unchanged > 0 {
+            let unchanged = count(unchanged, "submission");
             screen.print(&format!("Kept the results of {unchanged} from an earlier run.\n"));
         }
-        Ok(graded.gradebook.report)
+        Ok(gradebook.report)
     }
 
     /// What may lie among the submissions without being one.

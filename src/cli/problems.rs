@@ -2,7 +2,7 @@ use anyhow::Result;
 
 use super::Outcome;
 use super::flags::ConfigFlag;
-use crate::formats::{self, Cases, Request};
+use crate::formats::{self, ProblemChoice, Use};
 
 use crate::report::problems::{describe, list};
 use crate::report::screen::Screen;
@@ -26,12 +26,12 @@ impl ProblemsArgs {
         screen.print(&match self.name.as_ref().or(self.problem.as_ref()) {
             None => list(&config),
             Some(name) => {
-                let request = Request {
-                    problem: Some(name.clone()),
-                    cases: Cases::Unneeded,
-                    ..Request::default()
+                let choice = ProblemChoice {
+                    name: Some(name.clone()),
+                    purpose: Use::PartsOnly,
+                    ..ProblemChoice::default()
                 };
-                describe(&formats::load(&request, &config)?, &config)
+                describe(&formats::load(&choice, &config)?)
             }
         });
         Ok(Outcome::Passed)

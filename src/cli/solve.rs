@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Outcome;
-use super::flags::{LimitFlags, ProblemFlags, RunFlags, with_session};
+use super::flags::{ProblemFlags, RunFlags};
 use super::generate::print;
 use crate::blob::{Blob, Spool};
-use crate::formats::{self, Cases, Request};
+use crate::formats::{self, ProblemChoice, Use};
 use crate::model::Bytes;
 
 use crate::report::beam;
@@ -37,39 +37,30 @@ pub struct SolveArgs {
 impl SolveArgs {
     pub(super) fn run(&self, screen: &Screen) -> Result<Outcome> {
         let config = self.problem.config.load(None)?;
-        let request = Request { cases: Cases::Unneeded, ..self.problem.request() };
-        let problem = formats::load(&request, &config)?;
+        let choice = ProblemChoice { purpose: Use::PartsOnly, ..self.problem.choice() };
+        let problem = formats::load(&choice, &config)?;
         let name = &problem.name;
-        ensure!(problem.interactor.is_none(), "{name} is interactive, so an input has no answer");
+        ensure!(problem.rules.needs_answer(), "{name} is interactive, so an input has no answer");
+        let solver = problem.solver.as_deref();
+        let solver = solver.with_context(|| {
+            format!("{name} has no reference solution; name one in config.toml")
+        })?;
+        let can_draw = problem.auditor.is_some();
         ensure!(
-            problem.builtin.is_some() || problem.reference.is_some(),
-            "{name} has no reference solution; name one in config.toml"
-        );
-        ensure!(
-            problem.builtin.is_some() || !self.explain,
+            can_draw || !self.explain,
             "--explain draws the built-in problems only, not {name}"
         );
         let file = self.file.as_deref().filter(|&file| file != "-");
         let place = file.map_or("standard input".to_owned(), |file| file.display().to_string());
-        let raw = read(file).with_context(|| format!("cannot read {place}"))?;
-        let raw = match problem.encoding {
-            Some(_) => {
-                raw.decoded(problem.encoding).with_context(|| format!("cannot read {place}"))?
-            }
-            None => raw,
-        };
-        let input = if problem.comparison.keeps_cases_raw() { raw } else { raw.cleaned()? };
-        let options = self.running.options(&LimitFlags::default());
-        with_session(&config, &problem, options, &|event| screen.observe(event), |session| {
-            if !problem.validators.is_empty()
-                && let Some(fault) = session.fault_in(&input)?
-            {
-                bail!("{place} is invalid: {fault}");
-            }
-            print(&session.judge.solve(&input, &place)?)
-        })?;
-        if let Some(builtin) = problem.builtin.filter(|_| self.explain) {
-            for one in builtin.beams(&input.cleaned()?.bytes()?)? {
+        let input = read(file).and_then(|raw| Ok(problem.as_given(raw, &problem.rules)?));
+        let input = input.with_context(|| format!("cannot read {place}"))?;
+        let runner = self.running.runner(&config, &problem, false, screen)?;
+        if let Some(fault) = problem.objection(&input, &problem.rules, Some(solver), &runner)? {
+            bail!("{place} is invalid: {fault}");
+        }
+        print(&solver.solve(&input, &place, &runner)?)?;
+        if self.explain {
+            for one in problem.draw(&input.bytes()?) {
                 screen.print(&format!("\n{}", beam::draw(&one)));
             }
         }

@@ -4,13 +4,12 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::flags::{
-    CandidateFlags, CheckFlags, ChoiceFlags, LimitFlags, ProblemFlags, RunFlags, ToolFlags,
-    with_session,
+    CandidateFlags, CheckFlags, LimitFlags, PartFlags, ProblemFlags, RecipeFlags, RunFlags,
 };
 use super::reports::{self, ReportFlags};
 use super::{Outcome, rerun};
-use crate::formats::{self, Request};
-use crate::model::{CommandName, Event, Report};
+use crate::formats::{self, ProblemChoice};
+use crate::model::{CommandName, Report};
 
 use crate::commands::stress::{self, DEFAULT_SHRINK_TIME, SearchSettings};
 use crate::report::screen::Screen;
@@ -42,14 +41,14 @@ pub struct StressArgs {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_SIZE))]
     size: Option<u32>,
     #[command(flatten)]
-    choice: ChoiceFlags,
+    choice: RecipeFlags,
     /// The folder to keep the find in [default: cases/PROBLEM/found]
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
     #[command(flatten)]
     problem: ProblemFlags,
     #[command(flatten)]
-    tools: ToolFlags,
+    tools: PartFlags,
     #[command(flatten)]
     check: CheckFlags,
     #[command(flatten)]
@@ -71,40 +70,34 @@ impl StressArgs {
     fn hunt(&self, screen: &Screen) -> Result<Report> {
         let (spec, path) = (self.candidate.spec()?, self.candidate.candidate.clone());
         let config = self.problem.config.load(path.as_deref())?;
-        let request = self.tools.add_to(self.check.add_to(self.problem.request())?)?;
-        let problem = formats::load(&Request { candidate: path, ..request }, &config)?;
-        let observe = |event: Event<'_>| match event {
-            Event::Started { submission, sandbox, limits } => {
-                screen.print(&terminal::heading(&problem.name, submission, sandbox, limits));
+        let choice = self.tools.add_to(self.check.add_to(self.problem.choice())?)?;
+        let problem = formats::load(
+            &ProblemChoice { candidate: path, limits: self.limits.settings(), ..choice },
+            &config,
+        )?;
+        let runner = self.running.runner(&config, &problem, self.limits.debug, screen)?;
+        let (mut report, find) = stress::run(&problem, &spec, &self.goal(), &runner)?;
+        screen.end_progress();
+        let submission = &mut report.submissions[0];
+        match (&submission.search, find) {
+            (None, _) => screen.print(&terminal::rejection(submission)),
+            (Some(search), None) => screen.print(&counterexample::none_found(search)),
+            (Some(search), Some(mut find)) => {
+                let usual = problem.folder_for_new_cases().join("found");
+                let saved = find.save(self.save.as_deref().unwrap_or(&usual));
+                let joins_cases = self.save.is_none() && problem.cases_folder.is_some();
+                let retest = saved.as_deref().ok().map(|case| rerun::saved_case(case, joins_cases));
+                // Even a find that cannot be saved is worth showing.
+                screen.print(&counterexample::found(
+                    search,
+                    &find.counterexample,
+                    retest.as_deref(),
+                ));
+                saved?;
+                submission.counterexample = Some(find.counterexample);
             }
-            other => screen.observe(other),
-        };
-        let options = self.running.options(&self.limits);
-        with_session(&config, &problem, options, &observe, |session| {
-            let (mut report, find) = stress::run(session, &spec, &self.goal())?;
-            screen.end_progress();
-            let submission = &mut report.submissions[0];
-            match (&submission.search, find) {
-                (None, _) => screen.print(&terminal::rejection(submission)),
-                (Some(search), None) => screen.print(&counterexample::none_found(search)),
-                (Some(search), Some(mut find)) => {
-                    let usual = problem.cases_folder().join("found");
-                    let saved = find.save(self.save.as_deref().unwrap_or(&usual));
-                    let joins_cases = self.save.is_none() && problem.stated_cases.is_some();
-                    let retest =
-                        saved.as_deref().ok().map(|case| rerun::saved_case(case, joins_cases));
-                    // Even a find that cannot be saved is worth showing.
-                    screen.print(&counterexample::found(
-                        search,
-                        &find.counterexample,
-                        retest.as_deref(),
-                    ));
-                    saved?;
-                    submission.counterexample = Some(find.counterexample);
-                }
-            }
-            Ok(report)
-        })
+        }
+        Ok(report)
     }
 
     fn goal(&self) -> SearchSettings {

@@ -1,12 +1,12 @@
 use anyhow::Result;
 
-use super::flags::{CandidateFlags, JudgingFlags, with_session};
+use super::flags::{CandidateFlags, JudgingFlags};
 use super::reports::{self, ReportFlags};
 use super::{Outcome, rerun};
-use crate::formats::{self, Request};
+use crate::formats::{self, ProblemChoice, Use};
 use crate::model::{CommandName, Report};
 
-use crate::commands::{self, Options};
+use crate::commands;
 use crate::report::live::Printer;
 use crate::report::screen::Screen;
 
@@ -45,16 +45,13 @@ impl TestArgs {
     fn judge(&self, screen: &Screen) -> Result<Report> {
         let (spec, path) = (self.candidate.spec()?, self.candidate.candidate.clone());
         let config = self.judging.problem.config.load(path.as_deref())?;
-        let request = self.judging.request()?;
-        let problem = formats::load(&Request { candidate: path, ..request }, &config)?;
-        // Whoever runs a package holds its secret cases anyway.
-        let conceals = !self.show_hidden && problem.package.is_none();
+        let choice = self.judging.choice(Use::Testing)?;
+        let problem = formats::load(&ProblemChoice { candidate: path, ..choice }, &config)?;
+
+        let conceals = !self.show_hidden && !problem.shows_hidden;
         let printer = Printer::new(screen, &problem, conceals, rerun::one_case);
-        let options = Options { fail_fast: self.fail_fast, ..self.judging.options() };
-        let mut report =
-            with_session(&config, &problem, options, &|event| printer.observe(event), |session| {
-                commands::test::run(session, &spec)
-            })?;
+        let runner = self.judging.runner(&config, &problem, &printer)?;
+        let mut report = commands::test::run(&problem, &spec, self.fail_fast, &runner)?;
         if conceals {
             report.conceal_hidden();
         }

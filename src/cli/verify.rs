@@ -3,10 +3,10 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::Outcome;
-use super::flags::{JudgingFlags, with_session};
+use super::flags::JudgingFlags;
 use super::reports::ReportFlags;
 use crate::config::Config;
-use crate::formats::{self, Request};
+use crate::formats::{self, ProblemChoice, Use};
 use crate::model::{CommandName, Report, SandboxLevel};
 
 use crate::commands::verify::{self, Verified};
@@ -64,13 +64,10 @@ impl VerifyArgs {
     }
 
     fn verify(&self, name: &str, config: &Config, screen: &Screen) -> Result<Verified> {
-        let request = Request { problem: Some(name.to_owned()), ..self.judging.request()? };
-        let mut problem = formats::load(&request, config)?;
-        // A package's warnings come back as faults.
-        problem.warnings.retain(|_| problem.package.is_none());
-        let options = self.judging.options();
-        let verified =
-            with_session(config, &problem, options, &|event| screen.observe(event), verify::run)?;
+        let choice =
+            ProblemChoice { name: Some(name.to_owned()), ..self.judging.choice(Use::Verifying)? };
+        let problem = formats::load(&choice, config)?;
+        let verified = verify::run(&problem, &self.judging.runner(config, &problem, screen)?)?;
         screen.end_progress();
         screen.print(&matrix::table(&verified.report));
         Ok(verified)
@@ -81,10 +78,7 @@ impl VerifyArgs {
 fn every_problem(config: &Config) -> Vec<&str> {
     let known = formats::names(config);
     let is_local = |name: &&str| {
-        let has_table = |key: &String| {
-            crate::builtin::find(key).map_or(&**key, |one| one.about().name) == *name
-        };
-        config.problems.keys().any(has_table)
+        formats::table_of(name, config).is_some()
             || ["cases", "reference"].iter().any(|folder| Path::new(folder).join(name).is_dir())
     };
     let mut local: Vec<&str> = known.iter().copied().filter(is_local).collect();

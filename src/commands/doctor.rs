@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use rayon::prelude::*;
 
-use super::Session;
 use crate::build::{self, BuildError};
-use crate::judge::{Attempt, Test};
+use crate::judge::CaseRun;
 use crate::model::{SandboxLevel, Verdict};
+use crate::problem::{CaseRules, LoadedCase, Problem};
+use crate::run::{Attempt, Runner};
 use crate::sandbox::{self, Gap, interrupt};
 
 pub struct Diagnosis {
@@ -29,45 +29,38 @@ pub enum Health {
     Untried,
 }
 
-pub fn run(session: &Session<'_>) -> Result<Diagnosis> {
-    let sandbox = session.judge.sandbox;
-    let (level, refused) = (sandbox.level()?, sandbox.refused()?.to_vec());
-    let languages = session.pool.install(|| {
-        let tables = session.config.languages.par_iter();
-        tables
-            .map(|(key, language)| {
-                (language.title.clone().unwrap_or_else(|| key.clone()), examine(session, key))
-            })
-            .collect()
-    });
+pub fn run(runner: &Runner<'_>) -> Result<Diagnosis> {
+    let (level, refused) = (runner.sandbox.level()?, runner.sandbox.refused()?.to_vec());
+    let mut problem = Problem::default();
+    (problem.limits.stated, problem.limits.has_allowance) = (runner.config.defaults.limits(), true);
+    let languages = runner.workers.map(&runner.config.languages, |(key, language)| {
+        Ok((language.title.as_ref().unwrap_or(key).clone(), examine(key, &problem, runner)))
+    })?;
     interrupt::check()?;
     Ok(Diagnosis {
         level,
         refused,
         gaps: sandbox::gaps(level),
-        stack_gap: session.stack_gap(),
+        stack_gap: problem.limits.stack_gap(),
         languages,
         cache: build::cache_folder(),
     })
 }
 
-fn examine(session: &Session<'_>, key: &str) -> Health {
-    let Some(specimen) = session.judge.builder.specimen(key) else { return Health::Untried };
-    let plan = match session.plan(&specimen) {
+fn examine(key: &str, problem: &Problem, runner: &Runner<'_>) -> Health {
+    let Some(specimen) = runner.builder.specimen(key) else { return Health::Untried };
+    let plan = match problem.plan(&specimen, runner) {
         Ok(plan) => plan,
         Err(BuildError::NotInstalled(reason)) => return Health::Missing(reason),
         Err(other) => return Health::Broken(other.to_string()),
     };
     let try_it = || -> Result<()> {
-        let program = session
-            .judge
-            .builder
-            .build(&plan)
-            .map_err(|error| error.for_tool("an empty program"))?;
-        let result = session
-            .judge
-            .run(&program, session.limits(&plan), &Test::default(), Attempt::Alone)?
-            .result;
+        let program = &runner.builder.build(&plan).map_err(|error| error.of("an empty program"))?;
+        let rules = CaseRules::new(Default::default(), Vec::new(), None).into();
+        let (case, limits) =
+            (&LoadedCase { rules, ..LoadedCase::default() }, problem.limits.of(&plan));
+        let result =
+            CaseRun { runner, program, limits, case, attempt: Attempt::Alone }.judge()?.result;
         let said = result.detail.and_then(|detail| detail.stderr).unwrap_or_default();
         let message = result.message.unwrap_or_default();
         ensure!(

@@ -1,28 +1,25 @@
 //! `test`: a class of one.
 
-use std::sync::OnceLock;
-
 use anyhow::Result;
 
-use super::{Entry, Session};
-use crate::build::{ProgramSpec, Source};
 use crate::model::{CommandName, Report};
+use crate::problem::Problem;
+use crate::run::Runner;
+use crate::schedule::{Job, Scheduler, time_limit};
+use crate::source::ProgramSpec;
 
-pub fn run(session: &Session<'_>, candidate: &ProgramSpec) -> Result<Report> {
-    session.prepare()?;
-    let open = |_: usize| {
-        let mut entry =
-            Entry { live: true, ..Entry::new(&candidate.name, session.plan(candidate)) };
-        if let Source::Path(path) = &candidate.source {
-            entry.submission.path = Some(path.display().to_string());
-        }
-        Ok(entry)
-    };
-    let finished = OnceLock::new();
-    let cases = session.judge_all(1, &open, &|_, submission| {
-        finished.get_or_init(|| submission);
-        Ok(())
-    })?;
-    let report = Report::new(CommandName::Test, &session.problem.name, session.sandbox_level()?);
-    Ok(Report { cases, submissions: finished.into_inner().into_iter().collect(), ..report })
+pub fn run(
+    problem: &Problem,
+    candidate: &ProgramSpec,
+    fail_fast: bool,
+    runner: &Runner<'_>,
+) -> Result<Report> {
+    problem.prepare(runner)?;
+    time_limit::derive(problem, false, runner)?;
+    let mut job = Job::new(&candidate.name, problem.plan(candidate, runner));
+    job.submission.path = candidate.path().map(|path| path.display().to_string());
+    let scheduler = Scheduler::new(runner, problem, 1);
+    let submissions = vec![scheduler.judge(Job { live: true, fail_fast, ..job })?];
+    let report = Report::new(CommandName::Test, &problem.name, runner.level()?);
+    Ok(Report { cases: scheduler.cases.infos(), submissions, ..report })
 }

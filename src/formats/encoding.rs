@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use crate::problem::{Input, Problem, Text};
+use crate::problem::{Case, Problem};
 use crate::text::{Encoding, some_of};
 
 /// How much of each file is looked at.
@@ -16,15 +16,10 @@ pub fn warning(problem: &Problem) -> Option<String> {
         return None;
     }
     let (mut files, mut sample, mut buffer) = (Vec::new(), Vec::new(), vec![0; START]);
-    for case in &problem.cases {
-        let input = if let Input::Text(text) = &case.input { Some(text) } else { None };
-        for text in case.answer.iter().chain(input) {
-            if let Text::File(path) = text
-                && let Some(start) = foreign_start(path, &mut buffer)
-            {
-                files.push(path.display().to_string());
-                sample.extend(start.iter().take(START - sample.len()));
-            }
+    for path in problem.cases.iter().flat_map(Case::paths) {
+        if let Some(start) = foreign_start(path, &mut buffer) {
+            files.push(path.display().to_string());
+            sample.extend(start.iter().take(START - sample.len()));
         }
     }
     if files.is_empty() {

@@ -7,9 +7,9 @@ use anyhow::{Context, Result, bail, ensure};
 use globset::{Glob, GlobMatcher};
 
 use crate::config::{Globs, GroupTable, ProblemTable};
-use crate::problem::patterns::covers;
+
 use crate::problem::scoring::{Combine, Goal, Group, GroupTree, Scoring, Worth};
-use crate::problem::{Case, CaseSettings, Problem};
+use crate::problem::{Case, CaseRules, Problem, covers};
 use crate::text;
 
 /// Puts the cases in the table's groups, once they are found and before `--case` narrows them.
@@ -33,10 +33,10 @@ pub fn apply(table: &ProblemTable, problem: &mut Problem) -> Result<()> {
         let mut hiding = table.groups.iter().zip(&patterns).filter(|(group, _)| group.hidden);
         let hidden = hidden.cover(&case.name) || hiding.any(|(_, all)| all.cover(&case.name));
         let group = index.map(|index| &table.groups[index].name);
-        let settings = shared.entry((index, hidden)).or_insert_with(|| {
-            Arc::new(CaseSettings { group: group.cloned(), hidden, ..CaseSettings::default() })
+        let rules = shared.entry((index, hidden)).or_insert_with(|| {
+            Arc::new(CaseRules { group: group.cloned(), hidden, ..CaseRules::clone(&case.rules) })
         });
-        case.settings = Arc::clone(settings);
+        case.rules = Arc::clone(rules);
     }
     if table.groups.is_empty() {
         return Ok(());
@@ -72,7 +72,7 @@ fn plan(groups: &[GroupTable]) -> Result<GroupTree> {
 
 fn warn_of_ungrouped(cases: &[Case]) -> Option<String> {
     // What `stress` saves is never meant to carry points.
-    let is_loose = |case: &&Case| case.settings.group.is_none() && !case.name.starts_with("found/");
+    let is_loose = |case: &&Case| case.rules.group.is_none() && !case.name.starts_with("found/");
     let loose = cases.iter().filter(is_loose).count();
     let first = &cases.iter().find(is_loose)?.name;
     Some(format!("no group holds {}, such as {first}: no points there", text::count(loose, "case")))

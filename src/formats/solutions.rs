@@ -4,50 +4,61 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use include_dir::{Dir, include_dir};
 
-use crate::build::{ProgramSpec, Source, SourceFile};
-use crate::problem::Problem;
-use crate::problem::expectation::{FOLDERS, Solution, of_folder};
+use super::builtin;
+use crate::model::Finding;
+use crate::problem::expectation::{Expectation, FOLDERS, Solution, of_folder};
+use crate::problem::{Problem, SelfTest};
+use crate::source::ProgramSpec;
 use crate::{files, text};
 
-static SHIPPED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/reference");
-
-/// The problem's solutions, the accepted ones first, and notes on what was passed over.
-pub fn labelled(problem: &Problem) -> Result<(Vec<Solution>, Vec<String>)> {
-    if let Some(package) = &problem.package {
-        return Ok((package.solutions.clone(), Vec::new()));
-    }
-    let folder = &problem.solutions();
-    let (mut solutions, mut notes) = (Vec::new(), Vec::new());
+/// Reads the solutions in `folder`, the accepted ones first. `reference` is the problem's own.
+pub fn add(problem: &mut Problem, folder: &Path, reference: Option<ProgramSpec>) -> Result<()> {
+    let (mut found, own_programs) = (SelfTest::default(), problem.program_files());
     for label in FOLDERS {
         let specs = match folder.is_dir() {
             true => on_disk(&folder.join(label))?,
-            false => shipped(problem, label),
+            false => builtin::solutions(&problem.name, label),
         };
-        solutions.extend(specs.into_iter().filter_map(|spec| {
+        for (spec, expectation) in
+            specs.into_iter().filter_map(|one| Some((one, of_folder(label)?)))
+        {
             let spec = ProgramSpec { name: format!("{label}/{}", spec.name), ..spec };
-            Some(Solution { spec, expectation: of_folder(label)? })
-        }));
+            match spec.path().is_none_or(Path::exists) {
+                true => found.solutions.push(Solution { spec, expectation }),
+                false => {
+                    found.unjudged.push(format!("{} is a broken link", text::visible(&spec.name)))
+                }
+            }
+        }
     }
     for other in entries(folder)?.into_iter().filter(|path| path.is_dir()) {
         let name = other.file_name().unwrap_or_default().to_string_lossy();
-        if FOLDERS.contains(&&*name) || holds_own_program(problem, &other) {
+        if FOLDERS.contains(&&*name) || own_programs.iter().any(|own| own.starts_with(&other)) {
             continue;
         }
         let is_near = |label: &&str| strsim::jaro_winkler(&name.to_lowercase(), label) > 0.85;
         if let Some(meant) = text::nearest(&name.to_lowercase(), FOLDERS).filter(is_near) {
             bail!("{} is not a verdict folder; did you mean {meant}?", other.display());
         }
-        notes.push(format!("{} is not a verdict folder, so it is not run", other.display()));
+        let note = format!("{} is not a verdict folder, so it is not run", other.display());
+        found.findings.push(Finding::warning(note));
     }
-    Ok((solutions, notes))
-}
-
-fn holds_own_program(problem: &Problem, folder: &Path) -> bool {
-    let is_in =
-        |spec: &ProgramSpec| matches!(&spec.source, Source::Path(path) if path.starts_with(folder));
-    problem.own_programs().any(is_in)
+    found.asks_solver = reference.is_some() && problem.rules.needs_answer();
+    // Only by playing can the reference of an interactive problem be checked.
+    if let Some(spec) = reference.filter(|_| !found.asks_solver)
+        && found.solutions.iter().all(|one| one.spec.source != spec.source)
+    {
+        found.solutions.insert(0, Solution { spec, expectation: Expectation::Accepted });
+    }
+    if found.solutions.is_empty() {
+        let folder = folder.display();
+        found.findings.push(Finding::warning(format!(
+            "there is no solution to try in {folder}/accepted or {folder}/wrong_answer"
+        )));
+    }
+    problem.self_test = found;
+    Ok(())
 }
 
 fn on_disk(folder: &Path) -> Result<Vec<ProgramSpec>> {
@@ -68,16 +79,4 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut paths: Vec<PathBuf> = entries.iter().map(fs::DirEntry::path).collect();
     alphanumeric_sort::sort_path_slice(&mut paths);
     Ok(paths)
-}
-
-/// The copies compiled in, so that an installed binary can verify a built-in problem.
-fn shipped(problem: &Problem, label: &str) -> Vec<ProgramSpec> {
-    let path = problem.builtin.map(|builtin| format!("{}/{label}", builtin.about().name));
-    let files = path.and_then(|path| SHIPPED.get_dir(path)).into_iter().flat_map(Dir::files);
-    let spec_of = |file: &include_dir::File<'_>| {
-        let name = file.path().file_name()?.to_str().filter(|name| !files::is_clutter(name))?;
-        let source = SourceFile { path: name.to_owned(), bytes: file.contents().to_vec() };
-        Some(ProgramSpec::new(name, Source::Files(vec![source])))
-    };
-    files.filter_map(spec_of).collect()
 }

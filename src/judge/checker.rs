@@ -1,25 +1,24 @@
-//! Asking the problem's checkers about an output.
+//! Asking a checker about an output. An interactor is started and understood in the same way.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::failure::{Failure, failure};
 use super::ruling::icpc::{self, Feedback};
 use super::ruling::{Ruling, testlib};
-use super::tools::TOOL_LIMITS;
-use super::{Judge, Test, stdin, write_beside};
 use crate::blob::Blob;
-use crate::build::{Program, SourceFile};
+use crate::config::Convention;
 use crate::model::{CaseResult, Limits, Verdict};
-use crate::problem::{Convention, ScoreRule};
+use crate::problem::{Checker, LoadedCase, ScoreRule};
+use crate::run::{self, Failure, HELPER_LIMITS, KILL_FACTOR, Runner, write_beside};
 use crate::sandbox::{Command, Execution, Workspace};
+use crate::source::SourceFile;
 use crate::text;
 
-/// What a checker finds in its working folder. They are named so that none shadows its own files.
+/// The files that a checker finds in its working folder, named so that none shadows its own.
 const INPUT: &str = "case.in";
 const ANSWER: &str = "case.ans";
 pub const OUTPUT: &str = "case.out";
@@ -29,110 +28,98 @@ const USUAL_TIME: Duration = Duration::from_secs(10);
 const MAX_FEEDBACK: u64 = 64 << 10;
 const LINE_WIDTH: usize = 200;
 
-impl<'a> Judge<'a> {
-    /// `result` comes as `AC`, with its figures.
-    pub(super) fn check(
-        &self,
-        test: &Test,
-        submitted: &[SourceFile],
-        output: &Blob,
-        result: &mut CaseResult,
-    ) -> Result<()> {
-        let (limits, convention) = (self.checker_limits(), self.problem.conventions.checker);
-        for checker in self.checkers()? {
-            let (mut workspace, command) =
-                self.set_up(checker, convention, test, submitted, limits)?;
-            let piped = match convention {
-                Convention::Icpc => output.clone(),
-                Convention::Testlib => {
-                    put(&workspace.scratch(), OUTPUT, output).map(|()| Blob::default())?
-                }
-            };
-            let run = workspace.run(&command, stdin(&piped)?, &mut io::sink())?;
-            let ruling = self.ruling(convention, &run, &limits, &workspace.scratch(), test);
-            record(ruling, &format!("the checker {}", checker.name), result);
-            if result.verdict != Verdict::Accepted {
-                break;
-            }
-        }
-        Ok(())
-    }
+/// Gives `result` the checker's verdict on `output`.
+pub fn ask(
+    checker: &Checker,
+    case: &LoadedCase,
+    submitted: &[SourceFile],
+    output: &Blob,
+    runner: &Runner<'_>,
+    result: &mut CaseResult,
+) -> Result<()> {
+    let (asked, mut workspace) =
+        CheckerRun::set_up(checker, case, submitted, Duration::ZERO, runner)?;
+    let piped = match checker.convention {
+        Convention::Icpc => output.clone(),
+        Convention::Testlib => put(&asked.folder, OUTPUT, output).map(|()| Blob::default())?,
+    };
+    let execution = workspace.run(&asked.command, run::stdin(&piped)?, &mut io::sink())?;
+    record(asked.ruling(&execution), checker, result);
+    Ok(())
+}
 
-    pub(super) fn checker_limits(&self) -> Limits {
-        let stated = self.problem.checker_limits;
-        let cpu = stated.time.unwrap_or(USUAL_TIME);
-        Limits {
-            cpu,
-            wall: cpu * 3 / 2 + Duration::from_secs(1),
-            memory: stated.memory.unwrap_or_default().max(TOOL_LIMITS.memory),
-            output: TOOL_LIMITS.output,
-        }
-    }
+/// One run of a checker or an interactor.
+pub struct CheckerRun<'a> {
+    checker: &'a Checker,
+    limits: Limits,
+    folder: PathBuf,
+    pub command: Command,
+}
 
-    /// A working folder and a command line for a checker or an interactor, which take the same.
-    pub(super) fn set_up(
-        &self,
-        tool: &Program,
-        convention: Convention,
-        test: &Test,
+impl<'a> CheckerRun<'a> {
+    /// Puts the case in a working folder. `waits` is added to the checker's wall limit.
+    pub fn set_up(
+        checker: &'a Checker,
+        case: &LoadedCase,
         submitted: &[SourceFile],
-        limits: Limits,
-    ) -> Result<(Workspace<'a>, Command)> {
-        let mut workspace = self.sandbox.workspace(&tool.view)?;
-        let folder = workspace.scratch();
-        let mut taken = vec![INPUT, ANSWER, OUTPUT, FEEDBACK];
-        write_beside(&tool.data, &taken, &folder)?;
-        if self.problem.package.as_ref().is_some_and(|package| package.shows_submitted_files) {
-            taken.extend(tool.sources.iter().chain(&tool.data).map(|file| file.path.as_str()));
+        waits: Duration,
+        runner: &'a Runner<'_>,
+    ) -> Result<(Self, Workspace<'a>)> {
+        let program = checker.helper.program(runner)?;
+        let mut workspace = runner.sandbox.workspace(&program.view)?;
+        let (folder, mut taken) = (workspace.scratch(), vec![INPUT, ANSWER, OUTPUT, FEEDBACK]);
+        write_beside(&program.data, &taken, &folder)?;
+        if checker.sees_submission {
+            taken.extend(program.sources.iter().chain(&program.data).map(|file| &*file.path));
             write_beside(submitted, &taken, &folder)?;
         }
-        put(&folder, INPUT, &test.input)?;
-        put(&folder, ANSWER, &test.answer)?;
-        let args = match convention {
+        put(&folder, INPUT, &case.input)?;
+        put(&folder, ANSWER, &case.answer)?;
+        let args = match checker.convention {
             // Without a package's flags: testlib would take the first for a file to report to.
             Convention::Testlib => vec![INPUT, OUTPUT, ANSWER],
             Convention::Icpc => {
                 fs::create_dir(folder.join(FEEDBACK)).context("cannot make a feedback folder")?;
-                let flags = test.settings.checker_args.iter().map(String::as_str);
+                let flags = checker.args.iter().map(String::as_str);
                 [INPUT, ANSWER, FEEDBACK].into_iter().chain(flags).collect()
             }
         };
-        Ok((workspace, Command { patient: true, ..tool.command(args, limits) }))
+        let cpu = checker.limits.time.unwrap_or(USUAL_TIME);
+        let limits = Limits {
+            cpu,
+            wall: cpu.mul_f64(KILL_FACTOR) + Duration::from_secs(1) + waits,
+            memory: checker.limits.memory.unwrap_or_default().max(HELPER_LIMITS.memory),
+            ..HELPER_LIMITS
+        };
+        let command = run::command(program, args, limits);
+        Ok((Self { checker, limits, folder, command }, workspace))
     }
 
-    /// What a checker or an interactor decided, having run in `folder`.
-    pub(super) fn ruling(
-        &self,
-        convention: Convention,
-        run: &Execution,
-        limits: &Limits,
-        folder: &Path,
-        test: &Test,
-    ) -> Ruling {
-        let (stderr, scale) =
-            (String::from_utf8_lossy(run.stderr.end()), self.problem.checker_scale);
-        let code = match failure(run, limits) {
-            None => Ok(0),
-            Some(Failure::ExitCode(code)) => Ok(code),
+    /// What the checker decided, by the way that it ended and the files that it left.
+    pub fn ruling(&self, run: &Execution) -> Ruling {
+        let Checker { convention, score, scale, .. } = *self.checker;
+        let stderr = String::from_utf8_lossy(run.stderr.end());
+        let code = match run::failure(run, &self.limits) {
+            None => 0,
+            Some(Failure::ExitCode(code)) => code,
             Some(other) => {
-                Err(Ruling::broken(&format!("failed: {}", other.describe(run, limits)), &*stderr))
+                let fault = format!("failed: {}", other.describe(run, &self.limits));
+                let broken = Ruling::broken(&fault, &*stderr);
+                return if convention == Convention::Icpc {
+                    broken.telling_student("")
+                } else {
+                    broken
+                };
             }
         };
-        let code = match (convention, code) {
-            (Convention::Testlib, Ok(code)) if test.settings.score == ScoreRule::Required => {
-                return testlib::ruling_with_points(code, &stderr);
-            }
-            (Convention::Testlib, Ok(code)) => return testlib::ruling(code, &stderr, scale),
-            (Convention::Testlib, Err(broken)) => return broken,
-            (Convention::Icpc, Err(broken)) => return broken.telling_student(""),
-            (Convention::Icpc, Ok(code)) => code,
-        };
+        match (convention, score) {
+            (Convention::Icpc, _) => {}
+            (_, ScoreRule::Required) => return testlib::ruling_with_points(code, &stderr),
+            _ => return testlib::ruling(code, &stderr, scale),
+        }
         let read = |name: &str| {
-            let mut bytes = Vec::new();
-            left_in(folder, &format!("{FEEDBACK}{name}"))?
-                .take(MAX_FEEDBACK)
-                .read_to_end(&mut bytes)
-                .ok()?;
+            let (file, mut bytes) = (self.left(&format!("{FEEDBACK}{name}"))?, Vec::new());
+            file.take(MAX_FEEDBACK).read_to_end(&mut bytes).ok()?;
             Some(String::from_utf8_lossy(&bytes).trim().to_owned())
         };
         let for_team = read("teammessage.txt").unwrap_or_default();
@@ -147,7 +134,14 @@ impl<'a> Judge<'a> {
             score: read("score.txt"),
             multiplier: read("score_multiplier.txt"),
         };
-        icpc::ruling(code, &feedback, test.settings.score, scale).telling_student(&for_team)
+        icpc::ruling(code, &feedback, score, scale).telling_student(&for_team)
+    }
+
+    /// A plain file that the checker wrote. A link there could lead us to any file of the user's.
+    pub fn left(&self, name: &str) -> Option<File> {
+        let kind = |path: &Path| fs::symlink_metadata(self.folder.join(path)).ok();
+        let is_plain = kind(Path::new(name).parent()?)?.is_dir() && kind(name.as_ref())?.is_file();
+        is_plain.then(|| File::open(self.folder.join(name)).ok())?
     }
 }
 
@@ -157,19 +151,10 @@ fn put(folder: &Path, name: &str, content: &Blob) -> Result<()> {
     written.context("cannot pass the case to the checker")
 }
 
-/// A plain file that a program wrote. A link there could lead us to any file of the user's.
-pub fn left_in(folder: &Path, name: &str) -> Option<File> {
-    let kind = |path: &Path| fs::symlink_metadata(folder.join(path)).map(|found| found.file_type());
-    let is_plain =
-        kind(Path::new(name).parent()?).ok()?.is_dir() && kind(name.as_ref()).ok()?.is_file();
-    is_plain.then(|| File::open(folder.join(name)).ok())?
-}
-
-/// `who` is as in "the checker check.cpp".
-pub fn record(ruling: Ruling, who: &str, result: &mut CaseResult) {
+pub fn record(ruling: Ruling, by: &Checker, result: &mut CaseResult) {
     let Ruling { verdict, mut message, team_message, credit, points } = ruling;
     if verdict == Verdict::JudgeError {
-        message = format!("{} {message}", text::visible(who));
+        message = format!("{} {message}", text::visible(&by.helper.title));
     }
     let (line, whole) = summarise(message);
     let (team_line, team_whole) = team_message.map(summarise).unzip();

@@ -1,119 +1,107 @@
-//! Judging a candidate that talks with an interactor.
+//! Running a candidate that talks with an interactor.
 
 use std::io;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
-use super::checker::{OUTPUT, left_in, record};
-use super::failure::{Failure, failure, judge_run, measured};
+use super::CaseRun;
+use super::checker::{self, CheckerRun, OUTPUT};
 use super::ruling::Ruling;
-use super::{Judge, Judged, Test, explain};
-use crate::blob::{Blob, Spool};
-use crate::build::{Program, rule_out_shortage};
-use crate::model::{Limits, Turn, Verdict};
-use crate::sandbox::{Command, Execution, Limit, Party, converse, eavesdrop};
+use crate::blob::Spool;
+use crate::compare::Output;
+use crate::model::{CaseResult, Limits, Verdict};
+use crate::problem::Checker;
+use crate::run::{Attempt, Failure, failure};
+use crate::sandbox::{Command, Execution, Limit, Party, Workspace, converse, eavesdrop};
 
 const FLUSH_HINT: &str = "it and the interactor may each be waiting for the other; flush the \
     output after every line, as with fflush(stdout), std::endl or print(..., flush=True)";
 
-impl Judge<'_> {
-    pub(super) fn interact(
-        &self,
-        program: &Program,
+/// What an interactor made of a candidate.
+pub struct Talk<'a> {
+    interactor: &'a Checker,
+    ruling: Ruling,
+    /// The interactor's own CPU time.
+    cpu: Duration,
+    /// What the interactor wrote for a checker to read.
+    pub log: Output,
+    /// Whether it no longer matters how the candidate ended. An interactor that rejects only
+    /// because the candidate is gone says less than the candidate's own crash or time-out does.
+    pub overrules: bool,
+    /// Whether the candidate met the wall limit while the interactor was busy.
+    pub kept_waiting: bool,
+}
+
+impl<'a> Talk<'a> {
+    /// Runs the two against each other, and gives the candidate's execution.
+    pub fn hold(
+        run: &CaseRun<'a>,
+        interactor: &'a Checker,
+        workspace: &mut Workspace<'_>,
         command: &Command,
-        test: &Test,
-    ) -> Result<Judged> {
-        let interactor = self.interactor()?.context("the problem has no interactor")?;
+    ) -> Result<(Execution, Self)> {
+        let wall = run.limits.wall;
         // It must outlast a candidate that keeps it waiting.
-        let own = self.checker_limits();
-        let limits = Limits { wall: own.wall + command.limits.wall * 2, ..own };
-        let convention = self.problem.conventions.interactor;
-        let (mut theirs, asking) =
-            self.set_up(interactor, convention, test, &program.sources, limits)?;
-        let folder = theirs.scratch();
-        let ruling_of = |run: &Execution| self.ruling(convention, run, &limits, &folder, test);
+        let (other, mut theirs) =
+            CheckerRun::set_up(interactor, run.case, &run.program.sources, wall * 2, run.runner)?;
         let talk = converse(
-            Party { workspace: &mut self.workspace_for(program, test)?, command },
-            Party { workspace: &mut theirs, command: &asking },
-            &|run| earns(&ruling_of(run)),
+            Party { workspace, command },
+            Party { workspace: &mut theirs, command: &other.command },
+            &|execution| earns(&other.ruling(execution)),
         )?;
-        let (ruling, run) = (ruling_of(&talk.interactor), &talk.candidate);
+        let ruling = other.ruling(&talk.interactor);
+        let overrules =
+            ruling.verdict == Verdict::JudgeError || (talk.interactor_first && !earns(&ruling));
 
         // Time that the interactor spent on a CPU, or waiting for one, is not the candidate's.
         let delay = talk.interactor.cpu + talk.interactor.starved;
-        let is_kept_waiting = failure(run, &command.limits) == Some(Failure::Over(Limit::Wall))
-            && delay > command.limits.wall / 20;
-        let overrules = overrules_candidate(&ruling, talk.interactor_first);
-        let mut judged = match overrules {
-            true => measured(test, run),
-            false => judge_run(program, command, test, run)?,
-        };
-        judged.doubtful |= is_kept_waiting && !overrules && !command.patient;
+        let is_idle = failure(&talk.candidate, &run.limits) == Some(Failure::Over(Limit::Wall));
+        let kept_waiting = is_idle && !overrules && delay > wall / 20;
         ensure!(
-            overrules || !is_kept_waiting || !command.patient || delay < command.limits.wall / 2,
-            "the interactor {} took most of the wall limit itself; raise it with --wall-time",
-            interactor.name
+            !kept_waiting || run.attempt == Attempt::First || delay < wall / 2,
+            "{} took most of the wall limit itself; raise it with --wall-time",
+            interactor.helper.title
         );
-        let result = &mut judged.result;
-        let ended = failure(run, &command.limits).filter(|_| !overrules);
-        if ended.is_some() {
-            rule_out_shortage(self.sandbox, program.view.purpose, &command.limits, run, &[])?;
-        }
-        if ended.is_none() {
-            record(ruling, &format!("the interactor {}", interactor.name), result);
-        } else if ended == Some(Failure::Over(Limit::Wall)) {
-            result.detail.get_or_insert_default().hint = Some(FLUSH_HINT.to_owned());
-        }
-        if result.verdict == Verdict::Accepted && !self.problem.checkers.is_empty() {
-            let mut log = Spool::default();
-            left_in(&folder, OUTPUT).map(|mut file| io::copy(&mut file, &mut log)).transpose()?;
-            self.check(test, &program.sources, &log.finish(), result)?;
-        }
-        drop(theirs);
-
-        // Past the CPU, memory or output limit, the talk tells little and costs much to repeat.
-        let is_telling = !matches!(ended, Some(Failure::Over(limit)) if limit != Limit::Wall);
-        let is_candidates = result.verdict.is_failure() && result.verdict != Verdict::JudgeError;
-        if is_candidates && is_telling && !judged.doubtful {
-            let busy = run.cpu + talk.interactor.cpu;
-            let wall = command.limits.wall.min(busy * 4 + Duration::from_secs(1));
-            let again = Command {
-                limits: Limits { wall, ..command.limits },
-                patient: true,
-                ..command.clone()
-            };
-            result.detail.get_or_insert_default().exchange =
-                self.exchange(program, &again, interactor, test)?;
-        }
-        explain(program, test, run, &Blob::default(), result)?;
-        Ok(judged)
+        let mut log = Spool::default();
+        other.left(OUTPUT).map(|mut file| io::copy(&mut file, &mut log)).transpose()?;
+        let (log, cpu) = (Output { blob: log.finish(), common: 0 }, talk.interactor.cpu);
+        Ok((talk.candidate, Self { interactor, ruling, cpu, log, overrules, kept_waiting }))
     }
 
-    fn exchange(
+    pub fn record(&self, result: &mut CaseResult) {
+        checker::record(self.ruling.clone(), self.interactor, result);
+    }
+
+    /// Adds the last lines that the two said to a failed `result`, from a second run.
+    pub fn explain(
         &self,
-        program: &Program,
-        command: &Command,
-        interactor: &Program,
-        test: &Test,
-    ) -> Result<Vec<Turn>> {
-        let convention = self.problem.conventions.interactor;
-        let (mut theirs, asking) =
-            self.set_up(interactor, convention, test, &program.sources, self.checker_limits())?;
-        eavesdrop(
-            Party { workspace: &mut self.workspace_for(program, test)?, command },
-            Party { workspace: &mut theirs, command: &asking },
-        )
+        run: &CaseRun<'_>,
+        execution: &Execution,
+        result: &mut CaseResult,
+    ) -> Result<()> {
+        let detail = result.detail.get_or_insert_default();
+        match failure(execution, &run.limits).filter(|_| !self.overrules) {
+            Some(Failure::Over(Limit::Wall)) => detail.hint = Some(FLUSH_HINT.to_owned()),
+            // Past any other limit, the talk tells little and costs much to repeat.
+            Some(Failure::Over(_)) => return Ok(()),
+            _ if result.verdict == Verdict::JudgeError => return Ok(()),
+            _ => {}
+        }
+        let wall = run.limits.wall.min((execution.cpu + self.cpu) * 4 + Duration::from_secs(1));
+        let (mut workspace, command) = run.set_up(Limits { wall, ..run.limits })?;
+        let submitted = &run.program.sources;
+        let (other, mut theirs) =
+            CheckerRun::set_up(self.interactor, run.case, submitted, Duration::ZERO, run.runner)?;
+        detail.exchange = eavesdrop(
+            Party { workspace: &mut workspace, command: &Command { patient: true, ..command } },
+            Party { workspace: &mut theirs, command: &other.command },
+        )?;
+        Ok(())
     }
 }
 
 /// Whether the candidate gets anything, provided that it then ends in good order.
 fn earns(ruling: &Ruling) -> bool {
     ruling.verdict == Verdict::Accepted || ruling.credit.is_some()
-}
-
-/// Whether it no longer matters how the candidate ended. An interactor that rejects only because
-/// the candidate is gone says less than the candidate's own crash or time-out does.
-fn overrules_candidate(ruling: &Ruling, interactor_first: bool) -> bool {
-    ruling.verdict == Verdict::JudgeError || (interactor_first && !earns(ruling))
 }

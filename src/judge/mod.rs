@@ -1,183 +1,167 @@
-//! One program on one case, and the verdict.
+//! One program on one case: run the case's invocation, then apply its checks to what that left.
 
 mod checker;
-mod failure;
+mod explain;
 mod interactive;
 mod ruling;
-mod test;
-mod tools;
-mod validator;
 
-use std::io;
-use std::path::Path;
-
-use anyhow::{Context, Result};
-
-pub use test::Test;
+use anyhow::Result;
 
 use crate::blob::Blob;
-use crate::build::{self, Builder, Program, SourceFile};
-use crate::compare::{self, Capture, Comparison, Output};
-use crate::model::{CaseResult, Detail, Limits, Verdict};
-use crate::problem::Problem;
-use crate::sandbox::{self, Command, Execution, Sandbox, Stdin, Workspace};
-use crate::text;
-use tools::Tools;
-
-pub struct Judge<'a> {
-    pub problem: &'a Problem,
-    pub sandbox: &'a Sandbox,
-    pub builder: Builder<'a>,
-    tools: Tools,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Attempt {
-    /// Beside other runs, which may slow it.
-    First,
-    /// With nothing else of ours running. This verdict stands.
-    Alone,
-}
+use crate::build::{self, Program};
+use crate::compare::{self, Capture, Output};
+use crate::model::{CaseResult, Detail, Limits, Verdict, milliseconds};
+use crate::problem::{Check, LoadedCase};
+use crate::run::{self, Attempt, Failure, Runner};
+use crate::sandbox::{Command, Execution, Workspace};
+use crate::source::SourceFile;
+use interactive::Talk;
 
 pub struct Judged {
     pub result: CaseResult,
-    /// A `TLE` that load may have caused, or a kill from outside. It stands only if [`Attempt::Alone`] gives it too.
+    /// Whether the machine may have caused the failure, which then stands only if an attempt
+    /// alone gives it too.
     pub doubtful: bool,
     pub output: Blob,
 }
 
-impl<'a> Judge<'a> {
-    pub fn new(problem: &'a Problem, sandbox: &'a Sandbox, mut builder: Builder<'a>) -> Self {
-        builder.encoding = problem.encoding;
-        builder.problem_name.clone_from(&problem.name);
-        Self { problem, sandbox, builder, tools: Tools::default() }
-    }
+/// One run of a candidate, before it starts.
+pub struct CaseRun<'a> {
+    pub runner: &'a Runner<'a>,
+    pub program: &'a Program,
+    pub limits: Limits,
+    pub case: &'a LoadedCase,
+    pub attempt: Attempt,
+}
 
-    /// An error is ours, not the candidate's: a `JE`, unless it is an interrupt.
-    pub fn run(
-        &self,
-        program: &Program,
-        limits: Limits,
-        test: &Test,
-        attempt: Attempt,
-    ) -> Result<Judged> {
-        let command = Command {
-            patient: attempt == Attempt::Alone,
-            ..program.command(&test.settings.args, limits)
+/// What a run left.
+struct Remains<'a> {
+    execution: Execution,
+    output: Output,
+    talk: Option<Talk<'a>>,
+    /// The working folder, which lasts until the checks are done.
+    _workspace: Workspace<'a>,
+}
+
+impl<'a> CaseRun<'a> {
+    /// An error is ours and not the candidate's: a `JE`, unless it is an interrupt.
+    pub fn judge(&self) -> Result<Judged> {
+        let Remains { execution, output, talk, _workspace } = self.invoke()?;
+        let overruled = talk.as_ref().is_some_and(|talk| talk.overrules);
+        let failure = run::failure(&execution, &self.limits).filter(|_| !overruled);
+        let mut result = CaseResult {
+            cpu_ms: milliseconds(execution.cpu),
+            wall_ms: milliseconds(execution.wall),
+            memory_kb: execution.peak.as_kib(),
+            hidden: self.case.rules.hidden,
+            ..CaseResult::new(&self.case.name, Verdict::Accepted)
         };
-        if self.problem.interactor.is_some() {
-            return self.interact(program, &command, test);
+        if let Some(failure) = failure.filter(|one| !matches!(one, Failure::ExitCode(_))) {
+            explain::record_failure(self, failure, &execution, &mut result)?;
         }
-        let mut capture = Capture::new(&test.answer);
-        let run =
-            self.workspace_for(program, test)?.run(&command, stdin(&test.input)?, &mut capture)?;
-        let output = capture.finish();
-        let mut judged = failure::judge_run(program, &command, test, &run)?;
-        if judged.result.verdict == Verdict::Accepted {
-            self.rule_on(test, &program.sources, &output, &mut judged.result)?;
-        }
-        if judged.result.verdict.is_failure() {
-            let said = output.blob.slice(0, 4096)?;
-            build::rule_out_shortage(self.sandbox, program.view.purpose, &limits, &run, &said)?;
-        }
-        if judged.result.verdict == Verdict::WrongAnswer {
-            judged.result.output_hash = Some(output.hash()?);
-        }
-        explain(program, test, &run, &output.blob, &mut judged.result)?;
-        if matches!(judged.result.verdict, Verdict::RuntimeError | Verdict::WrongAnswer) {
-            let mentions = |words: &[&str]| program.mentions(words);
-            if let Some(hint) = sandbox::hint(self.sandbox.level()?, &run, limits.memory, mentions)
-            {
-                judged.result.detail.get_or_insert_default().hint = Some(hint);
+        for check in &self.case.rules.checks {
+            match (check, failure, &talk) {
+                _ if result.verdict != Verdict::Accepted => break,
+                (Check::ExitsWithZero, Some(failure), _) => {
+                    explain::record_failure(self, failure, &execution, &mut result)?;
+                }
+                (Check::Interactor, _, Some(talk)) => talk.record(&mut result),
+                _ => {
+                    let output = talk.as_ref().map_or(&output, |talk| &talk.log);
+                    let submitted = &self.program.sources;
+                    check_output(check, self.case, submitted, output, self.runner, &mut result)?;
+                }
             }
         }
-        Ok(Judged { output: output.blob, ..judged })
+
+        let doubtful = self.attempt == Attempt::First
+            && failure.is_some_and(|failure| {
+                failure.may_be_load(&execution, &self.limits)
+                    || talk.as_ref().is_some_and(|talk| talk.kept_waiting)
+            });
+        if result.verdict.is_failure() {
+            let (said, purpose) = (output.blob.slice(0, 4096)?, self.program.view.purpose);
+            build::rule_out_shortage(
+                &self.runner.sandbox,
+                purpose,
+                &self.limits,
+                &execution,
+                &said,
+            )?;
+            match talk {
+                Some(talk) if !doubtful => talk.explain(self, &execution, &mut result)?,
+                None if result.verdict == Verdict::WrongAnswer => {
+                    result.output_hash = Some(output.hash()?);
+                }
+                _ => {}
+            }
+            explain::add_evidence(self, &execution, &output.blob, &mut result)?;
+        }
+        Ok(Judged { result, doubtful, output: output.blob })
     }
 
-    /// The verdict on an output that no run of a candidate made.
-    pub fn assess(&self, test: &Test, output: Blob) -> Result<CaseResult> {
-        let mut result = CaseResult::new(&test.name, Verdict::Accepted);
-        self.rule_on(test, &[], &Output { blob: output, common: 0 }, &mut result)?;
-        Ok(result)
+    fn invoke(&self) -> Result<Remains<'a>> {
+        let (mut workspace, command) = self.set_up(self.limits)?;
+        let (execution, output, talk) = match &self.case.rules.run.interactor {
+            Some(interactor) => {
+                let (execution, talk) = Talk::hold(self, interactor, &mut workspace, &command)?;
+                (execution, Output::default(), Some(talk))
+            }
+            None => {
+                let mut capture = Capture::new(&self.case.answer);
+                let execution =
+                    workspace.run(&command, run::stdin(&self.case.input)?, &mut capture)?;
+                (execution, capture.finish(), None)
+            }
+        };
+        Ok(Remains { execution, output, talk, _workspace: workspace })
     }
 
-    fn rule_on(
-        &self,
-        test: &Test,
-        submitted: &[SourceFile],
-        output: &Output,
-        result: &mut CaseResult,
-    ) -> Result<()> {
-        if self.problem.checkers.is_empty() {
-            Ok(judge_output(&self.comparison(test), test, output, result)?)
-        } else {
-            self.check(test, submitted, &output.blob, result)
+    /// The candidate's working folder and command.
+    fn set_up(&self, limits: Limits) -> Result<(Workspace<'a>, Command)> {
+        let invocation = &self.case.rules.run;
+        let command = run::command(self.program, &invocation.args, limits);
+        let command = Command { patient: self.attempt == Attempt::Alone, ..command };
+        Ok((self.runner.workspace(self.program, &invocation.files)?, command))
+    }
+}
+
+/// The verdict on an output that no run of a candidate made.
+pub fn assess(case: &LoadedCase, output: Blob, runner: &Runner<'_>) -> Result<CaseResult> {
+    let mut result = CaseResult::new(&case.name, Verdict::Accepted);
+    let output = Output { blob: output, common: 0 };
+    for check in &case.rules.checks {
+        if result.verdict == Verdict::Accepted {
+            check_output(check, case, &[], &output, runner, &mut result)?;
         }
     }
-
-    fn comparison(&self, test: &Test) -> Comparison {
-        test.settings.comparison.unwrap_or(self.problem.comparison)
-    }
-
-    fn workspace_for(&self, program: &Program, test: &Test) -> Result<Workspace<'a>> {
-        let mut workspace = self.sandbox.workspace(&program.view)?;
-        if !test.settings.files.is_empty() || !program.data.is_empty() {
-            let taken = Vec::from_iter(test.settings.files.iter().map(|file| file.path.as_str()));
-            write_beside(&program.data, &taken, &workspace.scratch())?;
-            build::write_files(&test.settings.files, &workspace.scratch())?;
-        }
-        Ok(workspace)
-    }
+    Ok(result)
 }
 
-/// Writes those of `files` that are in the way of no `taken` path.
-fn write_beside(files: &[SourceFile], taken: &[&str], folder: &Path) -> Result<()> {
-    let clash = |a: &str, b: &str| Path::new(a).starts_with(b) || Path::new(b).starts_with(a);
-    let mut free = files.iter().filter(|file| !taken.iter().any(|path| clash(path, &file.path)));
-    free.try_for_each(|file| build::write_files(std::slice::from_ref(file), folder))
-}
-
-fn stdin(input: &Blob) -> Result<Stdin> {
-    Stdin::new(|file| input.write_to(file)).context("cannot pass the input on")
-}
-
-fn judge_output(
-    comparison: &Comparison,
-    test: &Test,
+/// Applies `check`, if it is one of those that look only at an output.
+fn check_output(
+    check: &Check,
+    case: &LoadedCase,
+    submitted: &[SourceFile],
     output: &Output,
+    runner: &Runner<'_>,
     result: &mut CaseResult,
-) -> io::Result<()> {
-    let Some(mismatch) = comparison.first_mismatch(&test.answer, output)? else { return Ok(()) };
-    let (message, diff) = compare::describe(comparison, &test.answer, &output.blob, mismatch)?;
-    let hint = compare::hint(comparison, &test.answer, output, mismatch)?.map(str::to_owned);
-    result.verdict = Verdict::WrongAnswer;
-    result.message = Some(message);
-    result.detail = Some(Box::new(Detail { diff, hint, ..Detail::default() }));
-    Ok(())
-}
-
-/// Adds what helps with any failure: the end of stderr, and the output where there is no diff.
-fn explain(
-    program: &Program,
-    test: &Test,
-    run: &Execution,
-    output: &Blob,
-    result: &mut CaseResult,
-) -> io::Result<()> {
-    if !result.verdict.is_failure() {
-        return Ok(());
+) -> Result<()> {
+    match check {
+        Check::Stdout(comparison) => {
+            let Some(mismatch) = comparison.first_mismatch(&case.answer, output)? else {
+                return Ok(());
+            };
+            let (message, diff) =
+                compare::describe(comparison, &case.answer, &output.blob, mismatch)?;
+            let hint = compare::hint(comparison, &case.answer, output, mismatch)?.map(Into::into);
+            (result.verdict, result.message) = (Verdict::WrongAnswer, Some(message));
+            result.detail = Some(Box::new(Detail { diff, hint, ..Detail::default() }));
+        }
+        Check::Checker(asked) => {
+            checker::ask(asked, case, submitted, &output.blob, runner, result)?
+        }
+        Check::ExitsWithZero | Check::Interactor => {}
     }
-    let detail = result.detail.get_or_insert_default();
-    detail.stderr = failure::stderr_excerpt(&run.stderr).map(|trace| program.with_own_names(trace));
-    if detail.diff.is_empty() && !output.is_empty() {
-        detail.output = Some(text::excerpt(&output.slice(0, 4096)?, 5, 100));
-    }
-    if let Some(file) = program.redirect(&test.settings.files) {
-        let file = text::visible(file);
-        detail.hint = Some(format!(
-            "it opens {file} (a leftover freopen?), which a judge does not provide; use standard input and output"
-        ));
-    }
-    result.detail.take_if(|detail| **detail == Detail::default());
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use super::{CaseInfo, CaseResult, Limits, SandboxLevel};
 
-/// What a session tells whoever draws it, as it happens.
+/// What a command tells whoever draws it, as it happens.
 #[derive(Clone, Copy, Debug)]
 pub enum Event<'a> {
     Warning(&'a str),
@@ -10,9 +10,10 @@ pub enum Event<'a> {
     Status(&'a str),
     /// A submission is built, and its first case is about to run.
     Started {
+        problem: &'a str,
         submission: &'a str,
         sandbox: SandboxLevel,
-        limits: &'a Limits,
+        limits: Limits,
     },
     /// So many of all the runs are over.
     Progress {
@@ -26,5 +27,7 @@ pub enum Event<'a> {
     },
 }
 
-/// The receiver of events, which any worker thread may call.
-pub type Observer<'a> = &'a (dyn Fn(Event<'_>) + Sync);
+/// Whoever draws events. It is called from any worker thread.
+pub trait Observer: Sync {
+    fn observe(&self, event: Event<'_>);
+}

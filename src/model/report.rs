@@ -84,3 +84,13 @@ pub struct Finding {
     pub fault: bool,
     pub message: String,
 }
+
+impl Finding {
+    pub fn fault(message: impl Into<String>) -> Self {
+        Self { fault: true, message: message.into() }
+    }
+
+    pub fn warning(message: impl Into<String>) -> Self {
+        Self { fault: false, message: message.into() }
+    }
+}

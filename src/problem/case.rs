@@ -1,126 +1,193 @@
+//! A case: its input and answer, how the program is run on it, and what must then hold.
+
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use anyhow::{Result, bail};
+use serde::Serialize;
 
-use crate::build::SourceFile;
+use super::parts::Recipe;
+use crate::blob::Blob;
 use crate::compare::Comparison;
+use crate::config::{Convention, LimitSettings};
+use crate::model::{CaseInfo, CaseResult, Verdict};
+use crate::run::Helper;
+use crate::source::SourceFile;
 
-/// In the folder of a native case.
-pub const INPUT_FILE: &str = "input.txt";
-pub const ANSWER_FILE: &str = "expected.txt";
-pub const RECIPE_FILE: &str = "case.toml";
-
-/// Small, since there may be a hundred thousand: the texts are read when the case runs.
-#[derive(Clone, Debug)]
+/// A case is small, since there may be a hundred thousand: its texts are read when it runs.
+#[derive(Clone)]
 pub struct Case {
     pub name: String,
-    pub input: Input,
-    /// Without one, the reference solution answers.
-    pub answer: Option<Text>,
-    pub settings: Arc<CaseSettings>,
+    pub input: Data,
+    /// Where there is none, the problem's solver answers.
+    pub answer: Option<Data>,
+    pub rules: Arc<CaseRules>,
 }
 
-#[derive(Clone, Debug)]
-pub enum Input {
-    Text(Text),
-    Recipe(Recipe),
-}
-
-#[derive(Clone, Debug)]
-pub enum Text {
+/// Where a text of a case comes from.
+#[derive(Clone)]
+pub enum Data {
     File(PathBuf),
     Memory(Arc<[u8]>),
+    Generated(Recipe),
 }
 
-/// A `case.toml`: what to ask of the problem's generator.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Recipe {
-    pub shape: Option<String>,
-    pub size: u32,
-    pub seed: u64,
+/// A case with its texts at hand.
+#[derive(Clone, Default)]
+pub struct LoadedCase {
+    pub name: String,
+    pub input: Blob,
+    /// Empty where the rules need no answer and the case has none.
+    pub answer: Blob,
+    pub rules: Arc<CaseRules>,
 }
 
-/// What the cases of a group usually share.
-#[derive(Clone, Debug, Default)]
-pub struct CaseSettings {
+/// All of a case but its texts, which many cases share. What is serialized can change a result.
+#[derive(Clone, Default, Serialize)]
+pub struct CaseRules {
+    pub run: Invocation,
+    /// These apply in order to a run that kept its limits, and the first that fails decides.
+    pub checks: Vec<Check>,
+    /// Whether the texts are used byte for byte, and not as UTF-8 with LF.
+    pub keeps_raw: bool,
+    #[serde(skip)]
     pub group: Option<String>,
+    #[serde(skip)]
     pub hidden: bool,
-    /// In place of the problem's.
-    pub comparison: Option<Comparison>,
-    /// For the candidate.
-    pub args: Vec<String>,
-    /// For the checkers and the interactor.
-    pub checker_args: Vec<String>,
-    /// Put in the candidate's working folder.
-    pub files: Vec<SourceFile>,
+    #[serde(skip)]
     pub validator_args: ValidatorArgs,
+}
+
+/// How the program is started. It reads the case's input, unless an interactor reads that instead.
+#[derive(Clone, Default, Serialize)]
+pub struct Invocation {
+    pub args: Vec<String>,
+    /// The files that the program finds in its working folder.
+    pub files: Vec<SourceFile>,
+    pub interactor: Option<Checker>,
+}
+
+#[derive(Clone, Serialize)]
+pub enum Check {
+    ExitsWithZero,
+    /// The interactor accepted what the program said.
+    Interactor,
+    /// The output is the case's answer.
+    Stdout(Comparison),
+    Checker(Checker),
+}
+
+/// A program that rules on a candidate, as a checker or as an interactor.
+#[derive(Clone, Serialize)]
+pub struct Checker {
+    #[serde(skip)]
+    pub helper: Arc<Helper>,
+    pub convention: Convention,
+    pub args: Vec<String>,
     pub score: ScoreRule,
-}
-
-#[derive(Clone, Debug)]
-pub enum ValidatorArgs {
-    ForAll(Vec<String>),
-    ByName(BTreeMap<String, Vec<String>>),
-}
-
-impl Default for ValidatorArgs {
-    fn default() -> Self {
-        Self::ForAll(Vec::new())
-    }
-}
-
-impl ValidatorArgs {
-    /// A validator goes by its file's name, with or without the extension.
-    pub fn of(&self, validator: &str) -> &[String] {
-        let stem = validator.rsplit_once('.').map_or(validator, |(stem, _)| stem);
-        match self {
-            Self::ForAll(args) => args,
-            Self::ByName(named) => {
-                named.get(validator).or(named.get(stem)).map_or(&[], Vec::as_slice)
-            }
-        }
-    }
+    /// The score with which it gives a case full marks.
+    pub scale: Option<f64>,
+    pub limits: LimitSettings,
+    /// Whether it finds the submitted files in its working folder.
+    pub sees_submission: bool,
 }
 
 /// What becomes of a score that a checker gives an accepted output.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub enum ScoreRule {
-    /// It is a part of the problem's `checker_scale`, and less than the whole is a wrong answer.
+    /// The score is a part of the checker's scale, and less than the whole is a wrong answer.
     #[default]
     Scaled,
-    /// It is the case's points, up to this many.
+    /// The score is the case's points, up to this many.
     AtMost(f64),
-    /// It is the case's points, if there is one.
+    /// The score is the case's points, if there is one.
     Points,
-    /// It is the case's points, and there must be one.
+    /// The score is the case's points, and there must be one.
     Required,
     Ignored,
-    /// A checker that gives one is broken.
+    /// A checker that gives a score is broken.
     Forbidden,
 }
 
+/// The arguments of validators by their names, and under `None` those for all.
+pub type ValidatorArgs = BTreeMap<Option<String>, Vec<String>>;
+
+impl CaseRules {
+    /// All of `checkers` must accept an output. With none, and no interactor, `comparison` decides.
+    pub fn new(
+        comparison: Comparison,
+        checkers: Vec<Checker>,
+        interactor: Option<Checker>,
+    ) -> Self {
+        let mut checks = vec![Check::ExitsWithZero];
+        match interactor {
+            Some(_) => checks.push(Check::Interactor),
+            None => checks.extend(checkers.is_empty().then_some(Check::Stdout(comparison))),
+        }
+        checks.extend(checkers.into_iter().map(Check::Checker));
+        let run = Invocation { interactor, ..Invocation::default() };
+        Self { run, checks, keeps_raw: comparison.keeps_cases_raw(), ..Self::default() }
+    }
+
+    pub fn needs_answer(&self) -> bool {
+        self.run.interactor.is_none()
+    }
+
+    /// The checkers, and then the interactor.
+    pub fn checkers(&self) -> impl Iterator<Item = &Checker> {
+        let checkers = self.checks.iter().filter_map(|check| match check {
+            Check::Checker(checker) => Some(checker),
+            _ => None,
+        });
+        checkers.chain(&self.run.interactor)
+    }
+}
+
+impl Data {
+    /// The text as it is stored.
+    pub fn open(&self) -> Result<Blob> {
+        match self {
+            Self::File(path) => Blob::open(path),
+            Self::Memory(bytes) => Ok(Blob::Memory(Arc::clone(bytes))),
+            Self::Generated(recipe) => bail!("only an input can be generated from {recipe}"),
+        }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        if let Self::File(path) = self { Some(path) } else { None }
+    }
+}
+
 impl Case {
-    pub fn new(name: String, input: Input, answer: Option<Text>) -> Self {
-        static PLAIN: std::sync::LazyLock<Arc<CaseSettings>> =
-            std::sync::LazyLock::new(Arc::default);
-        Self { name, input, answer, settings: Arc::clone(&PLAIN) }
+    /// The files that hold its answer and its input.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.answer.iter().chain([&self.input]).filter_map(Data::path)
     }
 
-    /// Its input, as an error names it.
+    /// What an error calls the input.
     pub fn place(&self) -> String {
-        match &self.input {
-            Input::Text(Text::File(path)) => path.display().to_string(),
-            _ => format!("case {}", self.name),
+        self.input.path().map_or(format!("case {}", self.name), |path| path.display().to_string())
+    }
+
+    /// What an error calls the answer.
+    pub fn answer_place(&self) -> String {
+        let path = self.answer.as_ref().and_then(Data::path);
+        path.map_or(format!("the answer of case {}", self.name), |path| path.display().to_string())
+    }
+
+    pub fn info(&self) -> CaseInfo {
+        CaseInfo {
+            name: self.name.clone(),
+            group: self.rules.group.clone(),
+            hidden: self.rules.hidden,
+            interactive: self.rules.run.interactor.is_some(),
+            ..CaseInfo::default()
         }
     }
 
-    pub fn answer_place(&self) -> String {
-        match &self.answer {
-            Some(Text::File(path)) => path.display().to_string(),
-            _ => format!("the answer of case {}", self.name),
-        }
+    /// A result for this case with nothing measured.
+    pub fn result(&self, verdict: Verdict) -> CaseResult {
+        CaseResult { hidden: self.rules.hidden, ..CaseResult::new(&self.name, verdict) }
     }
 }

@@ -1,106 +1,144 @@
-//! Built-in problems, folders of cases, `config.toml` tables and packages all become a [`Problem`].
+//! What to run and what is right. Nothing here tells which format a problem came from.
 
 mod case;
 pub mod expectation;
-pub mod patterns;
+mod fingerprint;
+mod limits;
+mod parts;
+mod patterns;
 pub mod scoring;
-pub mod timing;
+mod texts;
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-pub use crate::formats::icpc::{Package, Probe, ProbeKind};
+use anyhow::{Context, Result};
+use tempfile::TempDir;
+
 pub use case::*;
+pub use fingerprint::Fingerprint;
+pub use limits::*;
+pub use parts::*;
+pub use patterns::{Selection, covers, narrow};
 
-use crate::build::{ProgramSpec, SourceFile};
-use crate::builtin::Builtin;
-use crate::compare::Comparison;
-pub use crate::config::Convention;
-use crate::config::LimitSettings;
+use crate::build::{BuildError, BuildPlan, BuildRule, Role};
+use crate::model::Finding;
+use crate::run::Runner;
+use crate::source::{ProgramSpec, Source};
 use crate::text::Encoding;
+use expectation::Solution;
 use scoring::Scoring;
 
 #[derive(Default)]
 pub struct Problem {
     pub name: String,
     pub statement: Option<String>,
-    /// Solves, validates and generates in this process.
-    pub builtin: Option<&'static dyn Builtin>,
-    /// In the order that they run and print.
+    /// The cases, in the order that they run and print.
     pub cases: Vec<Case>,
-    /// What the problem sets. The rest comes from `[defaults]`.
-    pub limits: LimitSettings,
-    /// Whether slow languages go without their allowance.
-    pub same_limits_for_all: bool,
-    pub comparison: Comparison,
+    /// The rules for a case that is not among those, such as one that `stress` makes.
+    pub rules: Arc<CaseRules>,
+    pub build: BuildRule,
+    pub limits: LimitRule,
+    pub scoring: Scoring,
+    pub generator: Option<Arc<dyn Generator>>,
+    pub solver: Option<Arc<dyn Solver>>,
+    /// A solver so quick and so sure that it checks each stored case as that loads.
+    pub auditor: Option<Arc<dyn Solver>>,
+    pub validators: Vec<Arc<dyn Validator>>,
     /// The stated encoding of the cases, sources and sheets that are not UTF-8.
     pub encoding: Option<Encoding>,
-    /// All must accept. With none, `comparison` decides.
-    pub checkers: Vec<ProgramSpec>,
-    pub interactor: Option<ProgramSpec>,
-    pub conventions: Conventions,
-    /// The score with which a checker gives a case full marks.
-    pub checker_scale: Option<f64>,
-    /// For the checkers and the interactor.
-    pub checker_limits: LimitSettings,
-    pub reference: Option<ProgramSpec>,
-    pub generator: Option<ProgramSpec>,
-    pub validators: Vec<ProgramSpec>,
-    pub scoring: Scoring,
-    /// Files laid over a submission before it is built, by language or under `default`.
-    pub include: BTreeMap<String, Vec<SourceFile>>,
     /// Files and folders that a candidate must not read, even inside a folder that it may.
     pub secrets: Vec<PathBuf>,
+    /// Whether `test` explains hidden cases unasked, since whoever has the problem has those too.
+    pub shows_hidden: bool,
+    /// The folder where `test` finds new cases with no `-d`, if there is one.
+    pub cases_folder: Option<PathBuf>,
     pub warnings: Vec<String>,
-    /// Where `test` finds new cases with no `-d`. A package or an unnamed problem has no such place.
-    pub stated_cases: Option<PathBuf>,
-    /// Where the verdict folders are, if not in `reference/NAME` under the current folder.
-    pub stated_solutions: Option<PathBuf>,
-    pub package: Option<Package>,
+    pub self_test: SelfTest,
+    /// The folder that the problem was unpacked into, which lasts as long as the problem.
+    pub _unpacked: Option<TempDir>,
 }
 
-/// How each kind of helper program is called, and how it answers.
-#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
-pub struct Conventions {
-    pub checker: Convention,
-    pub interactor: Convention,
-    pub validator: Convention,
+/// What `verify` holds a problem to.
+#[derive(Default)]
+pub struct SelfTest {
+    pub solutions: Vec<Solution>,
+    /// Cases that test the validators and the checkers, and no candidate.
+    pub probes: Vec<(Case, Probe)>,
+    /// What was found amiss while the problem loaded.
+    pub findings: Vec<Finding>,
+    /// Solutions that cannot be judged, each with the reason.
+    pub unjudged: Vec<String>,
+    /// Whether the stored answers are compared with the solver's.
+    pub asks_solver: bool,
+    /// Whether so few cases were chosen that a right solution may lack full marks.
+    pub is_partial: bool,
 }
 
-impl From<Convention> for Conventions {
-    fn from(all: Convention) -> Self {
-        Self { checker: all, interactor: all, validator: all }
-    }
+pub enum Probe {
+    InvalidInput,
+    Output { path: PathBuf, is_right: bool },
 }
 
 impl Problem {
-    /// Where new cases go, whatever `-d` says.
-    pub fn cases_folder(&self) -> PathBuf {
+    /// The folder for new cases, whatever `-d` says.
+    pub fn folder_for_new_cases(&self) -> PathBuf {
         let usual = || Path::new("cases").join(self.name.replace('/', "-"));
-        self.stated_cases.clone().unwrap_or_else(usual)
+        self.cases_folder.clone().unwrap_or_else(usual)
     }
 
-    /// The folder of the verdict folders.
-    pub fn solutions(&self) -> PathBuf {
-        self.stated_solutions.clone().unwrap_or_else(|| Path::new("reference").join(&self.name))
+    pub fn generator(&self) -> Result<&dyn Generator> {
+        self.generator.as_deref().with_context(|| self.lacks("generator", "--gen"))
     }
 
-    /// For a case that is not among its own. A package keeps its checker's and validators' flags
-    /// with its cases, and its last case is the likeliest to be under no special rule.
-    pub fn new_case_settings(&self) -> CaseSettings {
-        let last = self.cases.last().filter(|_| self.package.is_some());
-        last.map_or_else(CaseSettings::default, |case| CaseSettings {
-            comparison: case.settings.comparison,
-            checker_args: case.settings.checker_args.clone(),
-            validator_args: case.settings.validator_args.clone(),
-            score: case.settings.score,
-            ..CaseSettings::default()
-        })
+    pub fn solver(&self) -> Result<&dyn Solver> {
+        self.solver.as_deref().with_context(|| self.lacks("reference solution", "--ref"))
     }
 
-    /// The programs that belong to the problem, not to a candidate.
-    pub fn own_programs(&self) -> impl Iterator<Item = &ProgramSpec> {
-        let single = [&self.reference, &self.generator, &self.interactor];
-        single.into_iter().flatten().chain(&self.checkers).chain(&self.validators)
+    fn lacks(&self, part: &str, flag: &str) -> String {
+        format!("{} has no {part}; name one with {flag} or in config.toml", self.name)
+    }
+
+    /// The generator, the solvers and the validators.
+    pub fn parts(&self) -> impl Iterator<Item = &dyn Part> {
+        let solvers = self.solver.iter().chain(&self.auditor).map(|one| &**one as &dyn Part);
+        let generator = self.generator.iter().map(|one| &**one as &dyn Part);
+        generator.chain(solvers).chain(self.validators.iter().map(|one| &**one as &dyn Part))
+    }
+
+    /// The files of the programs that belong to the problem, and not to a candidate.
+    pub fn program_files(&self) -> Vec<PathBuf> {
+        let parts = self.parts().filter_map(|part| match part.origin() {
+            Origin::Program(helper) => Some(helper),
+            Origin::InProcess(_) => None,
+        });
+        let helpers = parts.chain(self.rules.checkers().map(|checker| &*checker.helper));
+        let files = helpers.flat_map(|helper| match &helper.spec.source {
+            Source::Path(path) => vec![path.clone()],
+            Source::Command { words, base } => words[1..]
+                .iter()
+                .map(|word| base.join(word))
+                .filter(|path| path.is_file())
+                .collect(),
+            _ => Vec::new(),
+        });
+        files.collect()
+    }
+
+    pub fn plan(
+        &self,
+        candidate: &ProgramSpec,
+        runner: &Runner<'_>,
+    ) -> Result<BuildPlan, BuildError> {
+        runner.builder.plan(candidate, Role::Candidate(&self.build))
+    }
+
+    /// Builds what judging any case needs, so that a fault in it is one error and not many.
+    pub fn prepare(&self, runner: &Runner<'_>) -> Result<()> {
+        self.limits.stack_gap().inspect(|gap| runner.warn(gap));
+        self.rules.checkers().try_for_each(|checker| checker.helper.program(runner).map(drop))?;
+        let is_unanswered = |case: &Case| case.answer.is_none() && case.rules.needs_answer();
+        let solver = self.solver.iter().filter(|_| self.cases.iter().any(is_unanswered));
+        solver.into_iter().try_for_each(|solver| solver.prepare(runner))
     }
 }

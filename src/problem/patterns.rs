@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 use globset::{Glob, GlobMatcher};
 
-use super::Case;
+use super::case::Case;
 use crate::text;
 
 pub struct Selection<'a>(Vec<Pattern<'a>>);

@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::screen::Screen;
 use super::terminal;
-use crate::model::{Event, Submission, Verdict};
+use crate::model::{Event, Observer, Submission, Verdict};
 use crate::problem::Problem;
 
 /// Later failures get their line only, or they would push the first off the screen.
@@ -15,7 +15,6 @@ const WIDEST_NAME: usize = 40;
 
 pub struct Printer<'a> {
     screen: &'a Screen,
-    problem: &'a Problem,
     conceals: bool,
     /// The command that repeats the case of this name.
     repeat: fn(&str) -> String,
@@ -27,7 +26,7 @@ pub struct Printer<'a> {
 impl<'a> Printer<'a> {
     pub fn new(
         screen: &'a Screen,
-        problem: &'a Problem,
+        problem: &Problem,
         conceals: bool,
         repeat: fn(&str) -> String,
     ) -> Self {
@@ -35,7 +34,6 @@ impl<'a> Printer<'a> {
         let name_width = widths.filter(|&width| width <= WIDEST_NAME).max().unwrap_or_default();
         Self {
             screen,
-            problem,
             conceals,
             repeat,
             name_width,
@@ -65,17 +63,11 @@ impl<'a> Printer<'a> {
             self.screen.print(&format!("{gap}{}", terminal::summary(submission)));
         }
     }
+}
 
-    pub fn observe(&self, event: Event<'_>) {
+impl Observer for Printer<'_> {
+    fn observe(&self, event: Event<'_>) {
         match event {
-            Event::Started { submission, sandbox, limits } => {
-                self.screen.print(&terminal::heading(
-                    &self.problem.name,
-                    submission,
-                    sandbox,
-                    limits,
-                ));
-            }
             Event::Case { result, .. } if self.conceals && result.hidden => {
                 let mut result = result.clone();
                 result.conceal();

@@ -34,27 +34,25 @@ pub fn list(config: &Config) -> String {
     names.iter().copied().map(line).collect()
 }
 
-pub fn describe(problem: &Problem, config: &Config) -> String {
+pub fn describe(problem: &Problem) -> String {
     let statement = problem.statement.as_deref().unwrap_or(&problem.name);
-    let limits = problem.limits.or(config.defaults.limits());
-    let time =
-        match limits.time.filter(|_| problem.limits.time.is_some() || problem.package.is_none()) {
-            Some(time) => format!("{} s", time.as_secs_f64()),
-            None => "a time derived from its accepted submissions".to_owned(),
-        };
+    let limits = problem.limits.stated;
+    let time = match limits.time.filter(|_| problem.limits.timed_cases.is_empty()) {
+        Some(time) => format!("{} s", time.as_secs_f64()),
+        None => "a time derived from its accepted submissions".to_owned(),
+    };
     let (memory, output) = (limits.memory.unwrap_or_default(), limits.output.unwrap_or_default());
     let mut page = format!(
         "{}\n\n{BOLD}Limits{BOLD:#}: {time}, {memory} of memory, {output} of output\n",
         visible_lines(statement.trim_end())
     );
-    if let Some(about) = problem.builtin.map(|builtin| builtin.about()) {
-        let (least, most, shapes) =
-            (about.sizes.start(), about.sizes.end(), text::count(about.shapes.len(), "shape"));
-        let _ = writeln!(page, "\n{BOLD}Shapes{BOLD:#}: {shapes}, in sizes from {least} to {most}");
-        let width = about.shapes.iter().map(|shape| shape.name.len()).max().unwrap_or_default();
-        page.extend(
-            about.shapes.iter().map(|shape| format!("  {:width$}  {}\n", shape.name, shape.about)),
-        );
+    let generator = problem.generator.as_deref();
+    let shapes = generator.map(|generator| generator.shapes()).unwrap_or_default();
+    let width = shapes.iter().map(|(name, _)| name.len()).max();
+    if let Some((sizes, width)) = generator.and_then(|generator| generator.sizes()).zip(width) {
+        let (least, most, count) = (sizes.start(), sizes.end(), text::count(shapes.len(), "shape"));
+        let _ = writeln!(page, "\n{BOLD}Shapes{BOLD:#}: {count}, in sizes from {least} to {most}");
+        page.extend(shapes.iter().map(|(name, about)| format!("  {name:width$}  {about}\n")));
     }
     page
 }

@@ -8,7 +8,7 @@ use anstream::AutoStream;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::style::{BAD, WARN};
-use crate::model::Event;
+use crate::model::{Event, Observer};
 use crate::sandbox::interrupt;
 use crate::text::{self, Medium, break_markers};
 
@@ -80,9 +80,26 @@ impl Screen {
         self.failure.get().copied()
     }
 
+    fn bar(&self) -> &ProgressBar {
+        self.bar.get_or_init(|| {
+            let bar = ProgressBar::no_length().with_style(style("{spinner:.cyan} {wide_msg}"));
+            bar.enable_steady_tick(Duration::from_millis(100));
+            bar
+        })
+    }
+
+    pub fn end_progress(&self) {
+        self.bar.get().inspect(|bar| bar.finish_and_clear());
+    }
+}
+
+impl Observer for Screen {
     /// Draws the events that look the same in every command.
-    pub fn observe(&self, event: Event<'_>) {
+    fn observe(&self, event: Event<'_>) {
         match event {
+            Event::Started { problem, submission, sandbox, limits } => {
+                self.print(&super::terminal::heading(problem, submission, sandbox, &limits));
+            }
             Event::Warning(warning) => self.warn(warning),
             Event::Status(status) if self.is_live => {
                 self.bar().set_message(break_markers(&text::visible(status), Medium::Log));
@@ -98,18 +115,6 @@ impl Screen {
             }
             _ => {}
         }
-    }
-
-    fn bar(&self) -> &ProgressBar {
-        self.bar.get_or_init(|| {
-            let bar = ProgressBar::no_length().with_style(style("{spinner:.cyan} {wide_msg}"));
-            bar.enable_steady_tick(Duration::from_millis(100));
-            bar
-        })
-    }
-
-    pub fn end_progress(&self) {
-        self.bar.get().inspect(|bar| bar.finish_and_clear());
     }
 }
 

@@ -61,6 +61,7 @@ pub struct Command {
     pub words: Vec<OsString>,
     /// The environment, as `NAME=value`. Only `HOME`, `TMPDIR`, `USER` and `LOGNAME` are added.
     pub env: Vec<OsString>,
+    /// The limits at which the program is killed.
     pub limits: Limits,
     /// Whether the wall clock stops while the program waits for a CPU.
     pub patient: bool,
@@ -108,7 +109,6 @@ impl End {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Limit {
-    /// Only at one and a half times the CPU limit: a run that ends sooner may deserve a second try.
     Cpu,
     Wall,
     Memory,

@@ -1,5 +1,5 @@
 use super::*;
-use crate::builtin::SeededRandom;
+use crate::random::SeededRandom;
 
 /// Shrinks `input` while `fails`, which also stands for the validator.
 fn shrunk(input: &str, fails: impl Fn(&str) -> bool) -> String {

@@ -8,4 +8,6 @@ mod show;
 pub use decode::{Encoding, decode, decode_file};
 pub use lines::{LineEnds, clean};
 pub use markers::{Medium, break_markers};
-pub use show::{count, excerpt, nearest, shorten, some_of, visible, visible_lines};
+pub use show::{
+    count, excerpt, first_line_and_rest, nearest, shorten, some_of, visible, visible_lines,
+};

@@ -66,6 +66,12 @@ pub fn excerpt(raw: &[u8], most_lines: usize, most_width: usize) -> String {
     kept.join("\n")
 }
 
+/// A message's first line, and the others if it has more.
+pub fn first_line_and_rest(message: &str) -> (String, Option<String>) {
+    let (first, rest) = message.split_once('\n').map_or((message, None), |(a, b)| (a, Some(b)));
+    (first.to_owned(), rest.map(str::to_owned))
+}
+
 /// A number with its noun, as in "1 case" or "2 cases".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

@@ -2,8 +2,8 @@
 
 use super::cells::{DOOR, FLOOR, SPOT, WALL};
 use super::light::Light;
-use crate::builtin::SeededRandom;
 use crate::builtin::square::{Position, Square, all_cells, heading};
+use crate::random::SeededRandom;
 
 /// Makes a grid without doors, with its own share of walls and of mirror places.
 pub fn scatter(size: usize, rng: &mut SeededRandom) -> Square {

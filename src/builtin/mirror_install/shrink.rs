@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::cells::{DOOR, FLOOR, SPOT, WALL};
 use super::house::{SIZES, text};
-use crate::builtin::SeededRandom;
 use crate::builtin::simplify::{GridEdit, cut_and_mutate, cuts, replacements};
 use crate::builtin::square::Square;
+use crate::random::SeededRandom;
 use crate::shrink::Step;
 
 const LEAST: usize = *SIZES.start() as usize;

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::room::{BACKSLASH, CELLS, EMPTY, SLASH, text};
-use crate::builtin::SeededRandom;
 use crate::builtin::simplify::{GridEdit, cut_and_mutate, cuts, replacements};
 use crate::builtin::square::Square;
+use crate::random::SeededRandom;
 use crate::shrink::{Step, halvings};
 
 /// Lists the ways to simplify an input: fewer rooms, then smaller rooms, then fewer mirrors.

@@ -4,13 +4,12 @@ use std::str::FromStr;
 
 use anyhow::Result;
 
-use super::Request;
-use super::fingerprints::Fingerprints;
-use super::kept::identity;
-use crate::class::Student;
-use crate::commands::Session;
+use super::records::identity;
+use crate::class::{Class, Student};
 use crate::digest::Digest;
 use crate::model::Shard;
+use crate::problem::Problem;
+use crate::run::Runner;
 use crate::sandbox::interrupt;
 
 const MOST_SHARDS: u32 = 10_000;
@@ -46,52 +45,47 @@ impl ShardChoice {
         number % u128::from(self.count) + 1 == u128::from(self.index)
     }
 
+    /// `content` stands for the cases and the programs of the problem.
     pub(super) fn describe(
         self,
-        session: &Session<'_>,
-        request: &Request<'_>,
-        fingerprints: &Fingerprints,
+        problem: &Problem,
+        class: &Class<'_>,
+        content: Digest,
+        runner: &Runner<'_>,
     ) -> Result<Shard> {
-        let students = &request.class.students;
+        let students = &class.students;
         Ok(Shard {
             index: self.index,
             count: self.count,
-            fingerprint: of_run(session, request, fingerprints)?,
+            fingerprint: of_run(problem, class, content, runner)?,
             class_size: students.len(),
             places: (0..students.len()).filter(|&place| self.holds(&students[place])).collect(),
-            sheet: request.class.sheet.clone(),
-            warnings: [&request.class.warnings[..], &session.problem.warnings].concat(),
+            sheet: class.sheet.clone(),
+            warnings: [&class.warnings[..], &problem.warnings].concat(),
         })
     }
 }
 
 /// Everything that decides a mark, but no path or toolchain: shards run on different machines.
 fn of_run(
-    session: &Session<'_>,
-    request: &Request<'_>,
-    fingerprints: &Fingerprints,
+    problem: &Problem,
+    class: &Class<'_>,
+    content: Digest,
+    runner: &Runner<'_>,
 ) -> Result<String> {
-    let (problem, config, options) = (session.problem, session.config, session.options);
-    let mut digest = Digest::default()
+    let (config, limits) = (runner.config, &problem.limits);
+    let mut digest = content
         .part(env!("CARGO_PKG_VERSION"))
-        .part(fingerprints.content())
-        .settings(&(options.limits, options.debug, request.stress_runs, &request.class.sheet))
-        .settings(&(
-            problem.limits,
-            session.derived_time.get(),
-            problem.same_limits_for_all,
-            &problem.scoring,
-            &problem.include,
-        ))
-        .settings(&problem.package.as_ref().map(|rules| (&rules.languages, rules.code_limit)))
-        .settings(&(config.defaults.limits(), &config.build, &config.languages));
+        .settings(&(limits.fixed, limits.stated, limits.has_allowance, limits.derived_time.get()))
+        .settings(&(&problem.scoring, &problem.build, &class.sheet))
+        .settings(&(runner.options.debug, &config.build, &config.languages));
     for case in &problem.cases {
-        digest = digest.settings(&(&case.name, &case.settings.group, case.settings.hidden));
+        digest = digest.settings(&(&case.name, &case.rules.group, case.rules.hidden));
     }
-    for student in &request.class.students {
+    for student in &class.students {
         interrupt::check()?;
         digest = digest.settings(&(&student.name, &student.id, student.late, &student.path));
-        let source = request.class.program(student).map(|spec| spec.source);
+        let source = class.program(student).map(|spec| spec.source);
         let Ok(crate::source::Source::Files(files)) = source else { continue };
         for file in files {
             digest = digest.part(file.path).part(file.bytes);

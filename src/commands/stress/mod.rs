@@ -12,12 +12,14 @@ use anyhow::{Result, ensure};
 
 pub use find::Find;
 
-use super::Session;
 use super::distinct::{DistinctInputs, warn_if_few};
-use super::generate::origin;
-use crate::build::{Program, ProgramSpec};
-use crate::model::{CommandName, Event, Limits, Report, Search, Submission, Verdict};
+use crate::build::Program;
+use crate::model::{CommandName, Event, Limits, Report, Search};
+use crate::problem::Problem;
+use crate::run::Runner;
 use crate::sandbox::interrupt;
+use crate::schedule::{Job, time_limit};
+use crate::source::ProgramSpec;
 use pace::Pace;
 use rounds::Rounds;
 use trial::{Attempted, Trial};
@@ -36,6 +38,10 @@ pub struct SearchSettings {
 }
 
 impl SearchSettings {
+    fn rounds(&self, problem: &Problem) -> Result<Rounds> {
+        Rounds::new(problem.generator()?, self.seed, self.largest_size, self.shape.clone())
+    }
+
     pub fn runs(seed: u64, runs: u64) -> Self {
         let shrink_time = DEFAULT_SHRINK_TIME;
         Self { seed, runs: Some(runs), time: None, largest_size: None, shape: None, shrink_time }
@@ -50,48 +56,48 @@ pub struct Hunt {
 }
 
 /// Builds the problem's programs, or says which one is missing.
-pub fn prepare(session: &Session<'_>) -> Result<()> {
-    let (problem, judge) = (session.problem, &session.judge);
-    if problem.builtin.is_none() || problem.generator.is_some() {
-        judge.generator()?;
+pub fn prepare(problem: &Problem, runner: &Runner<'_>) -> Result<()> {
+    problem.generator()?.prepare(runner)?;
+    if problem.rules.needs_answer() {
+        problem.solver()?.prepare(runner)?;
     }
-    if problem.interactor.is_none() && (problem.builtin.is_none() || problem.reference.is_some()) {
-        judge.reference()?;
-    }
-    judge.validators()?;
-    session.prepare()
+    problem.validators.iter().try_for_each(|validator| validator.prepare(runner))
 }
 
 /// The report has no counterexample yet: the find is given apart, so that it can be saved first.
 pub fn run(
-    session: &Session<'_>,
+    problem: &Problem,
     candidate: &ProgramSpec,
     goal: &SearchSettings,
+    runner: &Runner<'_>,
 ) -> Result<(Report, Option<Find>)> {
-    Rounds::new(session.problem, goal)?;
-    (session.observer)(Event::Status("building"));
-    prepare(session)?;
-    let mut submission = Submission::new(&candidate.name, Verdict::Accepted);
-    let built = session.plan(candidate).and_then(|plan| {
-        submission.language = plan.language_title();
-        submission.reading = plan.reading();
-        Ok((session.judge.builder.build(&plan)?, session.limits(&plan)))
-    });
+    goal.rounds(problem)?;
+    runner.tell(Event::Status("building"));
+    prepare(problem, runner)?;
+    problem.prepare(runner)?;
+    time_limit::derive(problem, false, runner)?;
+    let Job { mut submission, plan, .. } =
+        Job::new(&candidate.name, problem.plan(candidate, runner));
+    let built = plan.and_then(|plan| Ok((runner.builder.build(&plan)?, problem.limits.of(&plan))));
     interrupt::check()?;
-    let sandbox = session.sandbox_level()?;
-    let mut find = None;
+    let (sandbox, mut find) = (runner.level()?, None);
     match built {
         Err(error) => error.record_in(&mut submission),
         Ok((program, limits)) => {
-            let started = Event::Started { submission: &candidate.name, sandbox, limits: &limits };
-            (session.observer)(started);
-            let hunt = hunt(session, &program, limits, goal)?;
+            let (name, program_name) = (&*problem.name, &*candidate.name);
+            runner.tell(Event::Started {
+                problem: name,
+                submission: program_name,
+                sandbox,
+                limits,
+            });
+            let hunt = hunt(problem, &program, limits, goal, runner)?;
             submission.set_limits(&limits);
             let few = warn_if_few(hunt.search.distinct_inputs, hunt.search.runs);
             submission.search = Some(hunt.search);
             find = hunt.find;
             for warning in few.iter().chain(&hunt.shortfall) {
-                (session.observer)(Event::Warning(warning));
+                runner.warn(warning);
             }
             match &find {
                 Some(find) => submission.verdict = find.counterexample.result.verdict,
@@ -99,29 +105,30 @@ pub fn run(
             }
         }
     }
-    let report = Report::new(CommandName::Stress, &session.problem.name, sandbox);
+    let report = Report::new(CommandName::Stress, &problem.name, sandbox);
     Ok((Report { submissions: vec![submission], ..report }, find))
 }
 
 /// Searches and shrinks, on all the workers. An interrupt while it shrinks is no error, so that
 /// the best so far is not lost.
 pub fn hunt(
-    session: &Session<'_>,
+    problem: &Problem,
     program: &Program,
     limits: Limits,
     goal: &SearchSettings,
+    runner: &Runner<'_>,
 ) -> Result<Hunt> {
-    let rounds = Rounds::new(session.problem, goal)?;
-    let trial = Trial::new(session, program, limits, goal.time);
-    let is_size_known = session.problem.builtin.is_some() || goal.largest_size.is_some();
+    let rounds = goal.rounds(problem)?;
+    let trial = Trial::new(problem, runner, program, limits, goal.time);
+    let is_size_known = problem.generator()?.sizes().is_some() || goal.largest_size.is_some();
     let pace = Pace::new(if is_size_known { u32::MAX } else { rounds.small() });
     let distinct = DistinctInputs::default();
     let make = |round: u64| {
         let recipe = rounds.recipe(round);
         pace.make(recipe.size, || {
-            let input = session.generate(&recipe)?;
+            let input = problem.generate(&recipe, runner)?;
             distinct.add(&input)?;
-            session.answered(input, &origin(&recipe))
+            problem.answered(input, &recipe.to_string(), runner)
         })
     };
     let Attempted { count, failure } = trial.search(goal.runs.unwrap_or(u64::MAX), &make)?;
@@ -141,10 +148,10 @@ pub fn hunt(
     };
     let distinct_inputs = distinct.count().filter(|_| failure.is_none());
     let find = failure.map(|first| {
-        let from_bytes = first.test.input.len();
+        let from_bytes = first.case.input.len();
         let recipe = rounds.recipe(count - 1);
         let (best, end) = shrinking::shrink(&trial, &rounds, first, recipe, goal.shrink_time);
-        Find::new(session.problem, best, goal.seed, from_bytes, end)
+        Find::new(problem, best, goal.seed, from_bytes, end)
     });
     Ok(Hunt {
         search: Search { seed: goal.seed, runs, largest_size, distinct_inputs },

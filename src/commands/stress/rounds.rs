@@ -3,9 +3,8 @@
 
 use anyhow::Result;
 
-use super::SearchSettings;
-use crate::builtin::{SeededRandom, Shape};
-use crate::problem::{Problem, Recipe};
+use crate::problem::{Generator, Recipe};
+use crate::random::SeededRandom;
 
 /// The largest size that a generator of the user's is asked for, unless they name one.
 const DEFAULT_LARGEST: u32 = 100;
@@ -32,27 +31,29 @@ pub struct Rounds {
     pub most: u32,
     shape: Option<String>,
     /// The size of each rung of the climb, and the shape if that is not left to the seed.
-    climb: Vec<(u32, Option<&'static str>)>,
+    climb: Vec<(u32, Option<String>)>,
 }
 
 impl Rounds {
-    pub fn new(problem: &Problem, goal: &SearchSettings) -> Result<Self> {
-        let builtin = problem.builtin.map(|builtin| builtin.about());
-        let sizes = builtin.map_or(1..=DEFAULT_LARGEST, |about| about.sizes.clone());
-        let most = goal.largest_size.unwrap_or(*sizes.end());
+    /// `largest` and `shape` are the user's choices, if they made any.
+    pub fn new(
+        generator: &dyn Generator,
+        seed: u64,
+        largest: Option<u32>,
+        shape: Option<String>,
+    ) -> Result<Self> {
+        let sizes = generator.sizes().unwrap_or(1..=DEFAULT_LARGEST);
+        let most = largest.unwrap_or(*sizes.end());
         let least = most.min(*sizes.start());
-        let climb = match builtin.filter(|_| problem.generator.is_none()) {
-            Some(about) => {
-                about.check(goal.shape.as_deref(), most)?;
-                about.shapes.iter().map(|&Shape { name, .. }| (most, Some(name))).collect()
-            }
-            None => {
-                let gentle = if goal.largest_size.is_none() { GENTLE_UNTIL } else { 0 };
-                let rungs = ladder(least + LARGEST_SMALL, gentle, most);
-                rungs.into_iter().map(|size| (size, None)).collect()
-            }
-        };
-        Ok(Self { seed: goal.seed, least, most, shape: goal.shape.clone(), climb })
+        generator.check(shape.as_deref(), most)?;
+        let shapes = generator.shapes().into_iter().map(|(name, _)| (most, Some(name.to_owned())));
+        let mut climb = Vec::from_iter(shapes);
+        if climb.is_empty() {
+            let gentle = if largest.is_none() { GENTLE_UNTIL } else { 0 };
+            let rungs = ladder(least + LARGEST_SMALL, gentle, most);
+            climb.extend(rungs.into_iter().map(|size| (size, None)));
+        }
+        Ok(Self { seed, least, most, shape, climb })
     }
 
     /// The largest size of a small round.
@@ -65,13 +66,13 @@ impl Rounds {
         let since = round.checked_sub(CLIMB_STARTS).filter(|since| since % ROUNDS_A_RUNG == 0);
         let rung = since.map(|since| self.climb.get((since / ROUNDS_A_RUNG) as usize));
         let (size, shape) = match rung {
-            Some(Some(&rung)) => rung,
+            Some(Some(rung)) => rung.clone(),
             Some(None) if round.is_multiple_of(FULL_EVERY) => (self.most, None),
             Some(None) if round.is_multiple_of(MIDDLING_EVERY) => (self.middling(&mut rng), None),
             _ => (self.least + u64::from(rng.pick(&SMALL)).min(round / 2) as u32, None),
         };
         Recipe {
-            shape: self.shape.clone().or(shape.map(str::to_owned)),
+            shape: self.shape.clone().or(shape),
             size: size.min(self.most),
             seed: self.seed.wrapping_add(round),
         }
@@ -104,18 +105,22 @@ fn ladder(from: u32, gentle: u32, most: u32) -> Vec<u32> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::formats::{self, ProblemChoice, Use};
+    use crate::source::ProgramSpec;
 
     #[test]
     fn rounds_start_small_stay_mostly_small_and_soon_reach_the_full_size() {
-        for (name, largest_size, full) in
-            [("mirror-room", None, 1000), ("", None, 100), ("", Some(3), 3), ("", Some(!0), !0)]
-        {
-            let problem = Problem { builtin: crate::builtin::find(name), ..Problem::default() };
-            let rounds = Rounds::new(
-                &problem,
-                &SearchSettings { largest_size, ..SearchSettings::runs(7, 0) },
-            )
-            .unwrap();
+        for (name, largest_size, full) in [
+            (Some("mirror-room"), None, 1000),
+            (None, None, 100),
+            (None, Some(3), 3),
+            (None, Some(!0), !0),
+        ] {
+            let generator = Some(ProgramSpec::at("gen.py")).filter(|_| name.is_none());
+            let (name, purpose) = (name.map(str::to_owned), Use::PartsOnly);
+            let choice = ProblemChoice { name, generator, purpose, ..ProblemChoice::default() };
+            let problem = formats::load(&choice, &Default::default()).unwrap();
+            let rounds = Rounds::new(problem.generator().unwrap(), 7, largest_size, None).unwrap();
             let sizes: Vec<u32> = (0..2000).map(|round| rounds.recipe(round).size).collect();
             assert_eq!(sizes[0], 1);
             assert!(sizes.iter().all(|size| (1..=full).contains(size)));

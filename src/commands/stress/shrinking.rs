@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::rounds::Rounds;
-use super::trial::{FailedTest, Make, Trial};
+use super::trial::{FailedCase, Make, Trial};
 use crate::blob::Blob;
-use crate::builtin::SeededRandom;
-use crate::judge::Test;
+use crate::random::SeededRandom;
+
 use crate::model::{Bytes, Limits, ShrinkingEnd, Verdict};
-use crate::problem::Recipe;
+use crate::problem::{Generator, LoadedCase, Recipe};
 use crate::sandbox::interrupt;
 use crate::shrink::{self, Step};
 
@@ -19,8 +19,8 @@ const LARGEST_EDITED: Bytes = Bytes::mib(32);
 /// The same for text of an unknown format, which takes far more memory to take apart.
 const LARGEST_EDITED_TEXT: Bytes = Bytes::mib(4);
 
-/// The inputs of a fresh search. Those of a built-in problem cost nothing to make.
-const FRESH_BUILTIN: u64 = 600;
+/// The inputs of a fresh search. Those made in this process cost nothing.
+const FRESH_IN_PROCESS: u64 = 600;
 const FRESH_GENERATED: u64 = 100;
 /// Where edits can do most of the work.
 const FRESH_GLANCE: u64 = 40;
@@ -33,10 +33,10 @@ const HASTE: u32 = 20;
 pub fn shrink(
     search: &Trial<'_>,
     rounds: &Rounds,
-    first: FailedTest,
+    first: FailedCase,
     recipe: Recipe,
     time: Duration,
-) -> (FailedTest, ShrinkingEnd) {
+) -> (FailedCase, ShrinkingEnd) {
     let started = Instant::now();
     let mut best = first;
     if best.result.verdict == Verdict::TimeLimit {
@@ -56,10 +56,10 @@ pub fn shrink(
 fn in_haste(
     search: &Trial<'_>,
     rounds: &Rounds,
-    first: &FailedTest,
+    first: &FailedCase,
     recipe: &Recipe,
     time: Duration,
-) -> Result<Option<(FailedTest, ShrinkingEnd)>> {
+) -> Result<Option<(FailedCase, ShrinkingEnd)>> {
     let real = search.limits;
     let start_up = search.quickest_pass().unwrap_or(real.cpu / HASTE);
     let cpu = (real.cpu / HASTE).max(start_up * 3).min(real.cpu);
@@ -71,25 +71,25 @@ fn in_haste(
         interrupt::check()?;
         return Ok((end != ShrinkingEnd::OutOfTime).then_some((hasty, end)));
     }
-    let checked = search.like(first, real, None).search(1, &|_| Ok(Some(hasty.test.clone())))?;
+    let checked = search.like(first, real, None).search(1, &|_| Ok(Some(hasty.case.clone())))?;
     Ok(checked.failure.map(|confirmed| (confirmed, end)))
 }
 
 struct Shrinker<'a> {
     trial: &'a Trial<'a>,
     rounds: &'a Rounds,
-    best: FailedTest,
+    best: FailedCase,
     /// What the last generated failure was made from.
     recipe: Recipe,
     fresh_searches: u64,
 }
 
 impl<'a> Shrinker<'a> {
-    fn new(trial: &'a Trial<'a>, rounds: &'a Rounds, best: FailedTest, recipe: Recipe) -> Self {
+    fn new(trial: &'a Trial<'a>, rounds: &'a Rounds, best: FailedCase, recipe: Recipe) -> Self {
         Self { trial, rounds, best, recipe, fresh_searches: 0 }
     }
 
-    fn finish(mut self) -> (FailedTest, ShrinkingEnd) {
+    fn finish(mut self) -> (FailedCase, ShrinkingEnd) {
         // A trial that shrinks fails only when it is interrupted.
         let end = match self.shrink() {
             Err(_) => ShrinkingEnd::Interrupted,
@@ -110,10 +110,13 @@ impl<'a> Shrinker<'a> {
         }
         loop {
             self.edit()?;
-            let improved = match self.builtin_size() {
-                Some(size) => self.search_afresh(size - 1, FRESH_BUILTIN)?,
+            let improved = match self
+                .generator()
+                .and_then(|one| one.size_of(&self.best.case.input.bytes().ok()?))
+            {
+                Some(size) => self.search_afresh(size - 1, FRESH_IN_PROCESS)?,
                 None => {
-                    let is_short = self.best.test.input.len() <= SHORT_ENOUGH.0;
+                    let is_short = self.best.case.input.len() <= SHORT_ENOUGH.0;
                     let count = if self.can_validate() { FRESH_GLANCE } else { FRESH_GENERATED };
                     self.search_afresh(self.recipe.size - u32::from(is_short), count)?
                 }
@@ -157,16 +160,17 @@ impl<'a> Shrinker<'a> {
     }
 
     fn steps(&self) -> Option<Vec<Step>> {
-        let (builtin, input) = (self.trial.session.problem.builtin, &self.best.test.input);
-        let largest = if builtin.is_some() { LARGEST_EDITED } else { LARGEST_EDITED_TEXT };
-        if !self.can_validate() || input.len() > largest.0 || self.trial.is_out_of_time() {
+        let (validators, input) = (&self.trial.problem.validators, &self.best.case.input);
+        if !self.can_validate() || input.len() > LARGEST_EDITED.0 || self.trial.is_out_of_time() {
             return None;
         }
         let input = input.bytes().ok()?;
-        Some(builtin.map_or_else(|| shrink::text_steps(&input), |builtin| builtin.steps(&input)))
+        let as_text =
+            || (input.len() as u64 <= LARGEST_EDITED_TEXT.0).then(|| shrink::text_steps(&input));
+        validators.iter().find_map(|validator| validator.steps(&input)).or_else(as_text)
     }
 
-    /// Tries new inputs of at most `largest`, and for a built-in problem variants of the best.
+    /// Tries new inputs of at most `largest`, and variants of the best if the generator has any.
     fn search_afresh(&mut self, largest: u32, count: u64) -> Result<bool> {
         let Some(span) = largest.checked_sub(self.rounds.least) else { return Ok(false) };
         self.fresh_searches += 1;
@@ -178,11 +182,11 @@ impl<'a> Shrinker<'a> {
             let below = if rng.chance(60) { 0 } else { rng.within(0..=span as usize) };
             self.rounds.fresh(largest - below as u32, &mut rng)
         };
-        let best = self.best.test.input.bytes()?;
-        let builtin = self.trial.session.problem.builtin;
-        let mutator = builtin.filter(|builtin| builtin.size_of(&best) == largest + 1);
+        let best = self.best.case.input.bytes()?;
+
+        let mutator = self.generator().filter(|one| one.size_of(&best) == Some(largest + 1));
         let make = |index: u64| match mutator.filter(|_| index.is_multiple_of(2)) {
-            Some(builtin) => self.edited(builtin.mutate(&best, &mut rng(index))),
+            Some(generator) => self.edited(generator.mutate(&best, &mut rng(index))),
             None => self.generated(&recipe(index)),
         };
         let Some((index, smaller)) = self.first_failing(count, &make)? else { return Ok(false) };
@@ -190,44 +194,40 @@ impl<'a> Shrinker<'a> {
         Ok(true)
     }
 
-    fn first_failing(&self, count: u64, make: Make<'_>) -> Result<Option<(u64, FailedTest)>> {
+    fn first_failing(&self, count: u64, make: Make<'_>) -> Result<Option<(u64, FailedCase)>> {
         let attempted = self.trial.search(count, make)?;
         Ok(attempted.failure.map(|failure| (attempted.count - 1, failure)))
     }
 
-    fn generated(&self, recipe: &Recipe) -> Result<Option<Test>> {
-        let session = self.trial.session;
-        let input = session.judge.generate(recipe.shape.as_deref(), recipe.size, recipe.seed)?;
-        if input.len() >= self.best.test.input.len() {
+    fn generated(&self, recipe: &Recipe) -> Result<Option<LoadedCase>> {
+        let input = self.trial.problem.generator()?.generate(recipe, self.trial.runner)?;
+        if input.len() >= self.best.case.input.len() {
             return Ok(None);
         }
         self.if_valid(input)
     }
 
-    fn edited(&self, input: Option<Vec<u8>>) -> Result<Option<Test>> {
+    fn edited(&self, input: Option<Vec<u8>>) -> Result<Option<LoadedCase>> {
         input.map_or(Ok(None), |input| self.if_valid(input.into()))
     }
 
-    fn if_valid(&self, input: Blob) -> Result<Option<Test>> {
-        let session = self.trial.session;
+    fn if_valid(&self, input: Blob) -> Result<Option<LoadedCase>> {
+        let Trial { problem, runner, .. } = *self.trial;
         if self.trial.is_known_useless(&input.bytes()?) {
             return Ok(None);
         }
-        if session.fault_in(&input)?.is_some() {
+        if problem.objection(&input, &problem.rules, None, runner)?.is_some() {
             self.trial.note_useless(&input.bytes()?);
             return Ok(None);
         }
-        session.answered(input, "a smaller input").map(Some)
+        problem.answered(input, "a smaller input", runner).map(Some)
     }
 
     fn can_validate(&self) -> bool {
-        let problem = self.trial.session.problem;
-        problem.builtin.is_some() || !problem.validators.is_empty()
+        !self.trial.problem.validators.is_empty()
     }
 
-    fn builtin_size(&self) -> Option<u32> {
-        let problem = self.trial.session.problem;
-        let builtin = problem.builtin.filter(|_| problem.generator.is_none())?;
-        Some(builtin.size_of(&self.best.test.input.bytes().ok()?))
+    fn generator(&self) -> Option<&dyn Generator> {
+        self.trial.problem.generator.as_deref()
     }
 }

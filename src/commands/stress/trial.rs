@@ -10,17 +10,18 @@ use anyhow::{Context, Result, ensure};
 
 use crate::blob::Blob;
 use crate::build::Program;
-use crate::commands::Session;
-use crate::judge::{Attempt, Judged, Test};
+use crate::judge::{CaseRun, Judged};
 use crate::model::{CaseResult, Event, Limits, Verdict};
+use crate::problem::{LoadedCase, Problem};
+use crate::run::{Attempt, Runner};
 use crate::sandbox::interrupt;
 use crate::sync::lock;
 
 const STATUS_EVERY: Duration = Duration::from_millis(100);
 
 #[derive(Clone)]
-pub struct FailedTest {
-    pub test: Test,
+pub struct FailedCase {
+    pub case: LoadedCase,
     pub result: CaseResult,
     pub output: Blob,
 }
@@ -28,14 +29,15 @@ pub struct FailedTest {
 pub struct Attempted {
     /// How many inputs had their turn. The last of them is the failure, if there is one.
     pub count: u64,
-    pub failure: Option<FailedTest>,
+    pub failure: Option<FailedCase>,
 }
 
 /// Makes the input with this number, or `None` to leave it out.
-pub type Make<'a> = &'a (dyn Fn(u64) -> Result<Option<Test>> + Sync);
+pub type Make<'a> = &'a (dyn Fn(u64) -> Result<Option<LoadedCase>> + Sync);
 
 pub struct Trial<'a> {
-    pub session: &'a Session<'a>,
+    pub problem: &'a Problem,
+    pub runner: &'a Runner<'a>,
     pub program: &'a Program,
     pub limits: Limits,
     /// While shrinking: the verdict to keep. Any other counts for nothing, and so does an input
@@ -57,14 +59,16 @@ pub struct Trial<'a> {
 impl<'a> Trial<'a> {
     /// No run starts once `time` is over.
     pub fn new(
-        session: &'a Session<'a>,
+        problem: &'a Problem,
+        runner: &'a Runner<'a>,
         program: &'a Program,
         limits: Limits,
         time: Option<Duration>,
     ) -> Self {
         let started = Instant::now();
         Self {
-            session,
+            problem,
+            runner,
             program,
             limits,
             wanted: None,
@@ -81,11 +85,11 @@ impl<'a> Trial<'a> {
     }
 
     /// A trial of the same program that looks for more failures like `failure`.
-    pub fn like(&self, failure: &FailedTest, limits: Limits, time: Option<Duration>) -> Self {
+    pub fn like(&self, failure: &FailedCase, limits: Limits, time: Option<Duration>) -> Self {
         Self {
             wanted: Some(failure.result.verdict),
-            best_bytes: AtomicU64::new(failure.test.input.len()),
-            ..Self::new(self.session, self.program, limits, time)
+            best_bytes: AtomicU64::new(failure.case.input.len()),
+            ..Self::new(self.problem, self.runner, self.program, limits, time)
         }
     }
 
@@ -112,48 +116,52 @@ impl<'a> Trial<'a> {
         let mut from = 0;
         loop {
             let (reached, stop) = self.race(from, count, make);
-            let Some((test, mut judged)) = stop.transpose()? else {
+            let Some((case, mut judged)) = stop.transpose()? else {
                 return Ok(Attempted { count: reached, failure: None });
             };
             if judged.doubtful && !self.is_hasty {
-                let again = self.tolerate(self.failure_on(&test, Attempt::Alone))?;
+                let again = self.tolerate(self.failure_on(&case, Attempt::Alone))?;
                 let Some(confirmed) = again else {
                     from = reached;
                     continue;
                 };
                 judged = confirmed;
             }
-            self.best_bytes.store(test.input.len(), Relaxed);
-            let failure = FailedTest { test, result: judged.result, output: judged.output };
+            self.best_bytes.store(case.input.len(), Relaxed);
+            let failure = FailedCase { case, result: judged.result, output: judged.output };
             return Ok(Attempted { count: reached, failure: Some(failure) });
         }
     }
 
     /// Workers take numbers in order and finish what they took, so when they have stopped, every
     /// input before the earliest failure or error has been tried. Gives that, and the next number.
-    fn race(&self, from: u64, count: u64, make: Make<'_>) -> (u64, Option<Result<(Test, Judged)>>) {
+    fn race(
+        &self,
+        from: u64,
+        count: u64,
+        make: Make<'_>,
+    ) -> (u64, Option<Result<(LoadedCase, Judged)>>) {
         let (next, end) = (AtomicU64::new(from), AtomicU64::new(count));
         let stops = Mutex::new(Vec::new());
         let attempt = |index| {
             interrupt::check()?;
-            let Some(test) = make(index)? else { return Ok(None) };
-            Ok(self.failure_on(&test, Attempt::First)?.map(|judged| (test, judged)))
+            let Some(case) = make(index)? else { return Ok(None) };
+            Ok(self.failure_on(&case, Attempt::First)?.map(|judged| (case, judged)))
         };
-        let work = || {
-            while !self.is_out_of_time() {
-                let index = next.fetch_add(1, Relaxed);
-                if index >= end.load(Relaxed) {
-                    break;
-                }
-                if let Some(stop) = self.tolerate(attempt(index)).transpose() {
-                    end.fetch_min(index, Relaxed);
-                    lock(&stops).push((index, stop));
-                }
-                self.show_progress();
+        self.runner.workers.share_out(usize::MAX, |_| {
+            if self.is_out_of_time() {
+                return false;
             }
-        };
-        self.session.pool.scope(|scope| {
-            (0..self.session.options.jobs).for_each(|_| scope.spawn(|_| work()));
+            let index = next.fetch_add(1, Relaxed);
+            if index >= end.load(Relaxed) {
+                return false;
+            }
+            if let Some(stop) = self.tolerate(attempt(index)).transpose() {
+                end.fetch_min(index, Relaxed);
+                lock(&stops).push((index, stop));
+            }
+            self.show_progress();
+            true
         });
         let earliest = lock(&stops).drain(..).min_by_key(|(index, _)| *index);
         match earliest {
@@ -162,19 +170,20 @@ impl<'a> Trial<'a> {
         }
     }
 
-    fn failure_on(&self, test: &Test, attempt: Attempt) -> Result<Option<Judged>> {
-        let judged = self.session.judge.run(self.program, self.limits, test, attempt);
-        let judged = judged.with_context(|| test.name.clone())?;
+    fn failure_on(&self, case: &LoadedCase, attempt: Attempt) -> Result<Option<Judged>> {
+        let Self { runner, program, limits, .. } = *self;
+        let judged = CaseRun { runner, program, limits, case, attempt }.judge();
+        let judged = judged.with_context(|| case.name.clone())?;
         self.runs.fetch_add(1, Relaxed);
         let CaseResult { verdict, cpu_ms, message, .. } = &judged.result;
         let reason = message.as_deref().unwrap_or(verdict.meaning());
-        ensure!(*verdict != Verdict::JudgeError, "{}: {reason}", test.name);
+        ensure!(*verdict != Verdict::JudgeError, "{}: {reason}", case.name);
         if !verdict.is_failure() {
             self.quickest_pass_us.fetch_min((cpu_ms * 1000.0) as u64, Relaxed);
         }
         let counts = self.wanted.map_or(verdict.is_failure(), |wanted| wanted == *verdict);
         if !counts && self.wanted.is_some() {
-            self.note_useless(&test.input.bytes()?);
+            self.note_useless(&case.input.bytes()?);
         }
         Ok(counts.then_some(judged))
     }
@@ -201,6 +210,6 @@ impl<'a> Trial<'a> {
             None => "searching".to_owned(),
         };
         let status = format!("{name}: {doing}; {runs} runs, {rate:.0} a second");
-        (self.session.observer)(Event::Status(&status));
+        self.runner.tell(Event::Status(&status));
     }
 }

@@ -1,47 +1,15 @@
 //! `verify`: a class whose verdicts are known beforehand, and a look at the cases themselves.
 
 mod cases;
+mod findings;
 mod solutions;
 
 use anyhow::Result;
 
-use super::Session;
 use crate::model::{CaseInfo, CaseResult, CommandName, Finding, Report, SandboxLevel, Verdict};
-
-/// Past so many of one kind, the rest are only counted.
-const MOST_NAMED: usize = 10;
-
-#[derive(Default)]
-struct Findings {
-    all: Vec<Finding>,
-    /// What could not be judged at all.
-    unjudged: Vec<String>,
-    /// Whether some of that is because the problem's own program, or the harness, broke.
-    broke: bool,
-}
-
-impl Findings {
-    fn fault(&mut self, message: impl Into<String>) {
-        self.all.push(Finding { fault: true, message: message.into() });
-    }
-
-    fn warn(&mut self, message: impl Into<String>) {
-        self.all.push(Finding { fault: false, message: message.into() });
-    }
-
-    fn faults(&mut self, mut messages: Vec<String>) {
-        let rest = messages.split_off(messages.len().min(MOST_NAMED)).len();
-        messages.into_iter().for_each(|message| self.fault(message));
-        if rest > 0 {
-            self.fault(format!("and {rest} more like these"));
-        }
-    }
-
-    fn broken(&mut self, message: impl Into<String>) {
-        self.unjudged.push(message.into());
-        self.broke = true;
-    }
-}
+use crate::problem::Problem;
+use crate::run::Runner;
+use findings::Findings;
 
 pub struct Verified {
     pub report: Report,
@@ -49,22 +17,13 @@ pub struct Verified {
     pub broke: bool,
 }
 
-pub fn run(session: &Session<'_>) -> Result<Verified> {
-    let problem = session.problem;
-    let mut findings = Findings::default();
-    if let Some(package) = &problem.package {
-        package.remarks.flaws.iter().for_each(|flaw| findings.fault(flaw));
-        package
-            .remarks
-            .warnings
-            .iter()
-            .chain(&package.remarks.notes)
-            .for_each(|note| findings.warn(note));
-    }
-    session.judge.prepare()?;
-    let mut report = Report::new(CommandName::Verify, &problem.name, session.sandbox_level()?);
-    if cases::check(session, &mut findings)? {
-        (report.cases, report.submissions) = solutions::judge(session, &mut findings)?;
+pub fn run(problem: &Problem, runner: &Runner<'_>) -> Result<Verified> {
+    let (all, unjudged) = (problem.self_test.findings.clone(), problem.self_test.unjudged.clone());
+    let mut findings = Findings { all, unjudged, broke: false };
+    problem.prepare(runner)?;
+    let mut report = Report::new(CommandName::Verify, &problem.name, runner.level()?);
+    if cases::check(problem, runner, &mut findings)? {
+        (report.cases, report.submissions) = solutions::judge(problem, runner, &mut findings)?;
     } else {
         findings.warn("the solutions were not run, since a case is broken");
         let named = |name: &String| CaseInfo { name: name.clone(), ..CaseInfo::default() };

@@ -1,38 +1,36 @@
 //! Whether each of the problem's solutions gets the verdict that it must.
 
-use std::sync::OnceLock;
-
 use anyhow::Result;
 
-use super::Findings;
-use crate::build::{BuildError, Source};
-use crate::commands::{Entry, Session};
+use super::findings::Findings;
+use crate::build::BuildError;
 use crate::model::{CaseInfo, CaseResult, GroupResult, Submission, Verdict};
 use crate::problem::Problem;
 use crate::problem::expectation::{Bound, Expectation, Solution};
-use crate::problem::timing::Timing;
+use crate::run::{KILL_FACTOR, Runner};
+use crate::schedule::{Job, Scheduler, time_limit};
 use crate::text;
 
-/// A run is stopped at one and a half times the limit, so no wider margin can be seen.
-const WIDEST_MARGIN: f64 = 1.4;
+/// A slow run is killed soon after this, so no wider margin can be seen.
+const WIDEST_MARGIN: f64 = KILL_FACTOR - 0.1;
 /// More than this is for setting a limit with, not for holding a stated one to.
 const USUAL_HEADROOM: f64 = 2.0;
 
 pub fn judge(
-    session: &Session<'_>,
+    problem: &Problem,
+    runner: &Runner<'_>,
     findings: &mut Findings,
 ) -> Result<(Vec<CaseInfo>, Vec<Submission>)> {
-    let problem = session.problem;
-    let solutions = gather(problem, findings)?;
+    let solutions = &problem.self_test.solutions;
     if solutions.len() > 2 {
-        session.judge.builder.expect_many();
+        runner.builder.expect_many();
     }
-    let runs = session.derive_time_limit(true)?;
-    let open = |index: usize| {
-        let spec = &solutions[index].spec;
-        let mut entry = Entry::new(&spec.name, session.plan(spec));
+    let runs = time_limit::derive(problem, true, runner)?;
+    let scheduler = Scheduler::new(runner, problem, solutions.len());
+    let mut submissions = runner.workers.map(solutions, |Solution { spec, .. }| {
+        let mut job = Job::new(&spec.name, problem.plan(spec, runner));
         // What passed while the time limit was being set need not run again.
-        if let Ok(limits) = entry.plan.as_ref().map(|plan| session.limits(plan)) {
+        if let Ok(limits) = job.plan.as_ref().map(|plan| problem.limits.of(plan)) {
             let holds = |run: &&CaseResult| {
                 run.verdict == Verdict::Accepted
                     && run.cpu_ms <= limits.cpu.as_secs_f64() * 1000.0
@@ -40,23 +38,16 @@ pub fn judge(
             };
             let kept =
                 |name: &String| runs.get(&(spec.name.clone(), name.clone())).filter(holds).cloned();
-            entry.kept = problem.cases.iter().map(|case| kept(&case.name)).collect();
+            job.known = problem.cases.iter().map(|case| kept(&case.name)).collect();
         }
-        Ok(entry)
-    };
-    let slots: Vec<OnceLock<Submission>> = solutions.iter().map(|_| OnceLock::new()).collect();
-    let cases = session.judge_all(solutions.len(), &open, &|index, submission| {
-        slots[index].get_or_init(|| submission);
-        Ok(())
+        scheduler.judge(job)
     })?;
 
-    let mut submissions: Vec<Submission> =
-        slots.into_iter().filter_map(OnceLock::into_inner).collect();
     let mut uninstalled = Vec::new();
     for (solution, submission) in solutions.iter().zip(&mut submissions) {
         let name = text::visible(&submission.name);
         if submission.verdict != Verdict::JudgeError {
-            let unmet = solution.expectation.unmet_by(submission, problem);
+            let unmet = solution.expectation.unmet_by(submission, &problem.scoring);
             submission.as_expected = Some(unmet.is_none());
             match unmet {
                 Some(unmet) => {
@@ -64,7 +55,7 @@ pub fn judge(
                 }
                 None => remark_on(solution, submission, problem, findings),
             }
-        } else if matches!(session.plan(&solution.spec), Err(BuildError::NotInstalled(_))) {
+        } else if matches!(problem.plan(&solution.spec, runner), Err(BuildError::NotInstalled(_))) {
             uninstalled.push(name);
         } else {
             let broken = submission.unjudged_case();
@@ -79,35 +70,7 @@ pub fn judge(
             .unjudged
             .push(format!("no compiler or interpreter here for {}", uninstalled.join(", ")));
     }
-    Ok((cases, submissions))
-}
-
-fn gather(problem: &Problem, findings: &mut Findings) -> Result<Vec<Solution>> {
-    let (mut solutions, notes) = crate::formats::solutions::labelled(problem)?;
-    notes.into_iter().for_each(|note| findings.warn(note));
-    let is_gone =
-        |one: &mut Solution| matches!(&one.spec.source, Source::Path(path) if !path.exists());
-    for gone in solutions.extract_if(.., is_gone) {
-        findings.unjudged.push(format!("{} is a broken link", text::visible(&gone.spec.name)));
-    }
-    // Only by playing can the reference of an interactive problem be checked.
-    if let Some(spec) = problem.reference.clone().filter(|_| problem.interactor.is_some())
-        && solutions.iter().all(|one| one.spec.source != spec.source)
-    {
-        solutions.insert(0, Solution { spec, expectation: Expectation::Accepted });
-    }
-    if problem.package.is_some()
-        && !solutions.iter().any(|one| one.spec.name.starts_with("accepted/"))
-    {
-        findings
-            .fault("there is no program in submissions/accepted, so nothing confirms the answers");
-    } else if solutions.is_empty() {
-        let folder = problem.solutions().display().to_string();
-        findings.warn(format!(
-            "there is no solution to try in {folder}/accepted or {folder}/wrong_answer"
-        ));
-    }
-    Ok(solutions)
+    Ok((scheduler.cases.infos(), submissions))
 }
 
 fn compiler_says(submission: &Submission) -> String {
@@ -123,10 +86,8 @@ fn remark_on(
     findings: &mut Findings,
 ) {
     let name = text::visible(&submission.name);
-    let is_whole =
-        problem.package.as_ref().is_none_or(|package| package.cases.len() == problem.cases.len());
     if matches!(solution.expectation, Expectation::Accepted)
-        && is_whole
+        && !problem.self_test.is_partial
         && submission.score < Some(100.0)
     {
         let points = submission.points.unwrap_or_default();
@@ -142,7 +103,7 @@ fn remark_on(
     }
 
     let Some(limit) = submission.time_limit_ms else { return };
-    let timing: Option<Timing> = problem.package.as_ref().map(|package| package.timing);
+    let timing = problem.limits.timing;
     let slowest = |side: Bound| {
         let bounding =
             submission.cases.iter().filter(|case| solution.expectation.bounds(side, &case.name));
@@ -152,11 +113,11 @@ fn remark_on(
         let (share, case) = (100.0 * case.cpu_ms / limit, &case.name);
         findings.warn(format!("{name} takes {share:.0}% of the time limit on {case}, so {risk}"));
     };
-    let headroom = timing.map_or(USUAL_HEADROOM, |timing| timing.headroom.min(USUAL_HEADROOM));
+    let headroom = timing.headroom.min(USUAL_HEADROOM);
     if let Some(case) = slowest(Bound::Lower).filter(|case| case.cpu_ms * headroom > limit) {
         warn(case, "a slower machine may fail it");
     }
-    let margin = timing.map_or(WIDEST_MARGIN, |timing| timing.margin.min(WIDEST_MARGIN));
+    let margin = timing.margin.min(WIDEST_MARGIN);
     if let Some(case) =
         slowest(Bound::Upper).filter(|case| (limit..limit * margin).contains(&case.cpu_ms))
     {

@@ -3,13 +3,15 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use std::sync::Arc;
+
 use anyhow::{Result, bail, ensure};
 use walkdir::WalkDir;
 
 use super::guess::{self, LooseFile};
 use super::naming::{self, CasePart, Naming};
 use crate::model::Bytes;
-use crate::problem::{Case, Input, Recipe, Text};
+use crate::problem::{Case, CaseRules, Data, Recipe};
 use crate::{config, files, text};
 
 const MAX_FILES: usize = 4_000_000;
@@ -42,7 +44,7 @@ pub struct Discovery {
     pub unused: Vec<LooseFile>,
 }
 
-pub fn discover(root: &Path) -> Result<Discovery> {
+pub fn discover(root: &Path, rules: &Arc<CaseRules>) -> Result<Discovery> {
     ensure!(root.is_dir(), "there is no folder {} to find cases in", root.display());
     let (mut pairs, mut loose) = walk(root)?;
     let lacks_input = pairs.extract_if(|_, pair| pair.input.is_none());
@@ -50,9 +52,9 @@ pub fn discover(root: &Path) -> Result<Discovery> {
     for (name, answer) in lacks_input.filter_map(|(name, pair)| Some((name, pair.answer?))) {
         orphans.entry(naming::loosely(&name)).or_default().push((name, answer));
     }
-    let case = |name: String, input: Input, answer: Option<PathBuf>| {
-        let name = if name.is_empty() { folder_name(root) } else { name };
-        Case::new(name, input, answer.map(Text::File))
+    let case = |name: String, input: Data, answer: Option<PathBuf>| {
+        let name = if name.is_empty() { name_of(root) } else { name };
+        Case { name, input, answer: answer.map(Data::File), rules: Arc::clone(rules) }
     };
     let loosen = |(case, Found { path, part, doubtful }): (String, Found)| LooseFile {
         relative: relative(root, &path),
@@ -66,10 +68,10 @@ pub fn discover(root: &Path) -> Result<Discovery> {
         match pair.input {
             Some(Found { path, part: CasePart::Recipe, .. }) => {
                 let recipe = recipe(&files::read_at_most(&path, MAX_RECIPE)?, &path)?;
-                cases.push(case(name, Input::Recipe(recipe), answer));
+                cases.push(case(name, Data::Generated(recipe), answer));
             }
             Some(input) if answer.is_some() => {
-                cases.push(case(name, Input::Text(Text::File(input.path)), answer));
+                cases.push(case(name, Data::File(input.path), answer));
             }
             lone => loose.extend(lone.map(|input| loosen((name, input)))),
         }
@@ -83,7 +85,7 @@ pub fn discover(root: &Path) -> Result<Discovery> {
     for file in loose {
         match file.naming {
             Some(Naming { case: name, part: CasePart::Input, doubtful: false }) => {
-                cases.push(case(name, Input::Text(Text::File(file.path)), None));
+                cases.push(case(name, Data::File(file.path), None));
             }
             Some(Naming { case, doubtful: false, .. }) => found.orphans.push((case, file.path)),
             _ => found.unused.push(file),
@@ -95,7 +97,7 @@ pub fn discover(root: &Path) -> Result<Discovery> {
     }
     for (name, input, answer) in guessed {
         let name = if taken.insert(name.clone()) { name } else { input.relative };
-        cases.push(case(name, Input::Text(Text::File(input.path)), Some(answer.path)));
+        cases.push(case(name, Data::File(input.path), Some(answer.path)));
     }
     sort(&mut cases);
     found.cases = cases;
@@ -192,7 +194,7 @@ pub fn sort(cases: &mut [Case]) {
     });
 }
 
-pub fn folder_name(folder: &Path) -> String {
+pub fn name_of(folder: &Path) -> String {
     let real = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
     real.file_name().unwrap_or(real.as_os_str()).to_string_lossy().into_owned()
 }

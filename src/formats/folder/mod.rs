@@ -1,34 +1,39 @@
 //! Giving a problem the cases of a folder.
 
-pub mod discover;
+mod discover;
 pub mod foreign;
 mod guess;
 mod naming;
+mod save;
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Error, Result, anyhow, bail};
 
-use super::{Cases, Request};
-use crate::problem::patterns::Selection;
-use crate::problem::{Case, Input, Problem, Text};
+use super::choice::{ProblemChoice, Use};
+use crate::problem::{Case, Problem, Selection};
 use crate::text;
 use discover::{Discovery, discover};
+pub use discover::{name_of, recipe};
 use guess::LooseFile;
+pub use naming::{ANSWER_FILE, INPUT_FILE, RECIPE_FILE};
+pub use save::save_case;
 
 /// A message names at most this many files.
 const MOST_NAMED: usize = 20;
 
 /// The cases under `folder` join the problem's, and replace any of the same name.
-pub fn add_cases(problem: &mut Problem, folder: Option<&Path>, request: &Request) -> Result<()> {
-    let wanted = folder.filter(|_| request.cases != Cases::Unneeded);
-    let Discovery { mut cases, orphans, unsupported, unused } =
-        wanted.map(discover).transpose()?.unwrap_or_default();
-    problem.warnings.extend(wanted.and_then(|folder| foreign_format(folder, &unused)));
-    let is_wanted = |name: &str| request.cases != Cases::Settled || !name.starts_with("found/");
+pub fn add_cases(problem: &mut Problem, folder: &Path, choice: &ProblemChoice) -> Result<()> {
+    problem.secrets.push(folder.to_owned());
+    if choice.purpose == Use::PartsOnly {
+        return Ok(());
+    }
+    let Discovery { mut cases, orphans, unsupported, unused } = discover(folder, &problem.rules)?;
+    problem.warnings.extend(foreign_format(folder, &unused));
+    let is_wanted = |name: &str| choice.purpose != Use::Grading || !name.starts_with("found/");
     cases.retain(|case| is_wanted(&case.name));
-    let selection = Selection::new(&request.globs, &cases);
+    let selection = Selection::new(&choice.globs, &cases);
     let unsupported = unsupported.iter().filter(|(name, _)| selection.holds(name));
     let unsupported = Vec::from_iter(unsupported.map(|(_, path)| path.display().to_string()));
     if !unsupported.is_empty() {
@@ -59,7 +64,11 @@ pub fn add_cases(problem: &mut Problem, folder: Option<&Path>, request: &Request
             ),
         ));
     }
-    problem.secrets.extend(folder.into_iter().flat_map(|folder| secrets(folder, &cases)));
+    // Where the user works in the folder, the candidate is in it too, so each file is named.
+    let here = std::env::current_dir().unwrap_or_default();
+    if folder.canonicalize().is_ok_and(|real| here.starts_with(real)) {
+        problem.secrets.extend(cases.iter().flat_map(Case::paths).map(Path::to_owned));
+    }
     if problem.cases.is_empty() {
         problem.cases = cases;
     } else {
@@ -68,7 +77,7 @@ pub fn add_cases(problem: &mut Problem, folder: Option<&Path>, request: &Request
         problem.cases.append(&mut cases);
         discover::sort(&mut problem.cases);
     }
-    if let Some(folder) = wanted.filter(|_| problem.cases.is_empty()) {
+    if problem.cases.is_empty() {
         return Err(refusal(
             problem,
             format!(
@@ -104,34 +113,11 @@ fn refusal(problem: &Problem, reason: String) -> Error {
     anyhow!(reason + &String::from_iter(notes))
 }
 
-/// The folder; or, where the user works in it and so keeps the candidate there too, its cases.
-fn secrets(folder: &Path, cases: &[Case]) -> Vec<PathBuf> {
-    let here = std::env::current_dir().unwrap_or_default();
-    let mut secrets = vec![folder.to_owned()];
-    if folder.canonicalize().is_ok_and(|real| here.starts_with(real)) {
-        let inputs = cases.iter().filter_map(|case| match &case.input {
-            Input::Text(text) => Some(text),
-            Input::Recipe(_) => None,
-        });
-        let texts = inputs.chain(cases.iter().filter_map(|case| case.answer.as_ref()));
-        secrets.extend(texts.filter_map(|text| match text {
-            Text::File(path) => Some(path.clone()),
-            Text::Memory(_) => None,
-        }));
-    }
-    secrets
-}
-
 pub fn check_answers(problem: &Problem) -> Result<()> {
-    let can_answer =
-        problem.builtin.is_some() || problem.reference.is_some() || problem.interactor.is_some();
-    let lone: Vec<String> = problem
-        .cases
-        .iter()
-        .filter(|case| !can_answer && case.answer.is_none())
-        .take(5)
-        .map(Case::place)
-        .collect();
+    let lacks_answer = |case: &&Case| {
+        problem.solver.is_none() && case.answer.is_none() && case.rules.needs_answer()
+    };
+    let lone = Vec::from_iter(problem.cases.iter().filter(lacks_answer).take(5).map(Case::place));
     if lone.is_empty() {
         return Ok(());
     }

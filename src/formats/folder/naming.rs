@@ -1,6 +1,9 @@
 //! What a file's name says about its part in a case, in each judge's convention.
 
-use crate::problem::{ANSWER_FILE, INPUT_FILE, RECIPE_FILE};
+/// The files in the folder of a case in our own naming.
+pub const INPUT_FILE: &str = "input.txt";
+pub const ANSWER_FILE: &str = "expected.txt";
+pub const RECIPE_FILE: &str = "case.toml";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CasePart {

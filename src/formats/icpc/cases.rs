@@ -1,7 +1,7 @@
 //! The cases of a package, each with the settings that it inherits.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -15,36 +15,40 @@ use super::yaml::Yaml;
 use super::{MOST_NAMED, Remarks, flags, generators, groups, legacy};
 use crate::compare::Comparison;
 use crate::problem::scoring::Scoring;
-use crate::problem::{Case, CaseSettings, Input, Text, ValidatorArgs};
+use crate::problem::{Case, CaseRules, Data, Probe, ScoreRule, ValidatorArgs};
 use crate::text::some_of;
 
 /// All that `data/` defines.
 pub struct TestData {
     pub cases: Vec<Case>,
-    pub probes: Vec<Probe>,
+    pub probes: Vec<(Case, Probe)>,
     pub scoring: Scoring,
-    pub comparison: Comparison,
+    /// The rules for a new case: those of the last case, which is the likeliest to be under no special rule.
+    pub rules: CaseRules,
     /// Whether verdicts add up as in the legacy format.
     pub legacy_rules: bool,
 }
 
-/// A case that tests a validator, not a submission.
-#[derive(Debug)]
-pub struct Probe {
-    pub case: Case,
-    pub kind: ProbeKind,
-}
+/// Makes the checks of a case from its comparison, its checker's arguments and its score rule.
+pub type Judging<'a> = &'a dyn Fn(Comparison, &[String], ScoreRule) -> CaseRules;
 
-#[derive(Debug)]
-pub enum ProbeKind {
-    InvalidInput,
-    Output { path: PathBuf, is_right: bool },
+/// What the cases in a folder inherit.
+#[derive(Clone, Default)]
+struct Inherited {
+    group: Option<String>,
+    hidden: bool,
+    args: Vec<String>,
+    checker_args: Vec<String>,
+    comparison: Comparison,
+    validator_args: ValidatorArgs,
+    score: ScoreRule,
 }
 
 pub fn read(
     dir: &PackageDir,
     metadata: &Metadata,
     has_checker: bool,
+    judging: Judging<'_>,
     remarks: &mut Remarks,
 ) -> Result<TestData> {
     let (root, probe_folders) = data::read(dir, &metadata.constants, remarks)?;
@@ -61,10 +65,10 @@ pub fn read(
         true => legacy::plan(&root, metadata, has_checker)?,
         false => groups::plan(&root, metadata)?,
     };
-    let collector = CaseCollector { dir, metadata, has_checker, rules };
+    let collector = CaseCollector { dir, metadata, has_checker, judging, rules };
     let checker_args = metadata.validator_flags.clone();
     let comparison = collector.comparison(&checker_args, "problem.yaml")?;
-    let plain = CaseSettings { hidden: true, checker_args, ..CaseSettings::default() };
+    let plain = Inherited { hidden: true, checker_args, comparison, ..Inherited::default() };
 
     let mut found = Vec::new();
     collector.collect(&root, &plain, &mut found)?;
@@ -84,24 +88,21 @@ pub fn read(
         collector.collect(folder, &inherited, &mut found)?;
         for (files, case) in found {
             let kind = if folder.name == "invalid_input" {
-                ProbeKind::InvalidInput
+                Probe::InvalidInput
             } else if files.has_answer && files.has_output {
                 let path = dir.path(&files.path("out"));
-                ProbeKind::Output { path, is_right: folder.name == "valid_output" }
+                Probe::Output { path, is_right: folder.name == "valid_output" }
             } else {
                 remarks.notes.push(format!("{} needs a .ans and a .out", files.path("in")));
                 continue;
             };
-            probes.push(Probe { case, kind });
+            probes.push((case, kind));
         }
     }
-    Ok(TestData {
-        cases: found.into_iter().map(|(_, case)| case).collect(),
-        probes,
-        scoring: Scoring::Groups(plan),
-        comparison,
-        legacy_rules,
-    })
+    let cases = Vec::from_iter(found.into_iter().map(|(_, case)| case));
+    let mut rules = cases.last().map(|last| CaseRules::clone(&last.rules)).unwrap_or_default();
+    (rules.group, rules.hidden, rules.run.args, rules.run.files) = Default::default();
+    Ok(TestData { cases, probes, scoring: Scoring::Groups(plan), rules, legacy_rules })
 }
 
 /// Turns folders into cases, handing each folder's settings down.
@@ -109,6 +110,7 @@ struct CaseCollector<'a> {
     dir: &'a PackageDir,
     metadata: &'a Metadata,
     has_checker: bool,
+    judging: Judging<'a>,
     rules: ScoreRules,
 }
 
@@ -116,7 +118,7 @@ impl CaseCollector<'_> {
     fn collect<'a>(
         &self,
         folder: &'a DataFolder,
-        inherited: &CaseSettings,
+        inherited: &Inherited,
         found: &mut Vec<(&'a StoredCase, Case)>,
     ) -> Result<()> {
         let mut settings = inherited.clone();
@@ -124,40 +126,47 @@ impl CaseCollector<'_> {
         if let Some(&score) = self.rules.get(&folder.name) {
             (settings.group, settings.score) = (Some(folder.name.clone()), score);
         }
-        let shared =
-            Arc::new(self.under(settings, &folder.config, &format!("data/{}", folder.name))?);
+        let settings = self.under(settings, &folder.config, &format!("data/{}", folder.name))?;
+        let shared = self.rules_of(settings.clone());
         for item in &folder.items {
             match item {
-                CaseOrFolder::Folder(inner) => self.collect(inner, &shared, found)?,
-                CaseOrFolder::Case(files) => found.push((files, self.case(files, &shared)?)),
+                CaseOrFolder::Folder(inner) => self.collect(inner, &settings, found)?,
+                CaseOrFolder::Case(files) => {
+                    found.push((files, self.case(files, &settings, &shared)?))
+                }
             }
         }
         Ok(())
     }
 
-    fn case(&self, files: &StoredCase, shared: &Arc<CaseSettings>) -> Result<Case> {
-        let mut settings = Arc::clone(shared);
-        if let Some(config) = &files.config {
-            settings = Arc::new(self.under((**shared).clone(), config, &files.path("yaml"))?);
-        }
-        if files.has_files {
-            Arc::make_mut(&mut settings).files = self.dir.read_all(&files.path("files"))?;
-        }
-        let text = |extension| Text::File(self.dir.path(&files.path(extension)));
-        let answer = match files.has_answer {
-            true => Some(text("ans")),
-            false => self.metadata.interactive.then(|| Text::Memory(Arc::default())),
+    fn rules_of(&self, settings: Inherited) -> Arc<CaseRules> {
+        let Inherited { group, hidden, args, checker_args, comparison, validator_args, score } =
+            settings;
+        let mut rules = (self.judging)(comparison, &checker_args, score);
+        rules.run.args = args;
+        Arc::new(CaseRules { group, hidden, validator_args, ..rules })
+    }
+
+    fn case(
+        &self,
+        files: &StoredCase,
+        settings: &Inherited,
+        shared: &Arc<CaseRules>,
+    ) -> Result<Case> {
+        let mut rules = match &files.config {
+            Some(own) => self.rules_of(self.under(settings.clone(), own, &files.path("yaml"))?),
+            None => Arc::clone(shared),
         };
-        Ok(Case { name: files.name.clone(), input: Input::Text(text("in")), answer, settings })
+        if files.has_files {
+            Arc::make_mut(&mut rules).run.files = self.dir.read_all(&files.path("files"))?;
+        }
+        let text = |extension| Data::File(self.dir.path(&files.path(extension)));
+        let answer = files.has_answer.then(|| text("ans"));
+        Ok(Case { name: files.name.clone(), input: text("in"), answer, rules })
     }
 
     /// `settings` with what `config` changes. The keys of both formats are taken in either.
-    fn under(
-        &self,
-        mut settings: CaseSettings,
-        config: &Yaml,
-        place: &str,
-    ) -> Result<CaseSettings> {
+    fn under(&self, mut settings: Inherited, config: &Yaml, place: &str) -> Result<Inherited> {
         let either = |keys: [&'static str; 2]| keys.into_iter().find(|key| config.has(key));
         settings.args = config.words("args")?.unwrap_or(settings.args);
         settings.hidden = config.flag("full_feedback")?.map_or(settings.hidden, |full| !full);
@@ -167,12 +176,9 @@ impl CaseCollector<'_> {
         let Some(key) = either(["output_validator_args", "output_validator_flags"]) else {
             return Ok(settings);
         };
-        let args = match validator_args(config, key)? {
-            ValidatorArgs::ForAll(args) => args,
-            ValidatorArgs::ByName(named) => named.into_values().flatten().collect(),
-        };
+        let args = validator_args(config, key)?.into_values().flatten().collect();
         settings.checker_args = [self.metadata.validator_flags.clone(), args].concat();
-        settings.comparison = Some(self.comparison(&settings.checker_args, place)?);
+        settings.comparison = self.comparison(&settings.checker_args, place)?;
         Ok(settings)
     }
 
@@ -185,13 +191,15 @@ impl CaseCollector<'_> {
 /// Reads arguments given as words, a map from validators to words, or the legacy pair of `name` and `flags`.
 fn validator_args(config: &Yaml, key: &str) -> Result<ValidatorArgs> {
     if !config.value(key).is_some_and(Value::is_object) {
-        return Ok(ValidatorArgs::ForAll(config.words(key)?.unwrap_or_default()));
+        return Ok(BTreeMap::from([(None, config.words(key)?.unwrap_or_default())]));
     }
     let map = config.map(key)?;
     let words = |key: &str| map.words(key).map(Option::unwrap_or_default);
-    let named = match map.text("name") {
-        Ok(Some(name)) => BTreeMap::from([(name, words("flags")?)]),
-        _ => map.keys().map(|name| Ok((name.to_owned(), words(name)?))).collect::<Result<_>>()?,
-    };
-    Ok(ValidatorArgs::ByName(named))
+    Ok(match map.text("name") {
+        Ok(Some(name)) => BTreeMap::from([(Some(name), words("flags")?)]),
+        _ => map
+            .keys()
+            .map(|name| Ok((Some(name.to_owned()), words(name)?)))
+            .collect::<Result<_>>()?,
+    })
 }

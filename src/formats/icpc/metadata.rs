@@ -9,7 +9,7 @@ use super::dir::PackageDir;
 use super::yaml::{Constants, Yaml};
 use crate::config::{Factor, LimitSettings, Megabytes, Seconds};
 use crate::model::Bytes;
-use crate::problem::timing::Timing;
+use crate::problem::Timing;
 use crate::text;
 
 /// The limits that the format calls typical, and so what a package that states none was written for.

@@ -14,46 +14,26 @@ mod programs;
 mod submissions;
 mod yaml;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use tempfile::TempDir;
 
-pub use cases::{Probe, ProbeKind};
-
-use crate::config::LimitSettings;
-use crate::model::Bytes;
-use crate::problem::expectation::Solution;
-use crate::problem::timing::Timing;
-use crate::problem::{Case, Convention, Problem};
+use super::choice::{ProblemChoice, Use};
+use super::folder::{self, foreign};
+use super::programs::{adopt, validator};
+use crate::build::BuildRule;
+use crate::config::{Config, Convention};
+use crate::model::{Bytes, Finding};
+use crate::problem::{CaseRules, Checker, LimitRule, Problem, SelfTest};
+use crate::run::Helper;
+use crate::source::ProgramSpec;
 use crate::{files, text};
 use dir::PackageDir;
-use metadata::Metadata;
+use metadata::{FormatVersion, Metadata};
 
 /// How many of its files a remark names.
 const MOST_NAMED: usize = 3;
-
-/// What a package has that other problems lack.
-#[derive(Debug)]
-pub struct Package {
-    pub timing: Timing,
-    pub solutions: Vec<Solution>,
-    /// Every case, even where `--case` selects only some.
-    pub cases: Vec<Case>,
-    /// Input validators in a language of their own: Checktestdata or VIVA.
-    pub grammars: Vec<PathBuf>,
-    /// Tests of the validators.
-    pub probes: Vec<Probe>,
-    /// The only languages that a submission may use.
-    pub languages: Option<Vec<String>>,
-    pub code_limit: Option<Bytes>,
-    /// The limits on building a submission.
-    pub build_limits: LimitSettings,
-    /// Whether an output validator finds the submitted files in its working folder.
-    pub shows_submitted_files: bool,
-    pub remarks: Remarks,
-    _unpacked: Option<TempDir>,
-}
 
 /// What is amiss in a package that can be judged all the same.
 #[derive(Debug, Default)]
@@ -67,7 +47,12 @@ pub struct Remarks {
 }
 
 /// Reads a folder, its `problem.yaml`, or a zip of one.
-pub fn load(path: &Path) -> Result<Problem> {
+pub fn load(path: &Path, choice: &ProblemChoice, config: &Config) -> Result<Problem> {
+    let format = foreign::describe(path).or_else(|| foreign::describe_folder(path));
+    let is_icpc = ["problem.yaml", "data/secret"].iter().any(|part| path.join(part).exists());
+    if let Some(format) = format.filter(|_| !is_icpc) {
+        bail!("-p takes a package in the ICPC format, but {format}");
+    }
     let is_yaml = path.file_name().is_some_and(|name| name == "problem.yaml");
     let path = if is_yaml { files::folder_of(path) } else { path };
     let real = path.canonicalize().with_context(|| format!("cannot read {}", path.display()))?;
@@ -78,59 +63,110 @@ pub fn load(path: &Path) -> Result<Problem> {
         }
         None => (PackageDir::new(&real, path)?, real.file_name()),
     };
-    let mut problem = read(dir, unpacked)?;
-    problem.name = name.unwrap_or_default().to_string_lossy().into_owned();
-    problem.secrets.push(real);
+    let mut problem = Problem {
+        name: name.unwrap_or_default().to_string_lossy().into_owned(),
+        encoding: choice.encoding.or(config.defaults.encoding),
+        secrets: vec![dir.path(""), real],
+        _unpacked: unpacked,
+        ..read(&dir, choice)?
+    };
+    if let Some(folder) = &choice.folder {
+        (problem.cases, problem.scoring) = Default::default();
+        folder::add_cases(&mut problem, folder, choice)?;
+    }
     Ok(problem)
 }
 
-fn read(dir: PackageDir, unpacked: Option<TempDir>) -> Result<Problem> {
-    ensure_is_package(&dir)?;
+fn read(dir: &PackageDir, choice: &ProblemChoice) -> Result<Problem> {
+    ensure_is_package(dir)?;
     let mut remarks = Remarks::default();
-    let metadata = Metadata::read(&dir, &mut remarks)?;
-    let mut checkers = programs::output_validators(&dir, &metadata, &mut remarks)?;
-    let has_checker = !checkers.is_empty();
-    let interactor = metadata.interactive.then(|| checkers.remove(0));
-    ensure!(
-        interactor.is_none() || checkers.is_empty(),
-        "{} is interactive, so it needs one output validator, not several",
-        dir.show("")
-    );
-    let data = cases::read(&dir, &metadata, has_checker, &mut remarks)?;
-    let (validators, grammars) = programs::input_validators(&dir, &metadata, &mut remarks)?;
-    let solutions = submissions::read(&dir, &metadata, &data, &mut remarks)?;
+    let metadata = Metadata::read(dir, &mut remarks)?;
+    let own = programs::output_validators(dir, &metadata, &mut remarks)?;
+    if metadata.interactive {
+        let name = dir.show("");
+        ensure!(
+            own.len() == 1,
+            "{name} is interactive, so it needs one output validator, not several"
+        );
+        ensure!(
+            choice.checker.is_none() || choice.interactor.is_some(),
+            "{name} is interactive, so --checker has no output to judge; use --interactor"
+        );
+    }
+    // A program that a flag names is not the package's, so it is called the usual way.
+    let helpers = |job: &str, flag: &Option<ProgramSpec>, is_own: bool| {
+        let own =
+            own.iter().filter(|_| is_own && flag.is_none()).map(|one| (one, Convention::Icpc));
+        let all = flag.iter().map(|spec| (spec, Convention::Testlib)).chain(own);
+        Vec::from_iter(all.map(|(spec, convention)| (Helper::new(job, spec.clone()), convention)))
+    };
+    let checkers = helpers("checker", &choice.checker, !metadata.interactive);
+    let interactor = helpers("interactor", &choice.interactor, metadata.interactive).pop();
+    let judging = |comparison, args: &[String], score| {
+        let checker = |(helper, convention): &(Arc<Helper>, Convention)| Checker {
+            helper: Arc::clone(helper),
+            convention: *convention,
+            args: args.to_vec(),
+            score,
+            scale: None,
+            limits: metadata.checker_limits,
+            sees_submission: metadata.version != FormatVersion::Legacy,
+        };
+        let checkers = checkers.iter().map(checker).collect();
+        CaseRules::new(choice.comparison(comparison), checkers, interactor.as_ref().map(checker))
+    };
+    let data = cases::read(dir, &metadata, !own.is_empty(), &judging, &mut remarks)?;
+    let is_verified = choice.purpose == Use::Verifying;
+    let mut validators = programs::input_validators(dir, &metadata, is_verified, &mut remarks)?;
+    if let Some(spec) = choice.validator.clone() {
+        validators = vec![validator(spec, Convention::Testlib)];
+    }
+    let solutions = submissions::read(dir, &metadata, &data, &mut remarks)?;
+    let model = submissions::model(&solutions);
 
-    Ok(Problem {
-        statement: statement(&dir, &metadata)?,
-        limits: metadata.limits,
-        same_limits_for_all: true,
-        comparison: data.comparison,
-        checkers,
-        checker_limits: metadata.checker_limits,
-        interactor,
-        conventions: Convention::Icpc.into(),
-        reference: submissions::model(&solutions).filter(|_| !metadata.interactive),
-        validators,
-        include: programs::included(&dir, &metadata)?,
-        secrets: vec![dir.path("")],
-        warnings: [&remarks.flaws[..], &remarks.warnings].concat(),
-        package: Some(Package {
-            timing: metadata.timing,
+    let Remarks { flaws, warnings, notes } = remarks;
+    let unconfirmed =
+        "there is no program in submissions/accepted, so nothing confirms the answers";
+    let faults = flaws.iter().map(String::as_str).chain(model.is_none().then_some(unconfirmed));
+    let findings =
+        faults.map(Finding::fault).chain(warnings.iter().chain(&notes).map(Finding::warning));
+    let mut problem = Problem {
+        statement: statement(dir, &metadata)?,
+        self_test: SelfTest {
             solutions,
-            grammars,
             probes: data.probes,
-            cases: data.cases.clone(),
+            findings: findings.collect(),
+            is_partial: choice.folder.is_some() || !choice.globs.is_empty(),
+            ..SelfTest::default()
+        },
+        // `verify` reports them as findings.
+        warnings: if is_verified { Vec::new() } else { [flaws, warnings].concat() },
+        limits: LimitRule {
+            stated: metadata.limits,
+            timing: metadata.timing,
+            timed_cases: if metadata.limits.time.is_none() {
+                data.cases.clone()
+            } else {
+                Vec::new()
+            },
+            ..LimitRule::default()
+        },
+        build: BuildRule {
+            include: programs::included(dir, &metadata)?,
             languages: metadata.languages,
-            shows_submitted_files: metadata.version != metadata::FormatVersion::Legacy,
             code_limit: metadata.code_limit,
-            build_limits: metadata.build_limits,
-            remarks,
-            _unpacked: unpacked,
-        }),
+            limits: metadata.build_limits,
+            ..BuildRule::default()
+        },
         cases: data.cases,
+        rules: Arc::new(data.rules),
         scoring: data.scoring,
+        validators,
+        shows_hidden: true,
         ..Problem::default()
-    })
+    };
+    adopt(&mut problem, None, model.filter(|_| !metadata.interactive));
+    Ok(problem)
 }
 
 fn ensure_is_package(dir: &PackageDir) -> Result<()> {

@@ -1,7 +1,8 @@
 //! The programs in a package.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
@@ -9,7 +10,11 @@ use super::Remarks;
 use super::dir::{EntryKind, PackageDir, PackageEntry};
 use super::language::language_of;
 use super::metadata::{FormatVersion, Metadata};
+use crate::build::on_path;
 use crate::build::{ProgramSpec, Source, SourceFile};
+use crate::config::Convention;
+use crate::formats::programs::validator;
+use crate::problem::Validator;
 use crate::text;
 
 /// The program at `path`, or `None` for a README, a header or a compiled file.
@@ -94,20 +99,43 @@ pub fn output_validators(
     Ok(validators)
 }
 
-/// The input validators that are programs, and those that are grammars.
+/// The input validators. Those that are grammars are slow, and are run only `with_grammars`.
 pub fn input_validators(
     dir: &PackageDir,
     metadata: &Metadata,
+    with_grammars: bool,
     remarks: &mut Remarks,
-) -> Result<(Vec<ProgramSpec>, Vec<PathBuf>)> {
+) -> Result<Vec<Arc<dyn Validator>>> {
     let mut entries = dir.list("input_validators")?;
     entries.extend(dir.list("input_format_validators")?);
     let is_grammar = |entry: &PackageEntry| {
         entry.is_file() && (entry.name.ends_with(".ctd") || entry.name.ends_with(".viva"))
     };
     let (grammars, others): (Vec<_>, Vec<_>) = entries.into_iter().partition(is_grammar);
-    let programs = readable(dir, metadata, others, remarks).into_iter().map(|(_, spec)| spec);
-    Ok((programs.collect(), grammars.iter().map(|entry| dir.path(&entry.path)).collect()))
+    let mut validators = Vec::new();
+    for entry in grammars.iter().filter(|_| with_grammars) {
+        match interpreted(&entry.name, &dir.path(&entry.path)) {
+            Ok(spec) => validators.push(validator(spec, Convention::Testlib)),
+            Err(why) => {
+                remarks.notes.push(format!("the validator {} was not run: {why}", entry.name))
+            }
+        }
+    }
+    let programs = readable(dir, metadata, others, remarks).into_iter();
+    validators.extend(programs.map(|(_, spec)| validator(spec, Convention::Icpc)));
+    Ok(validators)
+}
+
+/// A program that checks its input against a grammar, or why there is none.
+fn interpreted(name: &str, grammar: &Path) -> Result<ProgramSpec, &'static str> {
+    if !name.ends_with(".ctd") {
+        return Err("VIVA is not supported");
+    }
+    // By its whole path, so that the sandbox also lets in what a script's `#!` line names.
+    let found = ["checktestdata", "pyctd"].into_iter().find_map(on_path);
+    let found = found.ok_or("neither checktestdata nor pyctd is on PATH")?;
+    let words = [&found, grammar].map(|path| path.to_string_lossy().into_owned()).to_vec();
+    Ok(ProgramSpec::new(name, Source::Command { words, base: "/".into() }))
 }
 
 pub fn included(

@@ -4,7 +4,6 @@ mod rule;
 
 pub use rule::{Bound, Rule};
 
-use super::Problem;
 use super::scoring::Scoring;
 use crate::build::ProgramSpec;
 use crate::model::{CaseResult, Submission, Verdict};
@@ -58,14 +57,14 @@ pub fn of_folder(name: &str) -> Option<Expectation> {
 
 impl Expectation {
     /// How a judged submission falls short of this, as the rest of a sentence about it.
-    pub fn unmet_by(&self, submission: &Submission, problem: &Problem) -> Option<String> {
+    pub fn unmet_by(&self, submission: &Submission, scoring: &Scoring) -> Option<String> {
         let failure = submission.cases.iter().find(|case| case.verdict.is_failure());
         match self {
             Self::OneOf(verdicts) if is_among(submission.verdict, verdicts) => None,
             _ if submission.verdict == Verdict::CompileError => Some("does not build".to_owned()),
             Self::Rules(rules) => rules.iter().find_map(|rule| rule.broken_by(submission)),
             Self::Accepted => failure.map(|case| format!("must be accepted, but {}", got(case))),
-            Self::Partial => unmet_partial(submission, problem),
+            Self::Partial => unmet_partial(submission, scoring),
             Self::OneOf(verdicts) => match failure {
                 None => Some(uncaught(verdicts)),
                 // Where a package's groups swallow a failure, the cases still show it.
@@ -115,8 +114,8 @@ impl Expectation {
     }
 }
 
-fn unmet_partial(submission: &Submission, problem: &Problem) -> Option<String> {
-    let (legacy, bounded) = match &problem.scoring {
+fn unmet_partial(submission: &Submission, scoring: &Scoring) -> Option<String> {
+    let (legacy, bounded) = match scoring {
         Scoring::Even => (false, true),
         Scoring::Groups(plan) => (plan.root_decides, plan.is_bounded()),
     };

@@ -144,7 +144,7 @@ impl GroupTree {
     pub(super) fn members(&self, cases: &[Case]) -> Vec<Members> {
         let mut members = vec![Members::new(); self.groups.len()];
         for (index, case) in cases.iter().enumerate() {
-            let named = case.settings.group.as_deref().and_then(|name| self.find(name));
+            let named = case.rules.group.as_deref().and_then(|name| self.find(name));
             let (mut group, mut member) = (named.unwrap_or(Self::ROOT), Member::Case(index));
             loop {
                 members[group].push(member);

@@ -11,7 +11,7 @@ pub fn is_needless(plan: &GroupTree, cases: &[Case], index: usize, verdict_of: V
         return false;
     }
     // Two short cuts, since the walk is over every earlier case.
-    let same_group = cases[index - 1].settings.group == cases[index].settings.group;
+    let same_group = cases[index - 1].rules.group == cases[index].rules.group;
     if same_group && verdict_of(index - 1) == Some(Verdict::Skipped) {
         return true;
     }

@@ -4,13 +4,12 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
-use crate::problem::{CaseSettings, Input, Text};
+use crate::problem::{CaseRules, Data};
 use Verdict::{Accepted, RuntimeError, Skipped, TimeLimit, WrongAnswer};
 
 fn case_in(group: &str) -> Case {
-    let settings = CaseSettings { group: Some(group.to_owned()), ..CaseSettings::default() };
-    let input = Input::Text(Text::Memory(Arc::default()));
-    Case { settings: Arc::new(settings), ..Case::new(String::new(), input, None) }
+    let rules = Arc::new(CaseRules { group: Some(group.to_owned()), ..CaseRules::default() });
+    Case { name: String::new(), input: Data::Memory(Arc::default()), answer: None, rules }
 }
 
 fn tallied(scoring: &Scoring, cases: &[Case], verdicts: &[Verdict]) -> Submission {

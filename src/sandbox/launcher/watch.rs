@@ -150,7 +150,7 @@ impl Watch {
         let looks_at_files = scratch.is_mounted() || self.ticks.is_multiple_of(TICKS_BETWEEN_WALKS);
         if self.peak > limits.memory {
             return Some(Limit::Memory);
-        } else if self.cpu >= limits.cpu * 3 / 2 {
+        } else if self.cpu >= limits.cpu {
             return Some(Limit::Cpu);
         } else if looks_at_files && scratch.is_overfull(|device| tree.unlinked_bytes(device)) {
             return Some(Limit::Scratch);

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::fingerprints::Fingerprints;
+use super::fingerprints::{Fingerprints, ProgramKeys};
 use crate::build::BuildError;
 use crate::class::Student;
 use crate::digest::Digest;
@@ -19,12 +19,6 @@ use crate::model::{Bytes, CaseResult, Counterexample, Search, Submission, Verdic
 use crate::problem::Case;
 
 const LARGEST_FILE: Bytes = Bytes::mib(256);
-
-/// What one submission's results depend on, beside the cases.
-pub struct Keys {
-    pub program: String,
-    pub limits: String,
-}
 
 /// What is known of one student's program.
 #[derive(Default, Serialize, Deserialize)]
@@ -44,7 +38,7 @@ pub struct Kept<T> {
 }
 
 impl Record {
-    pub fn empty(keys: &Keys) -> Self {
+    pub fn empty(keys: &ProgramKeys) -> Self {
         Self { program: keys.program.clone(), ..Self::default() }
     }
 
@@ -57,7 +51,7 @@ impl Record {
         &self,
         cases: &[Case],
         all: &Fingerprints,
-        keys: &Keys,
+        keys: &ProgramKeys,
     ) -> Vec<Option<CaseResult>> {
         let result = |(index, case): (usize, &Case)| {
             let kept = self.cases.get(&case.name)?;
@@ -67,7 +61,12 @@ impl Record {
     }
 
     /// Whether any of it was new. `JE` is never kept, so that the next run tries again.
-    pub fn learn(&mut self, submission: &Submission, all: &Fingerprints, keys: &Keys) -> bool {
+    pub fn learn(
+        &mut self,
+        submission: &Submission,
+        all: &Fingerprints,
+        keys: &ProgramKeys,
+    ) -> bool {
         if submission.verdict == Verdict::CompileError {
             let reason = submission.message.clone().unwrap_or_default();
             return self.rejection.replace((reason, submission.compiler_message.clone())).is_none();
@@ -86,12 +85,12 @@ impl Record {
     }
 }
 
-pub struct Store {
+pub struct RecordStore {
     students: PathBuf,
     unshown: PathBuf,
 }
 
-impl Store {
+impl RecordStore {
     pub fn new(state: &Path) -> Self {
         Self { students: state.join("students"), unshown: state.join("unshown.json") }
     }
@@ -101,7 +100,7 @@ impl Store {
     }
 
     /// An empty record, unless there is one of this very program.
-    pub fn read(&self, student: &Student, keys: &Keys) -> Record {
+    pub fn read(&self, student: &Student, keys: &ProgramKeys) -> Record {
         let record = read::<Record>(&self.path(student)).filter(|one| one.program == keys.program);
         record.unwrap_or_else(|| Record::empty(keys))
     }

@@ -3,15 +3,10 @@
 use std::io;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
-
-use super::{Judged, Test};
-use crate::blob::Blob;
-use crate::build::{Program, cause};
-use crate::model::{CaseResult, Detail, Limits, Verdict, milliseconds};
-use crate::sandbox::{
-    Command, End, Execution, HeadAndTail, Limit, MAX_FILES, MAX_TASKS, Purpose, Signal,
-};
+use super::KILL_FACTOR;
+use crate::build::cause;
+use crate::model::{Limits, Verdict};
+use crate::sandbox::{End, Execution, HeadAndTail, Limit, MAX_FILES, MAX_TASKS, Purpose, Signal};
 use crate::text;
 
 const STDERR_LINES: usize = 10;
@@ -82,11 +77,11 @@ impl Failure {
     }
 
     /// Whether the same run might pass on a quiet machine.
-    fn may_be_load(self, run: &Execution, limits: &Limits) -> bool {
+    pub fn may_be_load(self, run: &Execution, limits: &Limits) -> bool {
         match self {
             Self::Over(Limit::Cpu) => {
                 !matches!(run.end, End::Stopped(limit) if limit != Limit::Wall)
-                    && run.cpu < limits.cpu * 3 / 2
+                    && run.cpu < limits.cpu.mul_f64(KILL_FACTOR)
             }
             // The CPU time covers children that were starved and have ended.
             Self::Over(Limit::Wall) => {
@@ -101,7 +96,7 @@ impl Failure {
     }
 
     /// What the program said of its end, and then that end.
-    fn with_cause(self, run: &Execution) -> Option<String> {
+    pub fn with_cause(self, run: &Execution) -> Option<String> {
         let (cause, end) = match self {
             Self::Crash(signal) => (cause::of_run(&run.stderr)?, format!("killed by {signal}")),
             Self::ExitCode(code) => {
@@ -118,66 +113,7 @@ fn seconds(time: Duration) -> String {
     format!("{} s", time.as_millis() as f64 / 1000.0)
 }
 
-/// The figures, with `AC`.
-pub fn measured(test: &Test, run: &Execution) -> Judged {
-    let result = CaseResult {
-        cpu_ms: milliseconds(run.cpu),
-        wall_ms: milliseconds(run.wall),
-        memory_kb: run.peak.as_kib(),
-        hidden: test.settings.hidden,
-        ..CaseResult::new(&test.name, Verdict::Accepted)
-    };
-    Judged { result, doubtful: false, output: Blob::default() }
-}
-
-/// The figures, with `AC` if the run itself was in order.
-pub fn judge_run(
-    program: &Program,
-    command: &Command,
-    test: &Test,
-    run: &Execution,
-) -> Result<Judged> {
-    let limits = &command.limits;
-    let Some(failure) = failure(run, limits) else { return Ok(measured(test, run)) };
-    let mut result = measured(test, run).result;
-    let message = failure.describe(run, limits);
-    let doubtful = failure.may_be_load(run, limits);
-    let is_starved = command.patient && run.wall.saturating_sub(run.starved) < limits.wall;
-    match failure {
-        Failure::Unstarted(_) if !run.end.is_foreign_binary() => {
-            bail!("{} {message}", program.name)
-        }
-        Failure::Over(Limit::Wall) if is_starved => {
-            bail!("the machine is too busy to give it a CPU; try again later")
-        }
-        _ => {}
-    }
-    let mut marks = program.language.iter().flat_map(|language| &language.out_of_memory);
-    let refused =
-        marks.find(|mark| failure.verdict() == Verdict::RuntimeError && run.stderr.contains(mark));
-    (result.verdict, result.message) = match refused {
-        Some(mark) => (
-            Verdict::MemoryLimit,
-            Some(format!("out of memory under the limit of {}: {mark}", limits.memory)),
-        ),
-        None => {
-            let said = failure.with_cause(run).map(|line| program.with_own_names(line));
-            (failure.verdict(), said.or(Some(message)))
-        }
-    };
-    let hint = match failure {
-        Failure::Over(Limit::Wall) => Some("it sleeps, or waits for input that never comes"),
-        Failure::Crash(_) if refused.is_none() && program.could_debug => {
-            Some("`--debug` may name the line")
-        }
-        _ => None,
-    };
-    result.detail =
-        hint.map(|hint| Box::new(Detail { hint: Some(hint.to_owned()), ..Detail::default() }));
-    Ok(Judged { result, doubtful: doubtful && !command.patient, output: Blob::default() })
-}
-
-/// The end; or, where a report of a crash has its cause at the top, that top.
+/// The end of a stream; or, where a report of a crash has its cause at the top, that top.
 pub fn stderr_excerpt(stderr: &HeadAndTail) -> Option<String> {
     const REPORTS: [&str; 4] =
         ["ERROR: AddressSanitizer", ": runtime error: ", "Exception in thread", "panicked at"];

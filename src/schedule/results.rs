@@ -2,36 +2,36 @@
 //! that a parallel run reports exactly what a serial one would.
 
 use crate::model::{CaseResult, Verdict};
-use crate::problem::{Case, Problem};
+use crate::problem::Problem;
 
 /// Past so many failures of one submission, each keeps only its message.
 const MAX_DETAILS: usize = 200;
 
-pub struct Ledger<'a> {
+pub struct OrderedResults<'a> {
     problem: &'a Problem,
     fail_fast: bool,
     results: Vec<Option<CaseResult>>,
-    /// The results before this one are final.
+    /// The results before this index are final.
     settled: usize,
     first_failure: usize,
     details: usize,
 }
 
-impl<'a> Ledger<'a> {
-    pub fn new(problem: &'a Problem, fail_fast: bool, mut kept: Vec<Option<CaseResult>>) -> Self {
-        kept.resize(problem.cases.len(), None);
+impl<'a> OrderedResults<'a> {
+    pub fn new(problem: &'a Problem, fail_fast: bool, mut known: Vec<Option<CaseResult>>) -> Self {
+        known.resize(problem.cases.len(), None);
         let fails = |result: &Option<CaseResult>| {
             result.as_ref().is_some_and(|one| one.verdict.is_failure())
         };
-        let first_failure = kept.iter().position(fails).unwrap_or(usize::MAX);
-        Self { problem, fail_fast, results: kept, settled: 0, first_failure, details: 0 }
+        let first_failure = known.iter().position(fails).unwrap_or(usize::MAX);
+        Self { problem, fail_fast, results: known, settled: 0, first_failure, details: 0 }
     }
 
-    pub fn settled(&self) -> usize {
-        self.settled
+    pub fn unsettled(&self) -> usize {
+        self.results.len() - self.settled
     }
 
-    /// Whether the case is yet to be run, as far as is known.
+    /// Whether this case is yet to be run, as far as is known.
     pub fn needs(&self, index: usize) -> bool {
         index >= self.settled && self.results[index].is_none() && !self.skips(index)
     }
@@ -52,30 +52,22 @@ impl<'a> Ledger<'a> {
         self.results[index] = Some(result);
     }
 
-    /// The next result in order, once it is final.
+    /// The next result in order, with its index, once that result is final.
     pub fn settle_next(&mut self) -> Option<(usize, &CaseResult)> {
         let index = self.settled;
         let case = self.problem.cases.get(index)?;
         if self.skips(index) {
-            self.results[index] = Some(unrun(case, Verdict::Skipped));
+            self.results[index] = Some(case.result(Verdict::Skipped));
         }
         let result = self.results[index].as_mut()?;
-        result.hidden = case.settings.hidden;
+        result.hidden = case.rules.hidden;
         self.details += usize::from(result.detail.is_some());
         result.detail.take_if(|_| self.details > MAX_DETAILS);
         self.settled += 1;
         Some((index, result))
     }
 
-    /// All the results, once they are settled, and only once.
-    pub fn close(&mut self) -> Option<Vec<CaseResult>> {
-        let is_complete = !self.results.is_empty() && self.settled == self.results.len();
-        is_complete.then(|| {
-            std::mem::take(&mut self.results).into_iter().map_while(|result| result).collect()
-        })
+    pub fn take(&mut self) -> Vec<CaseResult> {
+        std::mem::take(&mut self.results).into_iter().map_while(|result| result).collect()
     }
-}
-
-pub fn unrun(case: &Case, verdict: Verdict) -> CaseResult {
-    CaseResult { hidden: case.settings.hidden, ..CaseResult::new(&case.name, verdict) }
 }

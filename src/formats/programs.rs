@@ -1,0 +1,122 @@
+//! A generator, a solver and a validator that are programs of the user's.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+
+use crate::blob::Blob;
+use crate::config::Convention;
+use crate::problem::{CaseRules, Generator, Origin, Part, Problem, Recipe, Solver, Validator};
+use crate::run::{self, Failure, HELPER_LIMITS, Helper, Runner, stderr_excerpt};
+use crate::sandbox::HeadAndTail;
+use crate::source::ProgramSpec;
+use crate::text;
+
+/// Gives the problem these programs in place of those that it has.
+pub fn adopt(problem: &mut Problem, generator: Option<ProgramSpec>, solver: Option<ProgramSpec>) {
+    if let Some(spec) = generator {
+        problem.generator = Some(Arc::new(ProgramGenerator {
+            helper: Helper::new("generator", spec),
+            sizes: problem.generator.as_ref().and_then(|earlier| earlier.sizes()),
+            keeps_raw: problem.rules.keeps_raw,
+        }));
+    }
+    if let Some(spec) = solver {
+        problem.solver = Some(Arc::new(ProgramSolver(Helper::new("reference solution", spec))));
+    }
+}
+
+pub fn validator(spec: ProgramSpec, convention: Convention) -> Arc<dyn Validator> {
+    Arc::new(ProgramValidator(Helper::new("validator", spec), convention))
+}
+
+struct ProgramGenerator {
+    helper: Arc<Helper>,
+    sizes: Option<RangeInclusive<u32>>,
+    keeps_raw: bool,
+}
+
+impl Part for ProgramGenerator {
+    fn origin(&self) -> Origin<'_> {
+        Origin::Program(&self.helper)
+    }
+}
+
+impl Generator for ProgramGenerator {
+    fn generate(&self, Recipe { shape, size, seed }: &Recipe, runner: &Runner<'_>) -> Result<Blob> {
+        let args = [seed.to_string(), size.to_string()].into_iter().chain(shape.clone());
+        self.prepare(runner)?;
+        let input = self.helper.output(&Vec::from_iter(args), &Blob::default(), runner);
+        let input = input.with_context(|| format!("seed {seed}, size {size}"))?;
+        Ok(if self.keeps_raw { input } else { input.cleaned()? })
+    }
+
+    fn sizes(&self) -> Option<RangeInclusive<u32>> {
+        self.sizes.clone()
+    }
+}
+
+struct ProgramSolver(Arc<Helper>);
+
+impl Part for ProgramSolver {
+    fn origin(&self) -> Origin<'_> {
+        Origin::Program(&self.0)
+    }
+}
+
+impl Solver for ProgramSolver {
+    fn solve(&self, input: &Blob, place: &str, runner: &Runner<'_>) -> Result<Blob> {
+        self.prepare(runner)?;
+        self.0.output(&[], input, runner).with_context(|| place.to_owned())
+    }
+}
+
+struct ProgramValidator(Arc<Helper>, Convention);
+
+impl Part for ProgramValidator {
+    fn origin(&self) -> Origin<'_> {
+        Origin::Program(&self.0)
+    }
+}
+
+impl Validator for ProgramValidator {
+    /// Any end but the right exit code rejects, since many validators are a list of assertions.
+    fn objection(
+        &self,
+        input: &Blob,
+        rules: &CaseRules,
+        runner: &Runner<'_>,
+    ) -> Result<Option<String>> {
+        let program = self.0.program(runner)?;
+        // A validator goes by its file's name, with or without the extension.
+        let stem = program.name.rsplit_once('.').map_or(&*program.name, |(stem, _)| stem);
+        let names = [Some(program.name.clone()), Some(stem.to_owned()), None];
+        let flags = names.iter().find_map(|name| rules.validator_args.get(name));
+        let (args, valid) = match self.1 {
+            Convention::Testlib => (Vec::new(), 0),
+            Convention::Icpc => (flags.into_iter().flatten().chain(&rules.run.args).collect(), 42),
+        };
+        let command = run::command(program, args, HELPER_LIMITS);
+        let mut stdout = HeadAndTail::default();
+        let run = runner.workspace(program, &rules.run.files)?.run(
+            &command,
+            run::stdin(input)?,
+            &mut stdout,
+        )?;
+        let end = run::failure(&run, &HELPER_LIMITS).unwrap_or(Failure::ExitCode(0));
+        let (name, how) = (text::visible(&program.name), end.describe(&run, &HELPER_LIMITS));
+        match end {
+            Failure::ExitCode(code) if code == valid => Ok(None),
+            Failure::Over(_) | Failure::Unstarted(_) => bail!("the validator {name} failed: {how}"),
+            Failure::ExitCode(_) | Failure::Crash(_) => {
+                let said = stderr_excerpt(&run.stderr).or_else(|| stderr_excerpt(&stdout));
+                Ok(Some(match said {
+                    Some(said) if said.contains('\n') => format!("{name} says:\n{said}"),
+                    Some(said) => format!("{name} says: {said}"),
+                    None => format!("{name} ended with {how}, not with exit code {valid}"),
+                }))
+            }
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! One of a problem's own programs: built once, when first needed, and run under limits of its own.
+
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, bail};
+
+use super::failure::{failure, stderr_excerpt};
+use super::{Runner, command, stdin};
+use crate::blob::{Blob, Spool};
+use crate::build::{BuildPlan, Program, Role};
+use crate::model::{Bytes, Limits};
+use crate::sandbox::interrupt;
+use crate::source::ProgramSpec;
+
+pub const HELPER_LIMITS: Limits = Limits {
+    cpu: Duration::from_secs(20),
+    wall: Duration::from_secs(30),
+    memory: Bytes::mib(2048),
+    output: Bytes::mib(1024),
+};
+
+pub struct Helper {
+    pub spec: ProgramSpec,
+    /// The program's job and name, as in "the checker check.cpp".
+    pub title: String,
+    plan: OnceLock<Result<BuildPlan, String>>,
+    program: OnceLock<Result<Program, String>>,
+}
+
+impl Helper {
+    /// `job` is as in "checker".
+    pub fn new(job: &str, spec: ProgramSpec) -> Arc<Self> {
+        let title = format!("the {job} {}", spec.name);
+        Arc::new(Self { spec, title, plan: OnceLock::new(), program: OnceLock::new() })
+    }
+
+    pub fn plan(&self, runner: &Runner<'_>) -> Result<&BuildPlan> {
+        once(&self.plan, || {
+            runner.builder.plan(&self.spec, Role::Helper).map_err(|error| error.of(&self.title))
+        })
+    }
+
+    pub fn program(&self, runner: &Runner<'_>) -> Result<&Program> {
+        let plan = self.plan(runner)?;
+        once(&self.program, || runner.builder.build(plan).map_err(|error| error.of(&self.title)))
+    }
+
+    /// What the program prints on a run that must end with exit code 0.
+    pub fn output(&self, args: &[String], input: &Blob, runner: &Runner<'_>) -> Result<Blob> {
+        let (program, mut output) = (self.program(runner)?, Spool::default());
+        let command = command(program, args, HELPER_LIMITS);
+        let run = runner.workspace(program, &[])?.run(&command, stdin(input)?, &mut output)?;
+        if let Some(failure) = failure(&run, &HELPER_LIMITS) {
+            let said =
+                stderr_excerpt(&run.stderr).map(|said| format!("\n{said}")).unwrap_or_default();
+            bail!("{} failed: {}{said}", self.title, failure.describe(&run, &HELPER_LIMITS));
+        }
+        Ok(output.finish())
+    }
+}
+
+/// Makes the value at most once, and gives every caller the same error if that failed.
+pub fn once<T>(slot: &OnceLock<Result<T, String>>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
+    let made = slot.get_or_init(|| make().map_err(|error| format!("{error:#}")));
+    interrupt::check()?;
+    made.as_ref().map_err(|reason| anyhow!("{reason}"))
+}

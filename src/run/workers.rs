@@ -1,0 +1,73 @@
+//! The threads that `-j` asks for.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, RwLock};
+
+use anyhow::{Context, Result};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::sandbox::interrupt;
+use crate::sync::lock;
+
+pub struct Workers {
+    pool: ThreadPool,
+    /// Held for reading by each build and run, and for writing by a run that must be alone.
+    turns: RwLock<()>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Attempt {
+    /// Beside other runs, which may slow it.
+    First,
+    /// With nothing else of ours running, so that its verdict stands.
+    Alone,
+}
+
+impl Workers {
+    pub fn new(count: usize) -> Result<Self> {
+        let pool = ThreadPoolBuilder::new().num_threads(count).build();
+        Ok(Self { pool: pool.context("cannot start the workers")?, turns: RwLock::default() })
+    }
+
+    pub fn count(&self) -> usize {
+        self.pool.current_num_threads()
+    }
+
+    /// A parallel map that starts the items in order, and starts none after an error.
+    pub fn map<T, R: Send>(
+        &self,
+        items: impl IntoIterator<Item = T, IntoIter: Send>,
+        work: impl Fn(T) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
+        let (queue, failed) = (Mutex::new(items.into_iter().enumerate()), AtomicBool::new(false));
+        let next = || lock(&queue).next().filter(|_| !failed.load(Relaxed));
+        let work_on = |(index, item)| {
+            let done = interrupt::check().map_err(Into::into).and_then(|()| work(item));
+            failed.fetch_or(done.is_err(), Relaxed);
+            (index, done)
+        };
+        let parts = self.pool.broadcast(|_| Vec::from_iter(std::iter::from_fn(next).map(work_on)));
+        let mut done = Vec::from_iter(parts.into_iter().flatten());
+        done.sort_by_key(|(index, _)| *index);
+        done.into_iter().map(|(_, result)| result).collect()
+    }
+
+    /// Calls `work` with each number below `count` until it gives `false`, on this thread and on
+    /// the workers that have nothing else to do. The numbers are handed out in order.
+    pub fn share_out(&self, count: usize, work: impl Fn(usize) -> bool + Sync) {
+        let next = AtomicUsize::new(0);
+        let take = || Some(next.fetch_add(1, Relaxed)).filter(|&index| index < count);
+        let work_on = || while take().is_some_and(&work) {};
+        self.pool.in_place_scope(|scope| {
+            (1..count.min(self.count())).for_each(|_| scope.spawn(|_| work_on()));
+            work_on();
+        });
+    }
+
+    /// Waits until `work` may run as this attempt. `work` must not wait for another turn.
+    pub fn in_turn<R>(&self, attempt: Attempt, work: impl FnOnce() -> R) -> R {
+        let _beside = (attempt == Attempt::First).then(|| self.turns.read());
+        let _alone = (attempt == Attempt::Alone).then(|| self.turns.write());
+        work()
+    }
+}

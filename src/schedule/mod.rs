@@ -1,0 +1,183 @@
+//! Building programs and judging them on a problem's cases, on all the workers.
+//!
+//! A command calls [`Scheduler::judge`] once for each program, from as many workers as it likes. A
+//! worker that has no program of its own helps with another's cases.
+
+mod cases;
+mod results;
+pub mod time_limit;
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use anyhow::Result;
+
+use crate::build::{BuildError, BuildPlan, Program};
+use crate::judge::CaseRun;
+use crate::model::{CaseResult, Detail, Event, Limits, Submission, Verdict};
+use crate::problem::Problem;
+use crate::run::{Attempt, Runner};
+use crate::sandbox::interrupt;
+use crate::sync::lock;
+pub use cases::CaseCache;
+use results::OrderedResults;
+
+/// Precompiling a header takes as long as this many builds save.
+const BUILDS_TO_REPAY_PRECOMPILING: usize = 4;
+
+/// One program to judge.
+pub struct Job {
+    /// Who the program is from. Judging fills in the rest.
+    pub submission: Submission,
+    pub plan: Result<BuildPlan, BuildError>,
+    /// Results that still hold, by the index of their case. If none is missing, nothing is built.
+    pub known: Vec<Option<CaseResult>>,
+    /// Whether the observer hears of the build and of each case.
+    pub live: bool,
+    pub fail_fast: bool,
+}
+
+impl Job {
+    pub fn new(name: &str, plan: Result<BuildPlan, BuildError>) -> Self {
+        let language = plan.as_ref().ok().and_then(BuildPlan::language_title);
+        let reading = plan.as_ref().map(BuildPlan::reading).unwrap_or_default();
+        let submission =
+            Submission { language, reading, ..Submission::new(name, Verdict::Accepted) };
+        Self { submission, plan, known: Vec::new(), live: false, fail_fast: false }
+    }
+}
+
+pub struct Scheduler<'a> {
+    runner: &'a Runner<'a>,
+    problem: &'a Problem,
+    pub cases: CaseCache<'a>,
+    /// How many results are final, and how many there will be.
+    progress: (AtomicU64, u64),
+}
+
+impl<'a> Scheduler<'a> {
+    /// `programs` is how many will be judged.
+    pub fn new(runner: &'a Runner<'a>, problem: &'a Problem, programs: usize) -> Self {
+        if programs >= BUILDS_TO_REPAY_PRECOMPILING * runner.workers.count().max(2) {
+            runner.builder.expect_many();
+        }
+        let progress = (AtomicU64::new(0), (programs * problem.cases.len()) as u64);
+        Self { runner, problem, cases: CaseCache::new(runner, problem, programs), progress }
+    }
+
+    /// Fails only on an interrupt, or where no sandbox can be set up. Any other fault of ours is
+    /// the submission's `JE`.
+    pub fn judge(&self, job: Job) -> Result<Submission> {
+        let Job { mut submission, plan, known, live, fail_fast } = job;
+        let mut results = OrderedResults::new(self.problem, fail_fast, known);
+        let built = plan.and_then(|plan| {
+            let limits = self.problem.limits.of(&plan);
+            submission.set_limits(&limits);
+            self.settle(&mut results, false);
+            let program = (results.unsettled() > 0).then(|| self.build(&plan, live));
+            Ok(program.transpose()?.map(|program| (program, limits)))
+        });
+        interrupt::check()?;
+        let (cases, results) = (&self.problem.cases, Mutex::new(results));
+        match built {
+            Ok(None) => {}
+            Ok(Some((program, limits))) => {
+                // The launcher that settles the sandbox's level then runs the first case.
+                drop(self.runner.sandbox.workspace(&program.view)?);
+                let sandbox = self.runner.level()?;
+                if live {
+                    let (problem, submission) = (&*self.problem.name, &*submission.name);
+                    self.runner.tell(Event::Started { problem, submission, sandbox, limits });
+                }
+                self.run_cases(&program, limits, &results, live);
+                self.runner.release(&program);
+                interrupt::check()?;
+            }
+            Err(error) => {
+                error.record_in(&mut submission);
+                submission.cases = cases.iter().map(|case| case.result(Verdict::Skipped)).collect();
+                self.advance(lock(&results).unsettled());
+                return Ok(submission);
+            }
+        }
+        submission.cases = lock(&results).take();
+        self.problem.scoring.tally(cases, &mut submission);
+        Ok(submission)
+    }
+
+    fn build(&self, plan: &BuildPlan, live: bool) -> Result<Program, BuildError> {
+        if live && !self.runner.builder.is_built(plan) {
+            self.runner.tell(Event::Status(&format!("building {}", plan.name)));
+        }
+        self.runner.workers.in_turn(Attempt::First, || self.runner.builder.build(plan))
+    }
+
+    /// A failure that the machine may have caused waits for the other cases, and then runs again alone.
+    fn run_cases(
+        &self,
+        program: &Program,
+        limits: Limits,
+        results: &Mutex<OrderedResults<'_>>,
+        live: bool,
+    ) {
+        let (workers, doubtful) = (&self.runner.workers, Mutex::new(Vec::new()));
+        let run = |index: usize, attempt: Attempt| {
+            if !lock(results).needs(index) {
+                return true;
+            }
+            match workers.in_turn(attempt, || self.run_case(program, limits, index, attempt)) {
+                _ if interrupt::check().is_err() => return false,
+                None => lock(&doubtful).push(index),
+                Some(result) => {
+                    let mut results = lock(results);
+                    results.record(index, result);
+                    self.settle(&mut results, live);
+                }
+            }
+            true
+        };
+        workers.share_out(self.problem.cases.len(), |index| run(index, Attempt::First));
+        let mut doubtful = std::mem::take(&mut *lock(&doubtful));
+        doubtful.sort_unstable();
+        doubtful.into_iter().all(|index| run(index, Attempt::Alone));
+    }
+
+    /// The case's result, unless it is in doubt.
+    fn run_case(
+        &self,
+        program: &Program,
+        limits: Limits,
+        index: usize,
+        attempt: Attempt,
+    ) -> Option<CaseResult> {
+        let judged = self.cases.load(index).and_then(|case| {
+            let judged =
+                CaseRun { runner: self.runner, program, limits, case: &case, attempt }.judge()?;
+            if judged.result.verdict.is_failure() && !judged.doubtful {
+                self.cases.show(index, &case);
+            }
+            Ok((!judged.doubtful).then_some(judged.result))
+        });
+        judged.unwrap_or_else(|error| {
+            let (message, stderr) = crate::text::first_line_and_rest(&format!("{error:#}"));
+            let detail = stderr.is_some().then(|| Box::new(Detail { stderr, ..Detail::default() }));
+            let unjudged = self.problem.cases[index].result(Verdict::JudgeError);
+            Some(CaseResult { message: Some(message), detail, ..unjudged })
+        })
+    }
+
+    /// Announces the results that have become final.
+    fn settle(&self, results: &mut OrderedResults<'_>, live: bool) {
+        while let Some((index, result)) = results.settle_next() {
+            if live {
+                self.runner.tell(Event::Case { result, info: &self.cases.info(index) });
+            }
+            self.advance(1);
+        }
+    }
+
+    fn advance(&self, results: usize) {
+        let done = self.progress.0.fetch_add(results as u64, Relaxed) + results as u64;
+        self.runner.tell(Event::Progress { done, total: self.progress.1 });
+    }
+}
