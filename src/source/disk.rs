@@ -110,7 +110,10 @@ pub fn neighbours(
         let quoted = code::strings(&source).filter_map(|path| resolve(user.folder(), path));
         paths.extend(quoted.filter(|path| {
             let is_there = path.split('/').next().is_some_and(|first| listed.contains(first));
-            is_there && !redirected.contains(SourceFile::named(path).name())
+            let named = SourceFile::named(path);
+            // A source that is no module is a program of its own, and may be someone else's.
+            let is_program = named.ends_in(&language.extensions) && !is_module(path);
+            is_there && !is_program && !redirected.contains(named.name())
         }));
         for path in paths {
             let size = fs::metadata(folder.join(&path)).ok().filter(fs::Metadata::is_file);
