@@ -4,11 +4,14 @@
 
 const byId = (id) => document.getElementById(id);
 const { cases, students, failures } = JSON.parse(byId("data").textContent);
+const problem = document.querySelector("h1").textContent;
 const pictures = byId("pictures").content.children;
 // The places in a result.
 const [VERDICT, CPU_MS, MEMORY_KB, FAILURE, OUTPUT] = [0, 1, 2, 3, 4];
+// The verdicts, and PART, which is how the page tells apart an AC that lost credit.
 const MEANINGS = {
   AC: "accepted",
+  PART: "partial credit",
   WA: "wrong answer",
   TLE: "time limit exceeded",
   MLE: "memory limit exceeded",
@@ -19,54 +22,79 @@ const MEANINGS = {
   SKIP: "not run",
 };
 
+// A child may be text, a node, a list of children, or something false, which is left out.
 function element(tag, attributes, ...children) {
   const node = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  for (const child of children.flat(3)) if (child) node.append(child);
+  for (const child of children.flat(Infinity)) if (child) node.append(child);
   return node;
 }
 
-const isFailure = (verdict) => verdict !== "AC" && verdict !== "SKIP";
+function outcome(result) {
+  if (!result) return "SKIP";
+  const isPartial = result[VERDICT] === "AC" && (failures[result[FAILURE]]?.credit ?? 1) < 1;
+  return isPartial ? "PART" : result[VERDICT];
+}
+
+const isFailure = (kind) => kind !== "AC" && kind !== "SKIP";
+const hasRun = (student) => student.results.some((result) => result[VERDICT] !== "SKIP");
+const casesWhere = (student, test) =>
+  [...student.results.keys()].filter((index) => test(outcome(student.results[index])));
+
 const plural = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+const capitalized = (text) => text[0].toUpperCase() + text.slice(1);
 const fullName = (student) => (student.id ? `${student.name} (${student.id})` : student.name);
-const badge = (verdict) =>
-  element("span", { class: `verdict ${verdict}`, title: MEANINGS[verdict] }, verdict);
 const tag = (tone, text) => element("span", { class: `tag ${tone}` }, text);
 const titled = (title, ...content) => element("div", {}, element("h3", {}, title), content);
 const textBlock = (title, text) =>
   text != null && titled(title, element("pre", {}, text.replace(/\n$/, "") || "(nothing)"));
 
-function tags(student) {
-  return [
-    student.late && tag("warning", "late"),
-    student.unexpected && tag("bad", "not as its folder says"),
-    student.missing && tag("SKIP", "missing"),
-    student.found && student.verdict === "AC" && tag("bad", "still wrong"),
-  ];
+function badge(verdict) {
+  const words = { role: "img", "aria-label": MEANINGS[verdict], title: MEANINGS[verdict] };
+  return element("span", { class: `verdict ${verdict}`, ...words }, verdict);
 }
 
-function people(indices) {
-  const button = (index) => element("button", { "data-student": index }, fullName(students[index]));
-  return element("span", { class: "people" }, indices.map(button));
+function action(text, onclick) {
+  return Object.assign(element("button", { class: "action" }, text), { onclick });
+}
+
+// `[tone, text]` for each thing to know beside a student's name. The search finds these too.
+function labels(student) {
+  return [
+    student.late && ["warning", "late"],
+    student.unexpected && ["bad", "not as its folder says"],
+    student.doubtful && ["warning", "check the files"],
+    student.missing && ["SKIP", "missing"],
+    student.found && student.verdict === "AC" && ["bad", "still wrong"],
+  ].filter(Boolean);
+}
+
+const tags = (student) => labels(student).map(([tone, text]) => tag(tone, text));
+
+// Links to students, on the given case. The panel prints no name but its own student's.
+function people(list, caseIndex) {
+  const link = (student) => element("a", { href: address(student, caseIndex) }, fullName(student));
+  return oneTabStop(element("span", { class: "people one-stop screen-only" }, list.map(link)));
 }
 
 // Appends `step` items now, and the next ones as the reader nears the end.
-// Returns a function that appends all the rest.
+// The button at the end has a method `showAll`, for printing.
 function appendGradually(parent, items, draw, step, wrapButton = (button) => button) {
   let drawn = 0;
   const button = element("button", { class: "more" }, "Show more");
   const end = wrapButton(button);
   const watcher = new IntersectionObserver((seen) => seen.at(-1).isIntersecting && more(step));
   function more(count) {
+    const nodes = items.slice(drawn, (drawn += count)).map(draw);
+    for (const node of nodes) end.before(node);
+    if (document.activeElement === button) nodes[0].querySelector("a, summary").focus();
     watcher.disconnect();
-    end.remove();
-    for (const item of items.slice(drawn, drawn + count)) parent.append(draw(item));
-    drawn += count;
-    if (drawn >= items.length) return;
-    parent.append(end);
-    watcher.observe(end);
+    if (drawn < items.length) watcher.observe(end);
+    else end.remove();
   }
   button.onclick = () => more(step);
+  button.showAll = () => more(items.length);
+  parent.append(end);
   more(step);
-  return () => more(items.length);
+  return parent;
 }

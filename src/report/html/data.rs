@@ -74,6 +74,7 @@ impl Shared {
             "name": visible(&case.name),
             "group": case.group.as_ref().map(visible),
             "hidden": case.hidden,
+            "interactive": case.interactive,
             "input": case.input.as_ref().map(visible_lines),
             "beams": self.beams(&case.beams),
         })
@@ -94,6 +95,9 @@ impl Shared {
             "unexpected": one.as_expected == Some(false),
             "missing": one.missing,
             "language": one.language.as_ref().map(visible),
+            "entry": one.reading.entry.as_ref().map(visible),
+            "fileNotes": Vec::from_iter(one.reading.notes.iter().map(visible)),
+            "doubtful": one.has_zero_by_our_choice(),
             "conditions": explain::conditions(one),
             "fault": explain::first_fault(report, one),
             "message": one.message.as_ref().map(visible),
@@ -128,6 +132,7 @@ impl Shared {
             "exchange": Vec::from_iter(turns),
             "output": detail.output.as_ref().map(visible_lines),
             "checker": detail.checker.as_ref().map(visible_lines),
+            "told": detail.team_message.as_ref().or(result.team_message.as_ref()).map(visible_lines),
             "stderr": detail.stderr.as_ref().map(visible_lines),
             "hint": detail.hint.as_ref().map(visible),
         });

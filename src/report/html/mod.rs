@@ -34,11 +34,20 @@ struct Page<'a> {
 
 impl Page<'_> {
     const MOST_NAMED: usize = 12;
-    const STYLE: &'static str = include_str!("../../../templates/report.css");
+    const STYLE: &'static str = concat!(
+        include_str!("../../../templates/report.css"),
+        include_str!("../../../templates/print.css")
+    );
     const SCRIPT: &'static str = concat!(
         include_str!("../../../templates/parts.js"),
+        include_str!("../../../templates/address.js"),
+        include_str!("../../../templates/keys.js"),
+        include_str!("../../../templates/evidence.js"),
+        include_str!("../../../templates/student.js"),
+        include_str!("../../../templates/case.js"),
+        include_str!("../../../templates/rows.js"),
+        include_str!("../../../templates/table.js"),
         include_str!("../../../templates/panel.js"),
-        include_str!("../../../templates/table.js")
     );
 }
 

@@ -19,6 +19,8 @@ pub struct Overview {
     pub not_run: usize,
     pub unjudged: Vec<Person>,
     pub still_wrong: Vec<Person>,
+    /// Those whose zero rests on our choice among their files.
+    pub doubtful: Vec<Person>,
     pub spread: Vec<Band>,
     pub hardest: Vec<HardCase>,
     pub mistakes: Vec<Mistake>,
@@ -72,6 +74,7 @@ impl Overview {
             not_run: count(|one| one.verdict == Verdict::CompileError),
             unjudged: those(|one| one.score.is_none()),
             still_wrong: those(Submission::is_wrong_despite_passing),
+            doubtful: those(Submission::has_zero_by_our_choice),
             spread: spread(&scores),
             hardest: hardest(report),
             mistakes: mistakes(report),
