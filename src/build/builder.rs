@@ -13,10 +13,11 @@ use super::compile::{Shortcuts, copy_files, write_files};
 use super::plan::{Placement, Staged};
 use super::stamps::Stamps;
 use super::toolchain::{Toolchain, family};
-use super::{BuildError, BuildPlan, Program, ProgramSpec, Source, SourceFile};
+use super::{BuildError, BuildPlan, Program};
 use crate::config::{Config, Language, Template};
 use crate::model::SandboxLevel;
 use crate::sandbox::{Sandbox, View};
+use crate::source::{ProgramSpec, Source, SourceFile};
 use crate::sync::lock;
 use crate::text::Encoding;
 

@@ -8,12 +8,12 @@ use walkdir::WalkDir;
 
 use super::plan::InPlace;
 use super::toolchain::{first_bytes, is_executable};
-use super::{BuildError, Builder, ProgramSpec, SourceFile};
+use super::{BuildError, Builder};
 use crate::digest::Digest;
 use crate::files;
 use crate::model::Bytes;
 use crate::sandbox::FileStamp;
-use crate::source::{self, Access, shebang};
+use crate::source::{self, Access, ProgramSpec, SourceFile, shebang};
 
 /// A file that a command names is known by its stamp past this size.
 const MAX_HASHED: Bytes = Bytes::mib(4);

@@ -12,11 +12,12 @@ use walkdir::WalkDir;
 
 use super::plan::{BuildCommands, Staged};
 use super::toolchain::Toolchain;
-use super::{BuildError, Builder, SourceFile, cause, machine};
+use super::{BuildError, Builder, cause, machine};
 use crate::config::Template;
 use crate::files::stays_inside;
 use crate::model::{Bytes, Limits};
 use crate::sandbox::{Command, End, HeadAndTail, Limit, Purpose, Stdin, View, Workspace};
+use crate::source::SourceFile;
 use crate::text;
 
 /// What `{program}` is called. No source has a reason to be.

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::Builder;
 use super::plan::Placement;
-use super::{Builder, SourceFile};
 use crate::digest::Digest;
+use crate::source::SourceFile;
 
 impl Builder<'_> {
     /// A plan's `content` and `fingerprint`.

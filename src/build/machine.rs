@@ -74,7 +74,7 @@ const PART_KILLED: [&str; 8] = [
 ];
 
 /// Whether something else ended a compiler. It quotes its sources, so their words prove nothing.
-pub(super) fn was_build_killed(run: &Execution, sources: &[super::SourceFile]) -> bool {
+pub(super) fn was_build_killed(run: &Execution, sources: &[crate::source::SourceFile]) -> bool {
     let is_quoted = |mark: &str| {
         sources.iter().any(|file| memmem::find(&file.bytes, mark.as_bytes()).is_some())
     };

@@ -30,8 +30,7 @@ pub use toolchain::on_path;
 use crate::config::Language;
 use crate::model::{Bytes, Limits, Submission, Verdict};
 use crate::sandbox::{Command, View};
-use crate::source::Unusable;
-pub use crate::source::{ProgramSpec, Source, SourceFile};
+use crate::source::{SourceFile, Unusable};
 
 /// A program that is ready to run.
 #[derive(Debug)]

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::BuildRule;
 use super::toolchain::Toolchain;
-use super::{BuildRule, SourceFile};
 use crate::config::{Language, LimitSettings, Template};
 
 use crate::model::Reading;
 use crate::sandbox::Purpose;
+use crate::source::SourceFile;
 
 #[derive(Clone, Copy)]
 pub enum Role<'a> {

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 
+use super::Builder;
 use super::compile::{Shortcuts, copy_files};
 use super::plan::{BuildCommands, Staged};
-use super::{Builder, SourceFile};
 use crate::config::Template;
 use crate::digest::Digest;
+use crate::source::SourceFile;
 
 impl Builder<'_> {
     /// A folder for the compiler to search first, if that cannot change what the sources mean.

@@ -6,11 +6,13 @@ use anyhow::{Context, anyhow};
 
 use super::plan::{BuildCommands, InPlace, Placement, Staged};
 use super::toolchain::{Toolchain, first_bytes, is_executable};
-use super::{BuildError, BuildPlan, BuildRule, Builder, ProgramSpec, Role, Source, SourceFile};
+use super::{BuildError, BuildPlan, BuildRule, Builder, Role};
 use crate::config::{Language, Template};
 use crate::model::Reading;
 use crate::sandbox::Purpose;
-use crate::source::{self, Access, Choice, Files, Layout, Undecided, Wanted};
+use crate::source::{
+    self, Access, Choice, Files, Layout, ProgramSpec, Source, SourceFile, Undecided, Wanted,
+};
 use crate::text;
 
 const ELF: &[u8] = b"\x7fELF";

@@ -14,9 +14,8 @@ use anyhow::{Result, ensure};
 use crate::config::Config;
 use crate::model::Sheet;
 use crate::source::{
-    self, FileQuota, FileTree, ProgramEntry, ProgramSpec, Source, is_zip, split_extension,
+    self, FileQuota, FileTree, ProgramEntry, ProgramSpec, Source, Unusable, is_zip, split_extension,
 };
-pub use crate::source::{STATE_FOLDER, Unusable};
 pub use roster::{Roster, SheetChoice};
 
 const MOST_STUDENTS: usize = 20_000;

@@ -11,7 +11,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::Outcome;
-use crate::class::STATE_FOLDER;
 use crate::commands::grade::{Gradebook, NEW_CASES, REPORT_FILE};
 use crate::files::stays_inside;
 use crate::formats::folder::{ANSWER_FILE, INPUT_FILE};
@@ -21,6 +20,8 @@ use crate::report::{class, csv, feedback, html, json, sheet};
 use crate::sandbox::interrupt;
 use crate::text::visible;
 use draft::Draft;
+
+use crate::source::STATE_FOLDER;
 
 const MOST_REASONS: usize = 5;
 

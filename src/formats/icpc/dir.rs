@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::build::SourceFile;
 use crate::model::Bytes;
+use crate::source::SourceFile;
 use crate::{files, text};
 
 pub const MOST_ENTRIES: usize = 1_000_000;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::metadata::FormatVersion;
-use crate::build::SourceFile;
+use crate::source::SourceFile;
 
 /// The format's language codes with their extensions. Between equals, the earlier one wins.
 const LANGUAGES: &str = "cpp:cc,cpp,cxx,c++,C c:c rust:rs java:java python3:py,py3 python2:py2 \

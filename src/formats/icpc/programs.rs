@@ -11,10 +11,10 @@ use super::dir::{EntryKind, PackageDir, PackageEntry};
 use super::language::language_of;
 use super::metadata::{FormatVersion, Metadata};
 use crate::build::on_path;
-use crate::build::{ProgramSpec, Source, SourceFile};
 use crate::config::Convention;
 use crate::formats::programs::validator;
 use crate::problem::Validator;
+use crate::source::{ProgramSpec, Source, SourceFile};
 use crate::text;
 
 /// The program at `path`, or `None` for a README, a header or a compiled file.

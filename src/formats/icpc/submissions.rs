@@ -9,10 +9,10 @@ use super::dir::PackageDir;
 use super::metadata::{FormatVersion, Metadata};
 use super::yaml::{self, Yaml};
 use super::{MOST_NAMED, Remarks, programs};
-use crate::build::ProgramSpec;
 use crate::model::{Bytes, Verdict};
 use crate::problem::covers;
 use crate::problem::expectation::{self, Bound, Expectation, Rule, Solution};
+use crate::source::ProgramSpec;
 use crate::text::some_of;
 
 const RULE_KEYS: [&str; 5] = ["permitted", "required", "score", "message", "use_for_time_limit"];

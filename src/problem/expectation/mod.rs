@@ -5,8 +5,8 @@ mod rule;
 pub use rule::{Bound, Rule};
 
 use super::scoring::Scoring;
-use crate::build::ProgramSpec;
 use crate::model::{CaseResult, Submission, Verdict};
+use crate::source::ProgramSpec;
 
 #[derive(Clone, Debug)]
 pub struct Solution {
