@@ -10,7 +10,7 @@ use anyhow::anyhow;
 
 use super::cache::{Cache, cache_folder};
 use super::compile::{Shortcuts, copy_files, write_files};
-use super::plan::{Placement, Staged};
+use super::plan::{CopyPlan, Placement};
 use super::stamps::Stamps;
 use super::toolchain::{Toolchain, family};
 use super::{BuildError, BuildPlan, Program};
@@ -41,7 +41,7 @@ pub struct Builder<'a> {
     pub(super) cache: Cache,
     pub(super) stamps: Stamps,
     pub(super) should_precompile: AtomicBool,
-    tools: Mutex<HashMap<String, Option<Toolchain>>>,
+    toolchains: Mutex<HashMap<String, Option<Toolchain>>>,
     /// The build commands that have been seen to build an empty program.
     proven: Mutex<HashSet<Vec<String>>>,
 }
@@ -64,7 +64,7 @@ impl<'a> Builder<'a> {
             cache: Cache::default(),
             stamps: Stamps::new(sandbox.secrets().cloned().chain(cache_folder())),
             should_precompile: AtomicBool::new(false),
-            tools: Mutex::default(),
+            toolchains: Mutex::default(),
             proven: Mutex::default(),
             sandbox,
         }
@@ -94,25 +94,25 @@ impl<'a> Builder<'a> {
                     purpose: plan.purpose,
                 };
                 let words = program.words.iter().map(OsString::from).collect();
-                (words, &program.tool, program.files.clone(), view)
+                (words, &program.toolchain, program.files.clone(), view)
             }
-            Placement::Staged(staged) => {
-                let (recipe, folder) = (&staged.recipe, self.built_folder(plan, staged)?);
+            Placement::Copied(copy) => {
+                let (recipe, folder) = (&copy.recipe, self.built_folder(plan, copy)?);
                 if recipe.run.uses("{class}") && recipe.class.is_empty() {
                     return Err(BuildError::rejected("no class has a `main` method"));
                 }
-                let words = recipe.expand(&recipe.run, recipe.run_tool.as_ref(), &folder);
+                let words = recipe.expand(&recipe.run, recipe.runtime.as_ref(), &folder);
                 let files = recipe.sources.iter().map(|file| folder.join(file)).collect();
                 (
                     words,
-                    &recipe.run_tool,
+                    &recipe.runtime,
                     files,
                     View { readable: vec![folder], listable: Vec::new(), purpose: plan.purpose },
                 )
             }
         };
         let folder =
-            view.readable.first().filter(|_| matches!(plan.kind, Placement::Staged(_))).cloned();
+            view.readable.first().filter(|_| matches!(plan.kind, Placement::Copied(_))).cloned();
         view.readable.extend(self.readable_with(tool.as_ref()));
         let mut env = self.environment(plan.language(), tool.as_ref());
         env.extend(plan.is_debug().then(|| "RUST_BACKTRACE=1".into()));
@@ -122,8 +122,8 @@ impl<'a> Builder<'a> {
             could_debug: !plan.is_debug()
                 && plan.language().is_some_and(|one| !one.debug_build.0.is_empty()),
             view: Arc::new(view),
-            data: plan.staged().map(|staged| staged.data.clone()).unwrap_or_default(),
-            sources: plan.staged().map(|staged| staged.files.clone()).unwrap_or_default(),
+            data: plan.copy().map(|copy| copy.data.clone()).unwrap_or_default(),
+            sources: plan.copy().map(|copy| copy.files.clone()).unwrap_or_default(),
             words,
             env,
             files,
@@ -132,28 +132,28 @@ impl<'a> Builder<'a> {
         })
     }
 
-    fn built_folder(&self, plan: &BuildPlan, staged: &Staged) -> Result<PathBuf, BuildError> {
+    fn built_folder(&self, plan: &BuildPlan, copy: &CopyPlan) -> Result<PathBuf, BuildError> {
         if let Some(folder) = self.cache.find(&plan.fingerprint) {
             return Ok(folder);
         }
-        if staged.recipe.build.0.is_empty() {
+        if copy.recipe.build.0.is_empty() {
             return Ok(self
                 .cache
-                .store(&plan.fingerprint, |entry| write_files(&staged.files, entry))?);
+                .store(&plan.fingerprint, |entry| write_files(&copy.files, entry))?);
         }
         let key = self.key(plan)?;
         if let Some(folder) = self.cache.find(&key) {
             return Ok(folder);
         }
         let keep = |scratch: &Path| self.cache.store(&key, |entry| copy_files(scratch, entry));
-        let headers = self.precompiled(staged);
-        let shortcuts = Shortcuts::of(staged, headers.as_deref());
-        let mut built = self.compile(staged, shortcuts, keep);
+        let headers = self.precompiled(copy);
+        let shortcuts = Shortcuts::of(copy, headers.as_deref());
+        let mut built = self.compile(copy, shortcuts, keep);
         if built.as_ref().is_err_and(|failure| shortcuts.may_explain(failure)) {
-            built = self.compile(staged, Shortcuts::default(), keep);
+            built = self.compile(copy, Shortcuts::default(), keep);
         }
         if let Err(BuildError::Rejected { .. }) = built {
-            self.prove_toolchain(staged)?;
+            self.prove_toolchain(copy)?;
         }
         built
     }
@@ -168,17 +168,15 @@ impl<'a> Builder<'a> {
     /// out the shortcuts and the toolchain, so this takes one compilation and not three.
     pub fn is_rejected_again(&self, plan: &BuildPlan, reason: &str) -> bool {
         let is_same = |error: BuildError| matches!(error, BuildError::Rejected { reason: now, .. } if now == reason);
-        if let Placement::Staged(staged) = &plan.kind
-            && !staged.recipe.build.0.is_empty()
+        if let Placement::Copied(copy) = &plan.kind
+            && !copy.recipe.build.0.is_empty()
             && !self.is_built(plan)
         {
             let keep = |scratch: &Path| {
                 self.cache.store(&self.key(plan)?, |entry| copy_files(scratch, entry))
             };
-            let headers = self.precompiled(staged);
-            if self
-                .compile(staged, Shortcuts::of(staged, headers.as_deref()), keep)
-                .is_err_and(is_same)
+            let headers = self.precompiled(copy);
+            if self.compile(copy, Shortcuts::of(copy, headers.as_deref()), keep).is_err_and(is_same)
             {
                 return true;
             }
@@ -187,21 +185,21 @@ impl<'a> Builder<'a> {
     }
 
     /// A compiler that rejects everything is our fault, and must not be a student's zero.
-    fn prove_toolchain(&self, failed: &Staged) -> Result<(), BuildError> {
+    fn prove_toolchain(&self, failed: &CopyPlan) -> Result<(), BuildError> {
         let proven = || lock(&self.proven);
         let Some(language) =
             failed.language.as_ref().filter(|_| !proven().contains(&failed.recipe.build.0))
         else {
             return Ok(());
         };
-        let Some(file) = empty_program(language) else { return Ok(()) };
+        let Some(file) = empty_source(language) else { return Ok(()) };
         let mut recipe = failed.recipe.clone();
         (recipe.sources, recipe.main) = (vec![file.path.clone()], file.path.clone());
-        let empty = Staged {
+        let empty = CopyPlan {
             files: vec![file],
             recipe,
             language: Some(language.clone()),
-            ..Staged::default()
+            ..CopyPlan::default()
         };
         match self.compile(&empty, Shortcuts::default(), |_| Ok(())) {
             Ok(()) => drop(proven().insert(empty.recipe.build.0)),
@@ -216,17 +214,17 @@ impl<'a> Builder<'a> {
     }
 
     /// The least program in a language, to see whether the language works here.
-    pub fn specimen(&self, key: &str) -> Option<ProgramSpec> {
-        let file = empty_program(self.config.languages.get(key)?)?;
+    pub fn empty_program(&self, key: &str) -> Option<ProgramSpec> {
+        let file = empty_source(self.config.languages.get(key)?)?;
         Some(ProgramSpec {
             language: Some(key.to_owned()),
             ..ProgramSpec::new(key, Source::Files(vec![file]))
         })
     }
 
-    pub(super) fn tool(&self, name: &str) -> Option<Toolchain> {
-        let mut tools = lock(&self.tools);
-        tools
+    pub(super) fn toolchain(&self, name: &str) -> Option<Toolchain> {
+        let mut toolchains = lock(&self.toolchains);
+        toolchains
             .entry(name.to_owned())
             .or_insert_with(|| Toolchain::find(name, self.locator(name)))
             .clone()
@@ -234,7 +232,7 @@ impl<'a> Builder<'a> {
 
     pub(super) fn locator(&self, tool: &str) -> Option<&Template> {
         let mut all = self.config.languages.values().map(|language| &language.locate);
-        all.find(|locate| locate.tool().is_some_and(|own| family(own) == family(tool)))
+        all.find(|locate| locate.executable().is_some_and(|own| family(own) == family(tool)))
     }
 
     pub(super) fn readable_with(&self, tool: Option<&Toolchain>) -> Vec<PathBuf> {
@@ -262,7 +260,7 @@ impl<'a> Builder<'a> {
     }
 }
 
-fn empty_program(language: &Language) -> Option<SourceFile> {
+fn empty_source(language: &Language) -> Option<SourceFile> {
     let path = format!("Main.{}", language.extensions.first()?);
     Some(SourceFile { path, bytes: language.empty_program.clone()?.into_bytes() })
 }

@@ -35,21 +35,21 @@ impl Builder<'_> {
         }
         let first = program.words.first().context("the command is empty")?.clone();
         // The kernel would start a script's interpreter itself, but that may be a shim.
-        if let Some(interpreter) =
-            shebang(&first_bytes(&first)).filter(|_| first.is_absolute() && !self.is_tool(&first))
+        if let Some(interpreter) = shebang(&first_bytes(&first))
+            .filter(|_| first.is_absolute() && !self.is_toolchain(&first))
         {
             program.words.splice(..0, interpreter.into_iter().map(PathBuf::from));
         }
         let name = program.words[0].to_string_lossy().into_owned();
-        let tool = self.tool(&name).ok_or_else(|| {
+        let tool = self.toolchain(&name).ok_or_else(|| {
             BuildError::NotInstalled(format!("`{name}` is neither an executable file nor on PATH"))
         })?;
         program.words[0].clone_from(&tool.executable);
-        program.tool = Some(tool);
+        program.toolchain = Some(tool);
         Ok(program)
     }
 
-    fn is_tool(&self, path: &Path) -> bool {
+    fn is_toolchain(&self, path: &Path) -> bool {
         self.locator(&path.to_string_lossy()).is_some()
     }
 

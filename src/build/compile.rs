@@ -10,9 +10,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, ensure};
 use walkdir::WalkDir;
 
-use super::plan::{BuildCommands, Staged};
+use super::plan::{BuildCommands, CopyPlan};
 use super::toolchain::Toolchain;
-use super::{BuildError, Builder, cause, machine};
+use super::{BuildError, Builder, cause, machine_faults};
 use crate::config::Template;
 use crate::files::stays_inside;
 use crate::model::{Bytes, Limits};
@@ -36,8 +36,8 @@ pub(super) struct Shortcuts<'a> {
 }
 
 impl<'a> Shortcuts<'a> {
-    pub fn of(staged: &Staged, headers: Option<&'a Path>) -> Self {
-        Self { headers, static_runtime: staged.recipe.build.uses("{static}") }
+    pub fn of(copy: &CopyPlan, headers: Option<&'a Path>) -> Self {
+        Self { headers, static_runtime: copy.recipe.build.uses("{static}") }
     }
 
     pub fn may_explain(self, failure: &BuildError) -> bool {
@@ -94,15 +94,15 @@ impl Builder<'_> {
     /// Builds in a scratch folder, and hands that folder to `keep`.
     pub(super) fn compile<T>(
         &self,
-        staged: &Staged,
+        copy: &CopyPlan,
         Shortcuts { headers, static_runtime }: Shortcuts<'_>,
         keep: impl FnOnce(&Path) -> Result<T>,
     ) -> Result<T, BuildError> {
-        let recipe = &staged.recipe;
-        let mut readable = self.readable_with(recipe.build_tool.as_ref());
+        let recipe = &copy.recipe;
+        let mut readable = self.readable_with(recipe.compiler.as_ref());
         readable.extend(headers.map(Path::to_owned));
         let view = Arc::new(View { readable, listable: Vec::new(), purpose: Purpose::Build });
-        let mut words = recipe.expand(&recipe.build, recipe.build_tool.as_ref(), Path::new(""));
+        let mut words = recipe.expand(&recipe.build, recipe.compiler.as_ref(), Path::new(""));
         words.extend(headers.into_iter().flat_map(|folder| ["-I".into(), folder.into()]));
         if static_runtime {
             words.extend(STATIC_RUNTIME.map(OsString::from));
@@ -114,12 +114,12 @@ impl Builder<'_> {
             memory: recipe.limits.memory.unwrap_or(self.config.build.memory.0),
             output: Bytes::mib(64),
         };
-        let mut env = self.environment(staged.language.as_ref(), recipe.build_tool.as_ref());
+        let mut env = self.environment(copy.language.as_ref(), recipe.compiler.as_ref());
         add_header_folders(&mut env, &recipe.header_folders);
         let command = Command { words, env, limits, patient: true };
         let built = self.sandbox.workspace(&view).map_err(Into::into).and_then(|mut workspace| {
-            write_files(&staged.files, &workspace.scratch())?;
-            self.run_compiler(&mut workspace, &command, &staged.files)?;
+            write_files(&copy.files, &workspace.scratch())?;
+            self.run_compiler(&mut workspace, &command, &copy.files)?;
             Ok(keep(&workspace.scratch())?)
         });
         self.sandbox.release(&view);
@@ -143,12 +143,18 @@ impl Builder<'_> {
         if run.end == End::Exit(0) {
             return Ok(());
         }
-        machine::rule_out_shortage(&self.sandbox, Purpose::Build, limits, &run, stdout.start())?;
+        machine_faults::rule_out_shortage(
+            &self.sandbox,
+            Purpose::Build,
+            limits,
+            &run,
+            stdout.start(),
+        )?;
         let reason = match run.end {
-            _ if machine::was_build_killed(&run, files) => {
+            _ if machine_faults::was_build_killed(&run, files) => {
                 return Err(anyhow!("{tool} was killed from outside, perhaps as the machine ran out of memory; try again").into());
             }
-            End::Stopped(Limit::Wall) if machine::was_build_starved(&run, limits) => {
+            End::Stopped(Limit::Wall) if machine_faults::was_build_starved(&run, limits) => {
                 return Err(anyhow!(
                     "the machine is too busy to give {tool} a CPU; try again later"
                 )

@@ -19,19 +19,22 @@ impl Builder<'_> {
                 let is_covered = |word: &PathBuf| program.files.contains(word) && word.is_file();
                 let words = program.words.iter().skip(1).filter(|word| !is_covered(word));
                 let outside = self.outside_files(words.map(|word| word.to_string_lossy()));
-                (program.content(), Digest::default().settings(&(paths, &program.tool, outside)))
+                (
+                    program.content(),
+                    Digest::default().settings(&(paths, &program.toolchain, outside)),
+                )
             }
-            Placement::Staged(staged) => {
+            Placement::Copied(copy) => {
                 let add =
                     |digest: Digest, file: &SourceFile| digest.part(&file.path).part(&file.bytes);
-                let (recipe, language) = (&staged.recipe, &staged.language);
+                let (recipe, language) = (&copy.recipe, &copy.language);
                 // A `#!` line is the candidate's own, and must not send us through the disk.
                 let words = language.iter().flat_map(|language| {
                     recipe.build.0.iter().chain(&recipe.run.0).chain(language.env.values())
                 });
                 let setting = (recipe, language, self.outside_files(words));
                 (
-                    staged.files.iter().chain(&staged.data).fold(Digest::default(), add),
+                    copy.files.iter().chain(&copy.data).fold(Digest::default(), add),
                     Digest::default().settings(&setting),
                 )
             }

@@ -31,14 +31,14 @@ pub struct BuildPlan {
 
 pub(super) enum Placement {
     InPlace(InPlace),
-    Staged(Box<Staged>),
+    Copied(Box<CopyPlan>),
 }
 
 /// Runs from where the user keeps it.
 #[derive(Debug, Default)]
 pub(super) struct InPlace {
     pub words: Vec<PathBuf>,
-    pub tool: Option<Toolchain>,
+    pub toolchain: Option<Toolchain>,
     /// The user's own files among what it reads.
     pub files: Vec<PathBuf>,
     pub listable: Vec<PathBuf>,
@@ -46,7 +46,7 @@ pub(super) struct InPlace {
 
 /// Is copied, built if need be, and runs from the cache.
 #[derive(Default)]
-pub(super) struct Staged {
+pub(super) struct CopyPlan {
     pub files: Vec<SourceFile>,
     /// What the working folder of each run starts with.
     pub data: Vec<SourceFile>,
@@ -65,8 +65,8 @@ pub(super) struct BuildCommands {
     pub has_c_linkage: bool,
     pub build: Template,
     pub run: Template,
-    pub build_tool: Option<Toolchain>,
-    pub run_tool: Option<Toolchain>,
+    pub compiler: Option<Toolchain>,
+    pub runtime: Option<Toolchain>,
     pub debug: bool,
     /// The time and memory that the problem allows the build, in place of `[build]`.
     pub limits: LimitSettings,
@@ -76,16 +76,16 @@ impl BuildPlan {
     pub fn language(&self) -> Option<&Language> {
         match &self.kind {
             Placement::InPlace(_) => None,
-            Placement::Staged(staged) => staged.language.as_ref(),
+            Placement::Copied(copy) => copy.language.as_ref(),
         }
     }
 
     pub fn reading(&self) -> Reading {
-        self.staged().map(|staged| staged.reading.clone()).unwrap_or_default()
+        self.copy().map(|copy| copy.reading.clone()).unwrap_or_default()
     }
 
-    pub(super) fn staged(&self) -> Option<&Staged> {
-        if let Placement::Staged(staged) = &self.kind { Some(staged) } else { None }
+    pub(super) fn copy(&self) -> Option<&CopyPlan> {
+        if let Placement::Copied(copy) = &self.kind { Some(copy) } else { None }
     }
 
     pub fn language_title(&self) -> Option<String> {
@@ -93,17 +93,17 @@ impl BuildPlan {
     }
 
     /// The compiler, or the interpreter.
-    pub fn tool(&self) -> Option<&Path> {
+    pub fn toolchain(&self) -> Option<&Path> {
         let tool = match &self.kind {
-            Placement::InPlace(program) => program.tool.as_ref(),
-            Placement::Staged(staged) => {
-                staged.recipe.build_tool.as_ref().or(staged.recipe.run_tool.as_ref())
+            Placement::InPlace(program) => program.toolchain.as_ref(),
+            Placement::Copied(copy) => {
+                copy.recipe.compiler.as_ref().or(copy.recipe.runtime.as_ref())
             }
         };
         tool.map(|tool| tool.executable.as_path())
     }
 
     pub fn is_debug(&self) -> bool {
-        matches!(&self.kind, Placement::Staged(staged) if staged.recipe.debug)
+        matches!(&self.kind, Placement::Copied(copy) if copy.recipe.debug)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 
 use super::Builder;
 use super::compile::{Shortcuts, copy_files};
-use super::plan::{BuildCommands, Staged};
+use super::plan::{BuildCommands, CopyPlan};
 use crate::config::Template;
 use crate::digest::Digest;
 use crate::source::SourceFile;
@@ -14,19 +14,17 @@ impl Builder<'_> {
     /// A folder for the compiler to search first, if that cannot change what the sources mean.
     ///
     /// One worker makes it, when a class is large enough to repay that. The others do not wait.
-    pub(super) fn precompiled(&self, staged: &Staged) -> Option<PathBuf> {
-        let language = staged.language.as_ref()?;
+    pub(super) fn precompiled(&self, copy: &CopyPlan) -> Option<PathBuf> {
+        let language = copy.language.as_ref()?;
         let header = language.precompile.as_deref()?;
-        let mut sources =
-            staged.files.iter().filter(|file| staged.recipe.sources.contains(&file.path));
-        if staged.recipe.debug || !sources.all(|file| begins_by_including(&file.bytes, header)) {
+        let mut sources = copy.files.iter().filter(|file| copy.recipe.sources.contains(&file.path));
+        if copy.recipe.debug || !sources.all(|file| begins_by_including(&file.bytes, header)) {
             return None;
         }
-        let (build, build_tool) = (&staged.recipe.build, &staged.recipe.build_tool);
+        let (build, compiler) = (&copy.recipe.build, &copy.recipe.compiler);
         let outside = self.outside_files(build.0.iter().chain(language.env.values()));
-        let key = Digest::default()
-            .settings(&(header, build, build_tool, &language.env, outside))
-            .finish();
+        let key =
+            Digest::default().settings(&(header, build, compiler, &language.env, outside)).finish();
         if let Some(folder) = self.cache.find(&key) {
             return Some(folder);
         }
@@ -42,16 +40,16 @@ impl Builder<'_> {
             path: path.to_owned(),
             bytes: format!("#{directive} <{header}>\n").into_bytes(),
         };
-        let job = Staged {
+        let job = CopyPlan {
             // Beside the compiled header, the way to the real one, for a second `#include`.
             files: vec![file("whole.h", "include"), file(header, "include_next")],
             recipe: BuildCommands {
                 build: Template(words.collect()),
-                build_tool: build_tool.clone(),
+                compiler: compiler.clone(),
                 ..BuildCommands::default()
             },
-            language: staged.language.clone(),
-            ..Staged::default()
+            language: copy.language.clone(),
+            ..CopyPlan::default()
         };
         self.compile(&job, Shortcuts::default(), |scratch| {
             self.cache.store(&key, |entry| copy_files(scratch, entry))

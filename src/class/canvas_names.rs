@@ -1,11 +1,11 @@
 //! Giving files back the names that they had before Canvas numbered them.
 
 use super::platform::before_renaming;
-use crate::source::Files;
+use crate::source::ProgramFiles;
 
 /// Renames what can only have been renamed by Canvas. `uploads` are the names, earliest first.
 /// Where two had one name, both stay as they are, and the earlier one is returned.
-pub fn undo(files: &mut Files, uploads: &[String]) -> Vec<String> {
+pub fn undo(files: &mut ProgramFiles, uploads: &[String]) -> Vec<String> {
     let mut sent_again = Vec::new();
     for (at, sent) in uploads.iter().enumerate() {
         let before = before_renaming(sent);

@@ -48,8 +48,8 @@ pub fn run(runner: &Runner<'_>) -> Result<Diagnosis> {
 }
 
 fn examine(key: &str, problem: &Problem, runner: &Runner<'_>) -> Health {
-    let Some(specimen) = runner.builder.specimen(key) else { return Health::Untried };
-    let plan = match problem.plan(&specimen, runner) {
+    let Some(empty) = runner.builder.empty_program(key) else { return Health::Untried };
+    let plan = match problem.plan(&empty, runner) {
         Ok(plan) => plan,
         Err(BuildError::NotInstalled(reason)) => return Health::Missing(reason),
         Err(other) => return Health::Broken(other.to_string()),
@@ -71,7 +71,7 @@ fn examine(key: &str, problem: &Problem, runner: &Runner<'_>) -> Health {
         Ok(())
     };
     match try_it() {
-        Ok(()) => Health::Works(plan.tool().map(PathBuf::from).unwrap_or_default()),
+        Ok(()) => Health::Works(plan.toolchain().map(PathBuf::from).unwrap_or_default()),
         Err(error) => Health::Broken(format!("{error:#}")),
     }
 }

@@ -13,7 +13,7 @@ use crate::model::{Bytes, REPORT_VERSION, Report, Shard};
 const LARGEST_REPORT: Bytes = Bytes::mib(1024);
 const MOST_NAMED: usize = 20;
 
-struct Part<'a> {
+struct ShardReport<'a> {
     folder: &'a Path,
     shard: Shard,
     report: Report,
@@ -21,7 +21,7 @@ struct Part<'a> {
 
 /// Also gives the warnings that each shard's run began with.
 pub fn merge(folders: &[PathBuf]) -> Result<(Gradebook, Vec<String>)> {
-    let mut parts = BTreeMap::<u32, Part<'_>>::new();
+    let mut parts = BTreeMap::<u32, ShardReport<'_>>::new();
     for folder in folders {
         let part = read(folder)?;
         if let Some(other) = parts.values().next() {
@@ -44,7 +44,7 @@ pub fn merge(folders: &[PathBuf]) -> Result<(Gradebook, Vec<String>)> {
     join(parts.into_values().collect())
 }
 
-fn read(folder: &Path) -> Result<Part<'_>> {
+fn read(folder: &Path) -> Result<ShardReport<'_>> {
     let path = folder.join(REPORT_FILE);
     let shown = path.display();
     let file = File::open(&path).with_context(|| {
@@ -63,10 +63,10 @@ fn read(folder: &Path) -> Result<Part<'_>> {
         && shard.places.len() == report.submissions.len()
         && report.submissions.iter().all(|one| one.cases.len() == report.cases.len());
     ensure!(is_whole, "{shown} is not a whole report; grade that shard again");
-    Ok(Part { folder, shard, report })
+    Ok(ShardReport { folder, shard, report })
 }
 
-fn check_same_run(a: &Part<'_>, b: &Part<'_>) -> Result<()> {
+fn check_same_run(a: &ShardReport<'_>, b: &ShardReport<'_>) -> Result<()> {
     let difference = if a.shard.count != b.shard.count {
         format!("one is out of {} shards and the other of {}", a.shard.count, b.shard.count)
     } else if a.report.problem != b.report.problem {
@@ -84,12 +84,12 @@ fn check_same_run(a: &Part<'_>, b: &Part<'_>) -> Result<()> {
     bail!("{a} and {b} are not shards of one run: {difference}; grade them again with one command")
 }
 
-fn join(mut parts: Vec<Part<'_>>) -> Result<(Gradebook, Vec<String>)> {
+fn join(mut parts: Vec<ShardReport<'_>>) -> Result<(Gradebook, Vec<String>)> {
     let mut placed = Vec::new();
     for part in &mut parts {
         placed.extend(part.shard.places.drain(..).zip(part.report.submissions.drain(..)));
     }
-    let Part { shard, mut report, .. } = parts.remove(0);
+    let ShardReport { shard, mut report, .. } = parts.remove(0);
     placed.sort_by_key(|&(place, _)| place);
     ensure!(
         placed.iter().map(|&(place, _)| place).eq(0..shard.class_size),

@@ -96,7 +96,7 @@ impl Template {
     }
 
     /// The program that the command starts, unless that is what was built.
-    pub fn tool(&self) -> Option<&str> {
+    pub fn executable(&self) -> Option<&str> {
         self.0.first().map(String::as_str).filter(|word| !word.contains('{'))
     }
 }

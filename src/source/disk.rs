@@ -5,8 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{
-    EntryKind, FileQuota, FileTree, Files, ProgramEntry, SourceFile, Unusable, code, is_zip, read,
-    resolve,
+    EntryKind, FileQuota, FileTree, ProgramEntry, ProgramFiles, SourceFile, Unusable, code, is_zip,
+    read, resolve,
 };
 use crate::config::{Config, Language};
 use crate::files;
@@ -29,7 +29,7 @@ pub fn read_path(
     config: &Config,
     language: Option<&str>,
     access: Access<'_>,
-) -> Result<Files, Unusable> {
+) -> Result<ProgramFiles, Unusable> {
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let is_source = |name: &str| config.is_source(name.as_ref());
     let tree = match access {
@@ -45,7 +45,7 @@ pub fn read_path(
                 let found = asked.or_else(|| config.language_of(file.extension()).ok().flatten());
                 let beside = |(_, it)| neighbours(&file, files::folder_of(path), it, access);
                 let neighbours = found.map(beside).transpose()?.unwrap_or_default();
-                return Ok(Files { own: vec![file], neighbours, notes: Vec::new() });
+                return Ok(ProgramFiles { own: vec![file], neighbours, notes: Vec::new() });
             }
             FileTree::of_students_zip(&name, bytes)?
         }

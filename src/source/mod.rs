@@ -34,7 +34,7 @@ pub type IsSource<'a> = &'a (dyn Fn(&str) -> bool + Sync);
 
 /// A program's files, as they were read.
 #[derive(Debug, Default)]
-pub struct Files {
+pub struct ProgramFiles {
     pub own: Vec<SourceFile>,
     /// The files beside a lone source that it names.
     pub neighbours: Vec<SourceFile>,

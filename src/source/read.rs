@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Mutex;
 
 use super::tree::{EntryKind, FileTree, TreeEntry};
-use super::{Files, IsSource, SourceFile, Unusable};
+use super::{IsSource, ProgramFiles, SourceFile, Unusable};
 use super::{byproducts, is_zip, left_out, resolve, split_extension};
 use crate::model::Bytes;
 use crate::sync::lock;
@@ -75,7 +75,7 @@ pub fn read(
     items: &[ProgramEntry],
     is_source: IsSource<'_>,
     quota: FileQuota,
-) -> Result<Files, Unusable> {
+) -> Result<ProgramFiles, Unusable> {
     let has_zip = items.iter().any(|item| item.parts.last().is_some_and(|name| is_zip(name)));
     let _turn = has_zip.then(|| lock(&OPENING_ZIPS));
     let (files, passed_over) = Default::default();
@@ -103,7 +103,7 @@ pub fn read(
         let paths = passed_over.iter().filter(|(its, _)| *its == why);
         left_out(&Vec::from_iter(paths.map(|(_, path)| path.clone())), why)
     });
-    Ok(Files { own: files, neighbours: Vec::new(), notes: notes.collect() })
+    Ok(ProgramFiles { own: files, neighbours: Vec::new(), notes: notes.collect() })
 }
 
 const GENERATED: &str = "as a tool's work";

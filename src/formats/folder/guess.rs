@@ -31,7 +31,7 @@ pub struct LooseFile {
 }
 
 /// What the words in a file's path say about the file.
-struct Reading {
+struct NameReading {
     part: Option<CasePart>,
     /// The path without the word that gave the part, and without an extension such as `.txt`.
     case: String,
@@ -44,7 +44,7 @@ pub fn take_pairs(files: &mut Vec<LooseFile>) -> Vec<(String, LooseFile, LooseFi
     let mut pairs = Vec::new();
     // The exact round keeps `zoom_in.input` apart from `zoom_out.input`.
     for is_exact in [true, false] {
-        let mut groups: BTreeMap<String, Vec<(Reading, LooseFile)>> = BTreeMap::new();
+        let mut groups: BTreeMap<String, Vec<(NameReading, LooseFile)>> = BTreeMap::new();
         for file in std::mem::take(files) {
             match read(&file).filter(|reading| reading.is_data) {
                 Some(one) => groups.entry(key(&one.case, is_exact)).or_default().push((one, file)),
@@ -74,12 +74,12 @@ pub fn take_pairs(files: &mut Vec<LooseFile>) -> Vec<(String, LooseFile, LooseFi
 }
 
 /// Whether the group's name holds a word such as `in`, so that the second round could mix it up.
-fn is_shared(group: &[(Reading, LooseFile)]) -> bool {
+fn is_shared(group: &[(NameReading, LooseFile)]) -> bool {
     key(&group[0].0.case, true) != key(&group[0].0.case, false)
 }
 
 /// The place of the file that has the first of `parts` that any has, unless several have it.
-fn only_one(group: &[(Reading, LooseFile)], parts: [Option<CasePart>; 2]) -> Option<usize> {
+fn only_one(group: &[(NameReading, LooseFile)], parts: [Option<CasePart>; 2]) -> Option<usize> {
     let having = |part| Vec::from_iter((0..group.len()).filter(|&at| group[at].0.part == part));
     let found = parts.into_iter().map(having).find(|found| !found.is_empty())?;
     (found.len() == 1).then(|| found[0])
@@ -93,7 +93,7 @@ impl LooseFile {
     /// Whether the name says input or answer, or is numbered as cases are.
     pub fn looks_like_half_a_case(&self) -> bool {
         let name = self.relative.rsplit('/').next().unwrap_or_default().to_lowercase();
-        let is_numbered = |reading: &Reading| match reading.is_data {
+        let is_numbered = |reading: &NameReading| match reading.is_data {
             true => has_number(&self.relative),
             false => has_number(name.split('.').next().unwrap_or_default()),
         };
@@ -103,7 +103,7 @@ impl LooseFile {
 }
 
 /// Gives nothing for a file that is plainly no part of a case.
-fn read(file: &LooseFile) -> Option<Reading> {
+fn read(file: &LooseFile) -> Option<NameReading> {
     let is_numbered = has_number(&file.relative);
     let mut levels: Vec<Vec<&str>> = file.relative.split('/').map(pieces).collect();
     let name = levels.last_mut()?;
@@ -129,7 +129,7 @@ fn read(file: &LooseFile) -> Option<Reading> {
         part => part,
     };
     let levels = levels.iter().map(|level| level.concat()).filter(|level| !level.is_empty());
-    Some(Reading { part, case: Vec::from_iter(levels).join("/"), is_data })
+    Some(NameReading { part, case: Vec::from_iter(levels).join("/"), is_data })
 }
 
 /// Takes the word that tells the part out of a name, with a separator beside it. A long word

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::dir::{self, EntryKind, PackageDir, PackageEntry};
+use super::dir::{self, PackageDir, PackageEntry, PathKind};
 use super::yaml::{Constants, Yaml};
 use super::{MOST_NAMED, Remarks};
 use crate::text::some_of;
@@ -129,15 +129,14 @@ impl FolderScanner<'_> {
     fn folder(&mut self, path: &str) -> Result<DataFolder> {
         let mut folder = self.empty_folder(path)?;
         let entries = self.dir.list(path)?;
-        let kinds: BTreeMap<&str, EntryKind> =
+        let kinds: BTreeMap<&str, PathKind> =
             entries.iter().map(|one| (&*one.name, one.kind)).collect();
         let mut items = Vec::new();
         for entry in &entries {
             let (stem, extension) = entry.name.rsplit_once('.').unwrap_or((&entry.name, ""));
             let sibling = |extension: &str| kinds.get(&*format!("{stem}.{extension}")).copied();
             let is_data = ["in", "ans"].contains(&extension);
-            if entry.kind == EntryKind::Outside && (is_data || self.dir.path(&entry.path).is_dir())
-            {
+            if entry.kind == PathKind::Outside && (is_data || self.dir.path(&entry.path).is_dir()) {
                 self.dir.ensure_inside(&entry.path)?;
             }
             let is_folder = entry.is_folder() && extension != "files";
@@ -150,8 +149,8 @@ impl FolderScanner<'_> {
                 let config =
                     sibling("yaml").filter(|_| !["testdata", "test_group"].contains(&stem));
                 let files = StoredCase {
-                    has_answer: sibling("ans") == Some(EntryKind::File),
-                    has_output: sibling("out") == Some(EntryKind::File),
+                    has_answer: sibling("ans") == Some(PathKind::File),
+                    has_output: sibling("out") == Some(PathKind::File),
                     has_files: sibling("files").is_some(),
                     config: config
                         .map(|_| self.config(&format!("data/{name}.yaml")))

@@ -28,11 +28,11 @@ pub struct PackageEntry {
     pub name: String,
     /// The entry's path from the package's root.
     pub path: String,
-    pub kind: EntryKind,
+    pub kind: PathKind,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum EntryKind {
+pub enum PathKind {
     File,
     Folder,
     /// A link to nothing, a device or a pipe.
@@ -43,11 +43,11 @@ pub enum EntryKind {
 
 impl PackageEntry {
     pub fn is_file(&self) -> bool {
-        self.kind == EntryKind::File
+        self.kind == PathKind::File
     }
 
     pub fn is_folder(&self) -> bool {
-        self.kind == EntryKind::Folder
+        self.kind == PathKind::Folder
     }
 }
 
@@ -71,19 +71,19 @@ impl PackageDir {
 
     pub fn ensure_inside(&self, relative: &str) -> Result<()> {
         ensure!(
-            self.kind_of(&self.path(relative)) != EntryKind::Outside,
+            self.kind_of(&self.path(relative)) != PathKind::Outside,
             "{} links to outside the package; put a copy in its place",
             self.show(relative)
         );
         Ok(())
     }
 
-    fn kind_of(&self, path: &Path) -> EntryKind {
+    fn kind_of(&self, path: &Path) -> PathKind {
         match path.canonicalize() {
-            Ok(real) if !real.starts_with(&self.root) => EntryKind::Outside,
-            Ok(real) if real.is_dir() => EntryKind::Folder,
-            Ok(real) if real.is_file() => EntryKind::File,
-            _ => EntryKind::Broken,
+            Ok(real) if !real.starts_with(&self.root) => PathKind::Outside,
+            Ok(real) if real.is_dir() => PathKind::Folder,
+            Ok(real) if real.is_file() => PathKind::File,
+            _ => PathKind::Broken,
         }
     }
 
@@ -108,8 +108,8 @@ impl PackageDir {
                 continue;
             }
             let kind = match found.file_type().with_context(cannot_read)? {
-                kind if kind.is_file() => EntryKind::File,
-                kind if kind.is_dir() => EntryKind::Folder,
+                kind if kind.is_file() => PathKind::File,
+                kind if kind.is_dir() => PathKind::Folder,
                 _ => self.kind_of(&found.path()),
             };
             entries.push(PackageEntry { path: format!("{folder}/{name}"), name, kind });
@@ -136,7 +136,7 @@ impl PackageDir {
             for entry in self.list(&folder)? {
                 if entry.is_folder() {
                     folders.push(entry.path);
-                } else if entry.kind != EntryKind::Broken {
+                } else if entry.kind != PathKind::Broken {
                     let path = entry.path[relative.len() + 1..].to_owned();
                     files.push(SourceFile { path, bytes: self.hold(&entry.path)? });
                 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::Remarks;
-use super::dir::{EntryKind, PackageDir, PackageEntry};
+use super::dir::{PackageDir, PackageEntry, PathKind};
 use super::language::language_of;
 use super::metadata::{FormatVersion, Metadata};
 use crate::build::on_path;
@@ -57,7 +57,7 @@ pub fn readable(
         let shown = text::visible(&entry.path);
         match entry.kind {
             _ if is_header => {}
-            EntryKind::Broken => remarks.flaws.push(format!("{shown} is a broken link")),
+            PathKind::Broken => remarks.flaws.push(format!("{shown} is a broken link")),
             _ => match program(dir, metadata, &entry.path) {
                 Ok(Some(spec)) => programs.push((entry, spec)),
                 Ok(None) => {

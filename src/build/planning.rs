@@ -4,14 +4,14 @@ use std::path::Path;
 
 use anyhow::{Context, anyhow};
 
-use super::plan::{BuildCommands, InPlace, Placement, Staged};
+use super::plan::{BuildCommands, CopyPlan, InPlace, Placement};
 use super::toolchain::{Toolchain, first_bytes, is_executable};
 use super::{BuildError, BuildPlan, BuildRule, Builder, Role};
 use crate::config::{Language, Template};
 use crate::model::Reading;
 use crate::sandbox::Purpose;
 use crate::source::{
-    self, Access, Choice, Files, Layout, ProgramSpec, Source, SourceFile, Undecided, Wanted,
+    self, Access, Choice, Layout, ProgramFiles, ProgramSpec, Source, SourceFile, Undecided, Wanted,
 };
 use crate::text;
 
@@ -23,7 +23,7 @@ impl Builder<'_> {
             Source::Command { words, base } => Placement::InPlace(self.command(words, base)?),
             Source::Files(files) => {
                 let (own, notes) = (files.clone(), spec.notes.clone());
-                self.stage(spec, Files { own, notes, ..Files::default() }, role)?
+                self.plan_copy(spec, ProgramFiles { own, notes, ..ProgramFiles::default() }, role)?
             }
             Source::Path(path) => self.read(spec, path, role)?,
         };
@@ -56,16 +56,16 @@ impl Builder<'_> {
             Role::Helper => Access::Trusted,
         };
         let files = source::read_path(path, self.config, spec.language.as_deref(), access)?;
-        self.stage(spec, files, role)
+        self.plan_copy(spec, files, role)
     }
 
-    fn stage(
+    fn plan_copy(
         &self,
         spec: &ProgramSpec,
-        files: Files,
+        files: ProgramFiles,
         role: Role<'_>,
     ) -> Result<Placement, BuildError> {
-        let Files { mut own, neighbours, mut notes } = files;
+        let ProgramFiles { mut own, neighbours, mut notes } = files;
         let has = |name: &str| own.iter().any(|file| file.path == name);
         if matches!(role, Role::Helper) && (has("build") || has("run")) {
             let build =
@@ -78,14 +78,14 @@ impl Builder<'_> {
                 run: Template(vec![format!("{{folder}}/{}", run.display())]),
                 ..BuildCommands::default()
             };
-            return Ok(Placement::Staged(Box::new(Staged {
+            return Ok(Placement::Copied(Box::new(CopyPlan {
                 files: own,
                 recipe,
-                ..Staged::default()
+                ..CopyPlan::default()
             })));
         }
         let Some(choice) = self.choose(spec, &mut own, role)? else {
-            return self.stage_executable(own);
+            return self.plan_executable(own);
         };
         let (key, language, entry) = (choice.key, choice.language, own[choice.entry].path.clone());
         let own_count = own.len();
@@ -128,21 +128,27 @@ impl Builder<'_> {
             };
             found.ok_or_else(|| BuildError::NotInstalled(missing()))
         };
-        recipe.build_tool =
-            recipe.build.tool().map(|tool| need(tool, self.tool(tool))).transpose()?;
+        recipe.compiler =
+            recipe.build.executable().map(|tool| need(tool, self.toolchain(tool))).transpose()?;
         // What one version of a toolchain has built, the same version must run.
         let beside = |tool: &str| {
-            recipe.build_tool.as_ref().filter(|_| recipe.build.tool() != Some(tool))?.sibling(tool)
+            recipe
+                .compiler
+                .as_ref()
+                .filter(|_| recipe.build.executable() != Some(tool))?
+                .sibling(tool)
         };
-        let run_tool =
-            recipe.run.tool().map(|tool| need(tool, beside(tool).or_else(|| self.tool(tool))));
-        recipe.run_tool = run_tool.transpose()?;
+        let runtime = recipe
+            .run
+            .executable()
+            .map(|tool| need(tool, beside(tool).or_else(|| self.toolchain(tool))));
+        recipe.runtime = runtime.transpose()?;
         if let Role::Candidate(rule) = role {
             rule.refusal(key, &spec.source).map_or(Ok(()), |why| Err(BuildError::rejected(why)))?;
             recipe.limits = rule.limits;
         }
         let language = Language { title: Some(title.to_owned()), ..language.clone() };
-        Ok(Placement::Staged(Box::new(Staged {
+        Ok(Placement::Copied(Box::new(CopyPlan {
             files,
             recipe,
             language: Some(language),
@@ -188,7 +194,7 @@ impl Builder<'_> {
     }
 
     /// No source in a known language, so one binary or one `#!` script is all that can run.
-    fn stage_executable(&self, files: Vec<SourceFile>) -> Result<Placement, BuildError> {
+    fn plan_executable(&self, files: Vec<SourceFile>) -> Result<Placement, BuildError> {
         let is_runnable = |file: &&SourceFile| {
             file.bytes.starts_with(ELF) || source::shebang(&file.bytes).is_some()
         };
@@ -218,13 +224,13 @@ impl Builder<'_> {
                     file.path
                 ))
             };
-            recipe.run_tool = Some(self.tool(name).ok_or_else(missing)?);
+            recipe.runtime = Some(self.toolchain(name).ok_or_else(missing)?);
             recipe.run.0 = words;
         }
         recipe.run.0.push("{main}".to_owned());
         let reading = Reading { entry: Some(file.path.clone()), ..Reading::default() };
         let data = source::named_by(&file, files);
-        Ok(Placement::Staged(Box::new(Staged {
+        Ok(Placement::Copied(Box::new(CopyPlan {
             files: vec![file],
             recipe,
             language: None,
