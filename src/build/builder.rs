@@ -9,8 +9,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 use anyhow::anyhow;
 
 use super::cache::{Cache, cache_folder};
-use super::compile::{Shortcuts, copy_files, write_files};
-use super::plan::{CopyPlan, Placement};
+use super::copy::{copy_files, write_files};
+use super::plan::{CopyPlan, Placement, Shortcuts};
 use super::stamps::Stamps;
 use super::toolchain::{Toolchain, family};
 use super::{BuildError, BuildPlan, Program};

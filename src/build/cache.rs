@@ -3,8 +3,7 @@
 //! An entry is made under another name and renamed when whole, so runs that share the cache need no
 //! lock: the second to finish throws its copy away.
 
-use std::fs::{self, DirBuilder, File};
-use std::os::unix::fs::DirBuilderExt;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, SystemTime};
@@ -15,6 +14,7 @@ use walkdir::WalkDir;
 
 use crate::digest::Digest;
 use crate::files::write_whole;
+use crate::sandbox::permissions::create_private_folder;
 use crate::sync::lock;
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
@@ -98,7 +98,7 @@ fn builds_folder() -> Option<PathBuf> {
 
 fn draft_in(root: &Path) -> std::io::Result<TempDir> {
     // It holds students' work.
-    DirBuilder::new().recursive(true).mode(0o700).create(root)?;
+    create_private_folder(root)?;
     tempfile::Builder::new().prefix("draft-").tempdir_in(root)
 }
 

@@ -7,12 +7,13 @@ use anyhow::Context;
 use walkdir::WalkDir;
 
 use super::plan::InPlace;
-use super::toolchain::{first_bytes, is_executable};
+use super::toolchain::first_bytes;
 use super::{BuildError, Builder};
 use crate::digest::Digest;
 use crate::files;
 use crate::model::Bytes;
 use crate::sandbox::FileStamp;
+use crate::sandbox::permissions::is_executable;
 use crate::source::{self, Access, ProgramSpec, SourceFile, shebang};
 
 /// A file that a command names is known by its stamp past this size.

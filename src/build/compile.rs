@@ -1,20 +1,17 @@
 //! One build, in the sandbox.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::os::unix::fs::OpenOptionsExt;
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use walkdir::WalkDir;
+use anyhow::{Context, Result, anyhow};
 
-use super::plan::{BuildCommands, CopyPlan};
+use super::copy::write_files;
+use super::plan::{BuildCommands, CopyPlan, Shortcuts};
 use super::toolchain::Toolchain;
 use super::{BuildError, Builder, cause, machine_faults};
 use crate::config::Template;
-use crate::files::stays_inside;
 use crate::model::{Bytes, Limits};
 use crate::sandbox::{Command, End, HeadAndTail, Limit, Purpose, Stdin, View, Workspace};
 use crate::source::SourceFile;
@@ -26,26 +23,6 @@ const MESSAGE_LINES: usize = 60;
 const MESSAGE_WIDTH: usize = 240;
 /// What `{static}` stands for. Loading the C++ library is half the cost of starting a program.
 const STATIC_RUNTIME: [&str; 3] = ["-static-libstdc++", "-static-libgcc", "-s"];
-
-/// Ways to save time. A build that fails because of one is repeated without it.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Shortcuts<'a> {
-    /// A folder of precompiled headers for the compiler to search.
-    pub headers: Option<&'a Path>,
-    pub static_runtime: bool,
-}
-
-impl<'a> Shortcuts<'a> {
-    pub fn of(copy: &CopyPlan, headers: Option<&'a Path>) -> Self {
-        Self { headers, static_runtime: copy.recipe.build.uses("{static}") }
-    }
-
-    pub fn may_explain(self, failure: &BuildError) -> bool {
-        let is_from_linker = matches!(failure, BuildError::Rejected { output: Some(output), .. }
-            if output.contains("ld:") || output.contains("ld returned"));
-        self.headers.is_some() || (self.static_runtime && is_from_linker)
-    }
-}
 
 impl BuildCommands {
     /// The words of `template`, for the files in `folder`; an empty one is the current folder.
@@ -202,45 +179,4 @@ fn add_header_folders(env: &mut Vec<OsString>, folders: &[String]) {
         Vec::from_iter(stated.into_iter().chain(folders.iter().map(String::as_str))).join(":");
     env.retain(|setting| !setting.as_encoded_bytes().starts_with(b"CPATH="));
     env.push(format!("CPATH={path}").into());
-}
-
-/// All may be executed, so that a script or a binary from a zip can.
-fn create(path: &Path) -> io::Result<File> {
-    path.parent().map(fs::create_dir_all).transpose()?;
-    File::options().write(true).create(true).truncate(true).mode(0o755).open(path)
-}
-
-/// Into an empty folder of ours.
-pub fn write_files(files: &[SourceFile], folder: &Path) -> Result<()> {
-    for file in files {
-        ensure!(
-            stays_inside(&file.path),
-            "{} would lie outside its folder",
-            text::visible(&file.path)
-        );
-        let written =
-            create(&folder.join(&file.path)).and_then(|mut copy| copy.write_all(&file.bytes));
-        written.with_context(|| {
-            format!("cannot make a working copy of {}", text::visible(&file.path))
-        })?;
-    }
-    Ok(())
-}
-
-/// Regular files, and links that lead only downwards: the build chose where a link leads.
-pub fn copy_files(from: &Path, to: &Path) -> Result<()> {
-    for entry in WalkDir::new(from).min_depth(1) {
-        let entry = entry?;
-        if entry.file_type().is_file() {
-            let copy: PathBuf = to.join(entry.path().strip_prefix(from)?);
-            io::copy(&mut File::open(entry.path())?, &mut create(&copy)?)?;
-        } else if let Ok(target) = fs::read_link(entry.path())
-            && stays_inside(target.to_string_lossy().trim_start_matches("./"))
-        {
-            let link = to.join(entry.path().strip_prefix(from)?);
-            link.parent().map(fs::create_dir_all).transpose()?;
-            std::os::unix::fs::symlink(target, link)?;
-        }
-    }
-    Ok(())
 }

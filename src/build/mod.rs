@@ -5,6 +5,7 @@ mod cache;
 pub mod cause;
 mod command;
 mod compile;
+mod copy;
 mod fingerprint;
 mod machine_faults;
 mod plan;
@@ -21,7 +22,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use builder::Builder;
 pub use cache::cache_folder;
-pub use compile::write_files;
+pub use copy::write_files;
 pub use machine_faults::rule_out_shortage;
 pub use plan::{BuildPlan, Role};
 pub use rule::BuildRule;

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::BuildRule;
 use super::toolchain::Toolchain;
+use super::{BuildError, BuildRule};
 use crate::config::{Language, LimitSettings, Template};
 
 use crate::model::Reading;
@@ -105,5 +105,25 @@ impl BuildPlan {
 
     pub fn is_debug(&self) -> bool {
         matches!(&self.kind, Placement::Copied(copy) if copy.recipe.debug)
+    }
+}
+
+/// Ways to save time. A build that fails because of one is repeated without it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Shortcuts<'a> {
+    /// A folder of precompiled headers for the compiler to search.
+    pub headers: Option<&'a Path>,
+    pub static_runtime: bool,
+}
+
+impl<'a> Shortcuts<'a> {
+    pub fn of(copy: &CopyPlan, headers: Option<&'a Path>) -> Self {
+        Self { headers, static_runtime: copy.recipe.build.uses("{static}") }
+    }
+
+    pub fn may_explain(self, failure: &BuildError) -> bool {
+        let is_from_linker = matches!(failure, BuildError::Rejected { output: Some(output), .. }
+            if output.contains("ld:") || output.contains("ld returned"));
+        self.headers.is_some() || (self.static_runtime && is_from_linker)
     }
 }

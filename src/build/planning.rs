@@ -5,11 +5,12 @@ use std::path::Path;
 use anyhow::{Context, anyhow};
 
 use super::plan::{BuildCommands, CopyPlan, InPlace, Placement};
-use super::toolchain::{Toolchain, first_bytes, is_executable};
+use super::toolchain::{Toolchain, first_bytes};
 use super::{BuildError, BuildPlan, BuildRule, Builder, Role};
 use crate::config::{Language, Template};
 use crate::model::Reading;
 use crate::sandbox::Purpose;
+use crate::sandbox::permissions::is_executable;
 use crate::source::{
     self, Access, Choice, Layout, ProgramFiles, ProgramSpec, Source, SourceFile, Undecided, Wanted,
 };

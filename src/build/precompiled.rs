@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 
 use super::Builder;
-use super::compile::{Shortcuts, copy_files};
-use super::plan::{BuildCommands, CopyPlan};
+use super::copy::copy_files;
+use super::plan::{BuildCommands, CopyPlan, Shortcuts};
 use crate::config::Template;
 use crate::digest::Digest;
 use crate::source::SourceFile;

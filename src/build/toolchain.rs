@@ -2,13 +2,13 @@
 
 use std::fs::{self, File};
 use std::io::Read;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use serde::{Serialize, Serializer};
 
 use crate::config::Template;
+use crate::sandbox::permissions::is_executable;
 use crate::sandbox::{FileStamp, is_system_path};
 
 #[derive(Clone, Debug)]
@@ -55,14 +55,9 @@ impl Toolchain {
     }
 }
 
+/// Finds a program on `PATH`. A relative folder there could be a student's, so it does not count.
 pub fn on_path(name: &str) -> Option<PathBuf> {
-    let path = std::env::var_os("PATH")?;
-    let folders = std::env::split_paths(&path).filter(|folder| folder.is_absolute());
-    folders.map(|folder| folder.join(name)).find(|path| is_executable(path))
-}
-
-pub fn is_executable(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+    which::which_all_global(name).ok()?.find(|path| path.is_absolute())
 }
 
 /// `python` for `/usr/bin/python3.11`.

@@ -20,6 +20,7 @@ mod hint;
 mod host;
 pub mod interrupt;
 mod launcher;
+pub mod permissions;
 mod pool;
 mod protocol;
 mod resources;

@@ -2,7 +2,6 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
-use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -11,6 +10,7 @@ use zip::ZipArchive;
 
 use super::dir::MOST_ENTRIES;
 use crate::model::Bytes;
+use crate::sandbox::permissions::{symlink, with_mode};
 use crate::{files, text};
 
 const MOST_UNPACKED: Bytes = Bytes::mib(8192);
@@ -41,8 +41,8 @@ pub fn root_in(unpacked: &Path) -> Result<PathBuf> {
     }
 }
 
-/// Writes the entries out. `ZipArchive::extract` would apply the stored permissions, and its size
-/// limit refuses any zip that was written as a stream.
+/// Writes the entries out. `ZipArchive::extract` would apply the stored permissions, garble names
+/// that are not UTF-8, and refuse under a size limit any zip that was written as a stream.
 fn extract(zip: &mut ZipArchive<BufReader<File>>, folder: &Path) -> Result<()> {
     ensure!(zip.len() <= MOST_ENTRIES, "it has more than {MOST_ENTRIES} entries, the limit");
     let mut stated = 0u64;
@@ -73,7 +73,7 @@ fn extract(zip: &mut ZipArchive<BufReader<File>>, folder: &Path) -> Result<()> {
                 return Ok(());
             }
             let mode = 0o644 | (entry.unix_mode().unwrap_or(0) & 0o111);
-            let mut file = File::options().write(true).create_new(true).mode(mode).open(&target)?;
+            let mut file = with_mode(mode).create_new(true).open(&target)?;
             let size = entry.size();
             let written = io::copy(&mut entry.by_ref().take(size + 1), &mut file)?;
             ensure!(written == size, "it is not of the size that it states");
