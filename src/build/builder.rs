@@ -86,7 +86,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn build(&self, plan: &BuildPlan) -> Result<Program, BuildError> {
-        let (words, tool, files, mut view) = match &plan.kind {
+        let (words, toolchain, files, mut view) = match &plan.kind {
             Placement::InPlace(program) => {
                 let view = View {
                     readable: program.files.clone(),
@@ -98,23 +98,20 @@ impl<'a> Builder<'a> {
             }
             Placement::Copied(copy) => {
                 let (recipe, folder) = (&copy.recipe, self.built_folder(plan, copy)?);
-                if recipe.run.uses("{class}") && recipe.class.is_empty() {
+                if recipe.run.uses("{class}") && recipe.input.class.is_empty() {
                     return Err(BuildError::rejected("no class has a `main` method"));
                 }
                 let words = recipe.expand(&recipe.run, recipe.runtime.as_ref(), &folder);
-                let files = recipe.sources.iter().map(|file| folder.join(file)).collect();
-                (
-                    words,
-                    &recipe.runtime,
-                    files,
-                    View { readable: vec![folder], listable: Vec::new(), purpose: plan.purpose },
-                )
+                let files = recipe.input.sources.iter().map(|file| folder.join(file)).collect();
+                let view =
+                    View { readable: vec![folder], listable: Vec::new(), purpose: plan.purpose };
+                (words, &recipe.runtime, files, view)
             }
         };
         let folder =
             view.readable.first().filter(|_| matches!(plan.kind, Placement::Copied(_))).cloned();
-        view.readable.extend(self.readable_with(tool.as_ref()));
-        let mut env = self.environment(plan.language(), tool.as_ref());
+        view.readable.extend(self.readable_with(toolchain.as_ref()));
+        let mut env = self.environment(plan.language(), toolchain.as_ref());
         env.extend(plan.is_debug().then(|| "RUST_BACKTRACE=1".into()));
         Ok(Program {
             name: plan.name.clone(),
@@ -194,13 +191,9 @@ impl<'a> Builder<'a> {
         };
         let Some(file) = empty_source(language) else { return Ok(()) };
         let mut recipe = failed.recipe.clone();
-        (recipe.sources, recipe.main) = (vec![file.path.clone()], file.path.clone());
-        let empty = CopyPlan {
-            files: vec![file],
-            recipe,
-            language: Some(language.clone()),
-            ..CopyPlan::default()
-        };
+        (recipe.input.sources, recipe.input.main) = (vec![file.path.clone()], file.path.clone());
+        let (files, its_language) = (vec![file], Some(language.clone()));
+        let empty = CopyPlan { files, recipe, language: its_language, ..CopyPlan::default() };
         match self.compile(&empty, Shortcuts::default(), |_| Ok(())) {
             Ok(()) => drop(proven().insert(empty.recipe.build.0)),
             Err(BuildError::Rejected { reason, output }) => {
@@ -223,33 +216,26 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn toolchain(&self, name: &str) -> Option<Toolchain> {
-        let mut toolchains = lock(&self.toolchains);
-        toolchains
-            .entry(name.to_owned())
-            .or_insert_with(|| Toolchain::find(name, self.locator(name)))
-            .clone()
+        let find = || Toolchain::find(name, self.locator(name));
+        lock(&self.toolchains).entry(name.to_owned()).or_insert_with(find).clone()
     }
 
-    pub(super) fn locator(&self, tool: &str) -> Option<&Template> {
+    pub(super) fn locator(&self, name: &str) -> Option<&Template> {
         let mut all = self.config.languages.values().map(|language| &language.locate);
-        all.find(|locate| locate.executable().is_some_and(|own| family(own) == family(tool)))
+        all.find(|locate| locate.executable().is_some_and(|own| family(own) == family(name)))
     }
 
-    pub(super) fn readable_with(&self, tool: Option<&Toolchain>) -> Vec<PathBuf> {
-        self.readable
-            .iter()
-            .chain(tool.into_iter().flat_map(|tool| &tool.readable))
-            .cloned()
-            .collect()
+    pub(super) fn readable_with(&self, toolchain: Option<&Toolchain>) -> Vec<PathBuf> {
+        self.readable.iter().chain(toolchain.iter().flat_map(|it| &it.readable)).cloned().collect()
     }
 
     pub(super) fn environment(
         &self,
         language: Option<&Language>,
-        tool: Option<&Toolchain>,
+        toolchain: Option<&Toolchain>,
     ) -> Vec<OsString> {
         let mut path = OsString::from("PATH=");
-        if let Some(folder) = tool.and_then(|tool| tool.executable.parent()) {
+        if let Some(folder) = toolchain.and_then(|it| it.executable.parent()) {
             path.extend([folder.as_os_str(), ":".as_ref()]);
         }
         path.push(SYSTEM_PATH);

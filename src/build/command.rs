@@ -42,11 +42,11 @@ impl Builder<'_> {
             program.words.splice(..0, interpreter.into_iter().map(PathBuf::from));
         }
         let name = program.words[0].to_string_lossy().into_owned();
-        let tool = self.toolchain(&name).ok_or_else(|| {
+        let toolchain = self.toolchain(&name).ok_or_else(|| {
             BuildError::NotInstalled(format!("`{name}` is neither an executable file nor on PATH"))
         })?;
-        program.words[0].clone_from(&tool.executable);
-        program.toolchain = Some(tool);
+        program.words[0].clone_from(&toolchain.executable);
+        program.toolchain = Some(toolchain);
         Ok(program)
     }
 

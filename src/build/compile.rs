@@ -29,7 +29,7 @@ impl BuildCommands {
     pub fn expand(
         &self,
         template: &Template,
-        tool: Option<&Toolchain>,
+        toolchain: Option<&Toolchain>,
         folder: &Path,
     ) -> Vec<OsString> {
         let place = |file: &str| {
@@ -41,27 +41,29 @@ impl BuildCommands {
         let mut words: Vec<OsString> = Vec::new();
         for word in &template.0 {
             match word.as_str() {
-                "{sources}" if self.has_c_linkage => {
-                    for file in &self.sources {
+                "{sources}" if self.input.has_c_linkage => {
+                    for file in &self.input.sources {
                         let language = if file.ends_with(".c") { "c" } else { "none" };
                         words.extend(["-x".into(), language.into(), place(file).into()]);
                     }
                     words.extend(["-x".into(), "none".into()]);
                 }
-                "{sources}" => words.extend(self.sources.iter().map(|file| place(file).into())),
-                "{main}" => words.push(place(&self.main).into()),
+                "{sources}" => {
+                    words.extend(self.input.sources.iter().map(|file| place(file).into()))
+                }
+                "{main}" => words.push(place(&self.input.main).into()),
                 "{static}" => {}
                 _ => words.push(
                     word.replace("{program}", &place(EXECUTABLE).to_string_lossy())
                         .replace("{folder}", &here.to_string_lossy())
-                        .replace("{class}", &self.class)
-                        .replace("{main}", &place(&self.main).to_string_lossy())
+                        .replace("{class}", &self.input.class)
+                        .replace("{main}", &place(&self.input.main).to_string_lossy())
                         .into(),
                 ),
             }
         }
-        if let Some((tool, first)) = tool.zip(words.first_mut()) {
-            *first = tool.executable.clone().into();
+        if let Some((toolchain, first)) = toolchain.zip(words.first_mut()) {
+            *first = toolchain.executable.clone().into();
         }
         words
     }
@@ -92,7 +94,7 @@ impl Builder<'_> {
             output: Bytes::mib(64),
         };
         let mut env = self.environment(copy.language.as_ref(), recipe.compiler.as_ref());
-        add_header_folders(&mut env, &recipe.header_folders);
+        add_header_folders(&mut env, &recipe.input.header_folders);
         let command = Command { words, env, limits, patient: true };
         let built = self.sandbox.workspace(&view).map_err(Into::into).and_then(|mut workspace| {
             write_files(&copy.files, &workspace.scratch())?;
@@ -115,7 +117,7 @@ impl Builder<'_> {
             Stdin::of(b"").context("cannot make an empty input")?,
             &mut stdout,
         )?;
-        let tool = Path::new(&command.words[0]).file_name().unwrap_or_default().to_string_lossy();
+        let name = Path::new(&command.words[0]).file_name().unwrap_or_default().to_string_lossy();
         let limits = &command.limits;
         if run.end == End::Exit(0) {
             return Ok(());
@@ -129,26 +131,26 @@ impl Builder<'_> {
         )?;
         let reason = match run.end {
             _ if machine_faults::was_build_killed(&run, files) => {
-                return Err(anyhow!("{tool} was killed from outside, perhaps as the machine ran out of memory; try again").into());
+                return Err(anyhow!("{name} was killed from outside, perhaps as the machine ran out of memory; try again").into());
             }
             End::Stopped(Limit::Wall) if machine_faults::was_build_starved(&run, limits) => {
                 return Err(anyhow!(
-                    "the machine is too busy to give {tool} a CPU; try again later"
+                    "the machine is too busy to give {name} a CPU; try again later"
                 )
                 .into());
             }
             End::Unstarted(errno) => {
                 return Err(anyhow!(
-                    "cannot start {tool}: {}",
+                    "cannot start {name}: {}",
                     io::Error::from_raw_os_error(errno)
                 )
                 .into());
             }
             End::Exit(_) => match cause::of_build(&run.stderr, &stdout) {
-                Some(cause) => format!("{cause} ({tool} rejected it)"),
-                None => format!("{tool} rejected it"),
+                Some(cause) => format!("{cause} ({name} rejected it)"),
+                None => format!("{name} rejected it"),
             },
-            End::Signal(signal) => format!("{tool} died of {signal}"),
+            End::Signal(signal) => format!("{name} died of {signal}"),
             End::Stopped(Limit::Cpu | Limit::Wall) => {
                 format!("the build ran past its time limit of {} s", limits.wall.as_secs_f64())
             }

@@ -10,7 +10,7 @@ use crate::config::{Language, LimitSettings, Template};
 
 use crate::model::Reading;
 use crate::sandbox::Purpose;
-use crate::source::SourceFile;
+use crate::source::{CompilerInput, SourceFile};
 
 #[derive(Clone, Copy)]
 pub enum Role<'a> {
@@ -57,12 +57,7 @@ pub(super) struct CopyPlan {
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub(super) struct BuildCommands {
-    pub sources: Vec<String>,
-    pub main: String,
-    pub class: String,
-    pub header_folders: Vec<String>,
-    /// Whether the `.c` sources among C++ ones must be compiled as C.
-    pub has_c_linkage: bool,
+    pub input: CompilerInput,
     pub build: Template,
     pub run: Template,
     pub compiler: Option<Toolchain>,
@@ -74,10 +69,7 @@ pub(super) struct BuildCommands {
 
 impl BuildPlan {
     pub fn language(&self) -> Option<&Language> {
-        match &self.kind {
-            Placement::InPlace(_) => None,
-            Placement::Copied(copy) => copy.language.as_ref(),
-        }
+        self.copy()?.language.as_ref()
     }
 
     pub fn reading(&self) -> Reading {
@@ -94,13 +86,13 @@ impl BuildPlan {
 
     /// The compiler, or the interpreter.
     pub fn toolchain(&self) -> Option<&Path> {
-        let tool = match &self.kind {
+        let toolchain = match &self.kind {
             Placement::InPlace(program) => program.toolchain.as_ref(),
             Placement::Copied(copy) => {
                 copy.recipe.compiler.as_ref().or(copy.recipe.runtime.as_ref())
             }
         };
-        tool.map(|tool| tool.executable.as_path())
+        toolchain.map(|it| it.executable.as_path())
     }
 
     pub fn is_debug(&self) -> bool {

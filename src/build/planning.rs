@@ -24,7 +24,14 @@ impl Builder<'_> {
             Source::Command { words, base } => Placement::InPlace(self.command(words, base)?),
             Source::Files(files) => {
                 let (own, notes) = (files.clone(), spec.notes.clone());
-                self.plan_copy(spec, ProgramFiles { own, notes, ..ProgramFiles::default() }, role)?
+                Placement::Copied(
+                    self.plan_copy(
+                        spec,
+                        ProgramFiles { own, notes, ..ProgramFiles::default() },
+                        role,
+                    )?
+                    .into(),
+                )
             }
             Source::Path(path) => self.read(spec, path, role)?,
         };
@@ -46,18 +53,15 @@ impl Builder<'_> {
         }
         if found.is_file() && is_executable(path) && first_bytes(path).starts_with(ELF) {
             let files = vec![super::command::full_path(path)];
-            return Ok(Placement::InPlace(InPlace {
-                words: files.clone(),
-                files,
-                ..InPlace::default()
-            }));
+            let program = InPlace { words: files.clone(), files, ..InPlace::default() };
+            return Ok(Placement::InPlace(program));
         }
         let access = match role {
             Role::Candidate(_) => Access::Without(&self.secrets),
             Role::Helper => Access::Trusted,
         };
         let files = source::read_path(path, self.config, spec.language.as_deref(), access)?;
-        self.plan_copy(spec, files, role)
+        Ok(Placement::Copied(self.plan_copy(spec, files, role)?.into()))
     }
 
     fn plan_copy(
@@ -65,7 +69,7 @@ impl Builder<'_> {
         spec: &ProgramSpec,
         files: ProgramFiles,
         role: Role<'_>,
-    ) -> Result<Placement, BuildError> {
+    ) -> Result<CopyPlan, BuildError> {
         let ProgramFiles { mut own, neighbours, mut notes } = files;
         let has = |name: &str| own.iter().any(|file| file.path == name);
         if matches!(role, Role::Helper) && (has("build") || has("run")) {
@@ -79,11 +83,7 @@ impl Builder<'_> {
                 run: Template(vec![format!("{{folder}}/{}", run.display())]),
                 ..BuildCommands::default()
             };
-            return Ok(Placement::Copied(Box::new(CopyPlan {
-                files: own,
-                recipe,
-                ..CopyPlan::default()
-            })));
+            return Ok(CopyPlan { files: own, recipe, ..CopyPlan::default() });
         }
         let Some(choice) = self.choose(spec, &mut own, role)? else {
             return self.plan_executable(own);
@@ -92,70 +92,39 @@ impl Builder<'_> {
         let own_count = own.len();
         own.extend(neighbours);
         let layout = source::lay_out(own, &choice, self.config, own_count, self.encoding);
-        let Layout {
-            files,
-            sources,
-            main,
-            class,
-            header_folders,
-            has_c_linkage,
-            data,
-            notes: more,
-        } = layout.map_err(BuildError::rejected)?;
+        let Layout { files, input, data, notes: more } = layout.map_err(BuildError::rejected)?;
         notes.extend(choice.notes.into_iter().chain(more));
         let reading = Reading {
-            entry: Some(entry).filter(|_| !language.starts_by_class() || !class.is_empty()),
+            entry: Some(entry).filter(|_| !language.starts_by_class() || !input.class.is_empty()),
             notes,
             disputable: choice.is_disputable,
         };
-        let mut recipe = BuildCommands {
-            sources,
-            main,
-            class,
-            header_folders,
-            has_c_linkage,
-            ..BuildCommands::default()
-        };
+        let mut recipe = BuildCommands { input, ..BuildCommands::default() };
         recipe.debug =
             self.debug && matches!(role, Role::Candidate(_)) && !language.debug_build.0.is_empty();
         recipe.build = if recipe.debug { &language.debug_build } else { &language.build }.clone();
         recipe.run = language.run.clone();
         let title = language.title.as_deref().unwrap_or(key);
-        let need = |tool: &str, found: Option<Toolchain>| {
+        let need = |name: &str, found: Option<Toolchain>| {
             let missing = || {
                 format!(
-                    "{title} needs `{tool}`, which is not on PATH; install it, or set [languages.{key}] in config.toml"
+                    "{title} needs `{name}`, which is not on PATH; install it, or set [languages.{key}] in config.toml"
                 )
             };
             found.ok_or_else(|| BuildError::NotInstalled(missing()))
         };
-        recipe.compiler =
-            recipe.build.executable().map(|tool| need(tool, self.toolchain(tool))).transpose()?;
+        let (compiler, runtime) = (recipe.build.executable(), recipe.run.executable());
+        recipe.compiler = compiler.map(|name| need(name, self.toolchain(name))).transpose()?;
         // What one version of a toolchain has built, the same version must run.
-        let beside = |tool: &str| {
-            recipe
-                .compiler
-                .as_ref()
-                .filter(|_| recipe.build.executable() != Some(tool))?
-                .sibling(tool)
-        };
-        let runtime = recipe
-            .run
-            .executable()
-            .map(|tool| need(tool, beside(tool).or_else(|| self.toolchain(tool))));
-        recipe.runtime = runtime.transpose()?;
+        let beside = recipe.compiler.as_ref().filter(|_| compiler != runtime);
+        let find = |name| beside.and_then(|it| it.sibling(name)).or_else(|| self.toolchain(name));
+        recipe.runtime = runtime.map(|name| need(name, find(name))).transpose()?;
         if let Role::Candidate(rule) = role {
             rule.refusal(key, &spec.source).map_or(Ok(()), |why| Err(BuildError::rejected(why)))?;
             recipe.limits = rule.limits;
         }
         let language = Language { title: Some(title.to_owned()), ..language.clone() };
-        Ok(Placement::Copied(Box::new(CopyPlan {
-            files,
-            recipe,
-            language: Some(language),
-            data,
-            reading,
-        })))
+        Ok(CopyPlan { files, recipe, language: Some(language), data, reading })
     }
 
     /// Adds the problem's files for the language that is found. `None` if no file is a source.
@@ -195,7 +164,7 @@ impl Builder<'_> {
     }
 
     /// No source in a known language, so one binary or one `#!` script is all that can run.
-    fn plan_executable(&self, files: Vec<SourceFile>) -> Result<Placement, BuildError> {
+    fn plan_executable(&self, files: Vec<SourceFile>) -> Result<CopyPlan, BuildError> {
         let is_runnable = |file: &&SourceFile| {
             file.bytes.starts_with(ELF) || source::shebang(&file.bytes).is_some()
         };
@@ -214,7 +183,8 @@ impl Builder<'_> {
             )));
         };
         let mut file = file.clone();
-        let mut recipe = BuildCommands { main: file.path.clone(), ..BuildCommands::default() };
+        let mut recipe = BuildCommands::default();
+        recipe.input.main.clone_from(&file.path);
         if let Some(words) = source::shebang(&file.bytes) {
             file.bytes = text::clean(&file.bytes).into_owned();
             // By name alone: a path that a stranger chose must not become readable.
@@ -231,12 +201,6 @@ impl Builder<'_> {
         recipe.run.0.push("{main}".to_owned());
         let reading = Reading { entry: Some(file.path.clone()), ..Reading::default() };
         let data = source::named_by(&file, files);
-        Ok(Placement::Copied(Box::new(CopyPlan {
-            files: vec![file],
-            recipe,
-            language: None,
-            data,
-            reading,
-        })))
+        Ok(CopyPlan { files: vec![file], recipe, language: None, data, reading })
     }
 }

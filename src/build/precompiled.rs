@@ -17,7 +17,8 @@ impl Builder<'_> {
     pub(super) fn precompiled(&self, copy: &CopyPlan) -> Option<PathBuf> {
         let language = copy.language.as_ref()?;
         let header = language.precompile.as_deref()?;
-        let mut sources = copy.files.iter().filter(|file| copy.recipe.sources.contains(&file.path));
+        let mut sources =
+            copy.files.iter().filter(|file| copy.recipe.input.sources.contains(&file.path));
         if copy.recipe.debug || !sources.all(|file| begins_by_including(&file.bytes, header)) {
             return None;
         }

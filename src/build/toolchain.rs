@@ -48,7 +48,7 @@ impl Toolchain {
         Some(Self { executable, readable, stamp })
     }
 
-    /// The tool of this name that was installed with this one, as `java` is with `javac`.
+    /// The program of this name that was installed with this one, as `java` is with `javac`.
     pub fn sibling(&self, name: &str) -> Option<Self> {
         let sibling = self.executable.canonicalize().ok()?.with_file_name(name);
         is_executable(&sibling).then(|| Self::at(sibling))?
@@ -61,8 +61,8 @@ pub fn on_path(name: &str) -> Option<PathBuf> {
 }
 
 /// `python` for `/usr/bin/python3.11`.
-pub fn family(tool: &str) -> &str {
-    let name = tool.rsplit('/').next().unwrap_or(tool);
+pub fn family(name: &str) -> &str {
+    let name = name.rsplit('/').next().unwrap_or(name);
     name.trim_end_matches(|character: char| character.is_ascii_digit() || ".-".contains(character))
 }
 

@@ -17,9 +17,9 @@ const HEADER_FOLDERS: [&str; 4] = ["include", "includes", "inc", "headers"];
 /// The starts of executables, objects, classes and documents, which no program reads by chance.
 const NOT_DATA: [&[u8]; 5] = [b"\x7fELF", b"MZ", b"\xca\xfe\xba\xbe", b"%PDF", b"PK\x03\x04"];
 
-#[derive(Debug, Default)]
-pub struct Layout {
-    pub files: Vec<SourceFile>,
+/// What the commands of a language are told about the files.
+#[derive(Clone, Debug, Default, serde::Serialize)]
+pub struct CompilerInput {
     /// The paths that `{sources}`, `{main}` and `{class}` stand for.
     pub sources: Vec<String>,
     pub main: String,
@@ -28,6 +28,12 @@ pub struct Layout {
     pub header_folders: Vec<String>,
     /// Whether C++ calls its C sources as C, and so they must not be compiled as C++.
     pub has_c_linkage: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Layout {
+    pub files: Vec<SourceFile>,
+    pub input: CompilerInput,
     /// What each case's working folder starts with.
     pub data: Vec<SourceFile>,
     pub notes: Vec<String>,
@@ -51,7 +57,7 @@ pub fn lay_out(
     let mut is_code = Vec::from_iter(files.iter().enumerate().map(|(at, file)| is_code(at, file)));
     let mut included = BTreeSet::new();
     if files.len() > 1 {
-        (included, layout.header_folders) = follow_includes(&files, &choice.sources);
+        (included, layout.input.header_folders) = follow_includes(&files, &choice.sources);
     }
     for (place, file) in files.iter_mut().enumerate() {
         is_code[place] |= included.contains(&place);
@@ -67,7 +73,7 @@ pub fn lay_out(
     let used = (0..files.len()).filter(|&place| is_used(place));
     let code = used.map(|place| String::from_utf8_lossy(&files[place].bytes));
     let code = code.collect::<Vec<_>>().join("\n");
-    layout.has_c_linkage = !language.links.is_empty() && code.contains("extern \"C\"");
+    layout.input.has_c_linkage = !language.links.is_empty() && code.contains("extern \"C\"");
     layout.data = data(&files, &code, choice, config, &mut layout.notes);
 
     let mut kept = BTreeMap::<String, Vec<u8>>::new();
@@ -81,7 +87,7 @@ pub fn lay_out(
         if is_used(place) && !included.contains(&place) {
             let sent = (file.name().to_owned(), file.path.clone());
             if place == choice.entry && language.starts_by_class() {
-                layout.class = Outline::of(&file.bytes).main_class(&file).unwrap_or_default();
+                layout.input.class = Outline::of(&file.bytes).main_class(&file).unwrap_or_default();
             }
             file.path = path_for_compiler(&file, language);
             if file.name() != sent.0 {
@@ -89,10 +95,10 @@ pub fn lay_out(
             }
         }
         if place == choice.entry {
-            layout.main.clone_from(&file.path);
+            layout.input.main.clone_from(&file.path);
         }
-        if (is_compiled || place == choice.entry) && !layout.sources.contains(&file.path) {
-            layout.sources.push(file.path.clone());
+        if (is_compiled || place == choice.entry) && !layout.input.sources.contains(&file.path) {
+            layout.input.sources.push(file.path.clone());
         }
         match kept.get(&file.path) {
             Some(other) if *other != file.bytes && place < sources_end => {
@@ -113,7 +119,7 @@ pub fn lay_out(
     if let Some(unfit) = kept.keys().find(is_unfit) {
         return Err(format!("no file can be named {}", text::shorten(unfit, 80)));
     }
-    layout.sources.sort();
+    layout.input.sources.sort();
     layout.files = kept.into_iter().map(|(path, bytes)| SourceFile { path, bytes }).collect();
     Ok(layout)
 }

@@ -21,7 +21,7 @@ mod tree;
 pub use choose::{Choice, Undecided, Wanted, choose, is_one_program};
 pub use code::shebang;
 pub use disk::{Access, neighbours, read_path};
-pub use layout::{Layout, lay_out, named_by};
+pub use layout::{CompilerInput, Layout, lay_out, named_by};
 pub use read::{FileQuota, ProgramEntry, read};
 pub use spec::{ProgramSpec, Source, SourceFile};
 pub use tree::{EntryKind, FileTree, TreeEntry};
