@@ -171,7 +171,7 @@ impl Builder<'_> {
     }
 }
 
-/// As `-I` would, but with no place for it in the language's command.
+/// Adds folders to search as `-I` would, since the language's command has no place for that.
 fn add_header_folders(env: &mut Vec<OsString>, folders: &[String]) {
     if folders.is_empty() {
         return;

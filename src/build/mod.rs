@@ -39,19 +39,19 @@ pub struct Program {
     pub name: String,
     /// `None` for an executable or a command.
     pub language: Option<Language>,
-    /// Whether `--debug` would build it differently.
+    /// Whether `--debug` would build the program differently.
     pub could_debug: bool,
     pub view: Arc<View>,
-    /// What its working folder starts with.
+    /// What the program's working folder starts with.
     pub data: Vec<SourceFile>,
-    /// Its files as they were built, for a validator that judges those too.
+    /// The program's files as they were built, for a validator that judges those too.
     pub sources: Vec<SourceFile>,
-    /// The placeholders for memory are still in them.
+    /// The command's words, with the placeholders for memory still in them.
     words: Vec<OsString>,
     env: Vec<OsString>,
-    /// Its own files, which may explain a failure.
+    /// The program's own files, which may explain a failure.
     files: Vec<PathBuf>,
-    /// Where it was built to, if it was.
+    /// The folder that the program was built to, if it was built.
     folder: Option<PathBuf>,
     redirect: OnceLock<Vec<String>>,
 }
@@ -61,10 +61,10 @@ pub enum BuildError {
     /// The program's own fault: `CE`.
     #[error("{reason}")]
     Rejected { reason: String, output: Option<String> },
-    /// Also `CE`: there is no file in a language that we know.
+    /// A `CE`: there is no file in a language that we know.
     #[error("{0}")]
     NothingToRun(String),
-    /// Also `CE`: more than one file could be the program.
+    /// A `CE`: more than one file could be the program.
     #[error("{0}")]
     Undecided(String),
     #[error("{0}")]

@@ -21,9 +21,9 @@ pub enum Role<'a> {
 
 pub struct BuildPlan {
     pub name: String,
-    /// Of its own files or words alone, so the same on every machine.
+    /// A digest of the program's own files or words alone, which is the same on every machine.
     pub content: String,
-    /// Changes with anything that could change how it runs: files, flags or toolchain.
+    /// A digest of all that could change how the program runs: files, flags or toolchain.
     pub fingerprint: String,
     pub(super) purpose: Purpose,
     pub(super) kind: Placement,
@@ -34,17 +34,17 @@ pub(super) enum Placement {
     Copied(Box<CopyPlan>),
 }
 
-/// Runs from where the user keeps it.
+/// A program that runs from where the user keeps it.
 #[derive(Debug, Default)]
 pub(super) struct InPlace {
     pub words: Vec<PathBuf>,
     pub toolchain: Option<Toolchain>,
-    /// The user's own files among what it reads.
+    /// The user's own files among what the program reads.
     pub files: Vec<PathBuf>,
     pub listable: Vec<PathBuf>,
 }
 
-/// Is copied, built if need be, and runs from the cache.
+/// A program that is copied, built if need be, and runs from the cache.
 #[derive(Default)]
 pub(super) struct CopyPlan {
     pub files: Vec<SourceFile>,

@@ -163,7 +163,7 @@ impl Builder<'_> {
         }
     }
 
-    /// No source in a known language, so one binary or one `#!` script is all that can run.
+    /// Plans files with no source among them, of which only one binary or `#!` script can run.
     fn plan_executable(&self, files: Vec<SourceFile>) -> Result<CopyPlan, BuildError> {
         let is_runnable = |file: &&SourceFile| {
             file.bytes.starts_with(ELF) || source::shebang(&file.bytes).is_some()

@@ -59,7 +59,7 @@ impl Builder<'_> {
     }
 }
 
-/// With nothing before it but comments: a macro or a pragma could change the header's meaning.
+/// Whether only comments come before the `#include`: a macro could change the header's meaning.
 fn begins_by_including(source: &[u8], header: &str) -> bool {
     let mut rest = str::from_utf8(source).unwrap_or_default().trim_start();
     while let Some(end) =

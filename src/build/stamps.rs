@@ -32,7 +32,7 @@ impl Stamps {
         Self { left_out: left_out.map(real).collect(), known: Mutex::default() }
     }
 
-    /// Changes when a file at or under one of `paths` is written, added, removed or renamed.
+    /// A digest that changes when a file at or under `paths` is written, added, removed or renamed.
     pub fn of<'p>(&self, paths: impl Iterator<Item = &'p PathBuf>) -> String {
         let (mut digest, mut roots) = (Digest::default(), Vec::new());
         for path in paths {
@@ -75,7 +75,7 @@ impl Stamps {
 /// A file's stamp; or, for a link to a folder, where it leads.
 type State = (Option<FileStamp>, Option<std::ffi::OsString>);
 
-/// On threads of its own: a rayon worker that waited here could take up a job that needs the lock.
+/// Looks files up on threads of its own: a waiting rayon worker could take a job that needs the lock.
 fn states(files: &[PathBuf]) -> Vec<State> {
     let state = |path: &PathBuf| match fs::metadata(path) {
         Ok(file) if file.is_file() => (Some(FileStamp::of(&file)), None),

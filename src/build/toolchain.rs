@@ -13,13 +13,13 @@ use crate::sandbox::{FileStamp, is_system_path};
 
 #[derive(Clone, Debug)]
 pub struct Toolchain {
-    /// With its links intact: many programs go by the name that they were called by.
+    /// The path keeps its links: many programs go by the name that they were called by.
     pub executable: PathBuf,
     pub readable: Vec<PathBuf>,
     stamp: FileStamp,
 }
 
-/// For fingerprints. An `OsStr`, unlike a `Path`, need not be UTF-8.
+/// A toolchain goes into fingerprints. An `OsStr`, unlike a `Path`, need not be UTF-8.
 impl Serialize for Toolchain {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         (self.executable.as_os_str(), self.stamp).serialize(serializer)
@@ -60,7 +60,7 @@ pub fn on_path(name: &str) -> Option<PathBuf> {
     which::which_all_global(name).ok()?.find(|path| path.is_absolute())
 }
 
-/// `python` for `/usr/bin/python3.11`.
+/// A program's name without its version, as `python` is for `/usr/bin/python3.11`.
 pub fn family(name: &str) -> &str {
     let name = name.rsplit('/').next().unwrap_or(name);
     name.trim_end_matches(|character: char| character.is_ascii_digit() || ".-".contains(character))

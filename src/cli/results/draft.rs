@@ -20,7 +20,7 @@ pub struct Draft<'a> {
     manifest: PathBuf,
     aside: PathBuf,
     originals: Originals,
-    /// Each is aside under its index, as a number.
+    /// The names of the new files, each of which lies aside under its index here.
     changed: Vec<String>,
     all: BTreeSet<String>,
 }
