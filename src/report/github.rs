@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::checks::{self, Check, Status};
+use super::checks::{self, CiCheck, Status};
 use super::explain;
 use crate::model::{CommandName, Report, Submission};
 use crate::text::{Medium, break_markers, count, shorten, visible};
@@ -18,7 +18,7 @@ const MOST_EXPLAINED: usize = 10;
 pub fn annotations(report: &Report) -> String {
     let (warnings, errors): (Vec<_>, Vec<_>) =
         troubles(report).partition(|(_, check)| check.status == Status::Warning);
-    let lines = |kind: &str, troubles: &[(Option<&Submission>, Check)]| -> String {
+    let lines = |kind: &str, troubles: &[(Option<&Submission>, CiCheck)]| -> String {
         let shown = troubles.iter().take(MOST_ANNOTATIONS);
         shown.map(|(submission, check)| annotation(report, kind, *submission, check)).collect()
     };
@@ -26,11 +26,11 @@ pub fn annotations(report: &Report) -> String {
 }
 
 /// What needs the reader's attention. In a class, a student's failure is a mark and not a trouble.
-fn troubles(report: &Report) -> impl Iterator<Item = (Option<&Submission>, Check)> {
+fn troubles(report: &Report) -> impl Iterator<Item = (Option<&Submission>, CiCheck)> {
     let of_run = checks::of_run(report).into_iter();
     let of_run = of_run.filter(|check| check.is_bad() || check.status == Status::Warning);
     let of_submissions = report.submissions.iter().flat_map(move |submission| {
-        let matters = move |check: &Check| match report.command {
+        let matters = move |check: &CiCheck| match report.command {
             CommandName::Grade => check.status == Status::Error,
             _ => check.is_bad(),
         };
@@ -40,7 +40,7 @@ fn troubles(report: &Report) -> impl Iterator<Item = (Option<&Submission>, Check
     of_run.map(|check| (None, check)).chain(of_submissions)
 }
 
-fn title(submission: Option<&Submission>, check: &Check) -> String {
+fn title(submission: Option<&Submission>, check: &CiCheck) -> String {
     let who = submission.map_or("gradelight".to_owned(), explain::who);
     let verdict = check.verdict.map_or(String::new(), |verdict| format!(": {verdict}"));
     format!("{who}, {}{verdict}", check.name)
@@ -50,7 +50,7 @@ fn annotation(
     report: &Report,
     kind: &str,
     submission: Option<&Submission>,
-    check: &Check,
+    check: &CiCheck,
 ) -> String {
     let data = |text: &str| {
         break_markers(text, Medium::Log)
@@ -120,7 +120,7 @@ fn table(report: &Report) -> Vec<String> {
     let (header, rows): (&[&str], Vec<Vec<String>>) = match report.submissions.as_slice() {
         [] => return Vec::new(),
         [submission] if matches!(report.command, CommandName::Test | CommandName::Stress) => {
-            let row = |check: Check| {
+            let row = |check: CiCheck| {
                 let verdict = check.verdict.map_or("", |verdict| verdict.code());
                 vec![check.name, verdict.to_owned(), check.headline]
             };

@@ -5,7 +5,7 @@ use std::io::Write;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::checks::{self, Check, Status};
+use super::checks::{self, CiCheck, Status};
 use super::{explain, json};
 use crate::model::{CommandName, GroupResult, Report, Submission, Verdict};
 use crate::text::visible;
@@ -53,8 +53,11 @@ pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
             (score, output.join("\n").trim_end().to_owned(), scored_tests(report, submission))
         }
         _ => {
-            let (score, word) =
-                if checks.iter().any(Check::is_bad) { (0.0, "Failed") } else { (100.0, "Passed") };
+            let (score, word) = if checks.iter().any(CiCheck::is_bad) {
+                (0.0, "Failed")
+            } else {
+                (100.0, "Passed")
+            };
             (Some(score), word.to_owned(), checks.iter().map(unscored).collect())
         }
     };
@@ -102,7 +105,7 @@ fn of_group(group: &GroupResult) -> GradescopeTest {
     }
 }
 
-fn unscored(check: &Check) -> GradescopeTest {
+fn unscored(check: &CiCheck) -> GradescopeTest {
     let code = check.verdict.map_or(String::new(), |verdict| format!("{verdict}: "));
     GradescopeTest {
         name: check.name.clone(),

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::checks::{self, Check, Status};
+use super::checks::{self, CiCheck, Status};
 use super::explain;
 use super::feedback::file_stems;
 use crate::model::Report;
@@ -36,7 +36,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
     Ok(out.write_all(break_markers(&xml.to_string()?, Medium::Xml).as_bytes())?)
 }
 
-fn suite(name: &str, class: &str, checks: Vec<Check>) -> TestSuite {
+fn suite(name: &str, class: &str, checks: Vec<CiCheck>) -> TestSuite {
     let mut suite = TestSuite::new(name);
     suite.set_time(duration(checks.iter().filter_map(|check| check.wall_ms).sum()));
     for check in checks {
@@ -50,7 +50,7 @@ fn suite(name: &str, class: &str, checks: Vec<Check>) -> TestSuite {
     suite
 }
 
-fn status(check: &Check) -> TestCaseStatus {
+fn status(check: &CiCheck) -> TestCaseStatus {
     let mut status = match check.status {
         Status::Passed | Status::Warning => return TestCaseStatus::success(),
         Status::Skipped => return TestCaseStatus::skipped(),

@@ -16,7 +16,7 @@ const MOST_BEAMS: usize = 4;
 const MOST_CELLS: usize = 100 * 100;
 
 /// Each text is JSON that can stand inside a `<script>`.
-pub struct Data {
+pub struct PageData {
     pub cases: Vec<String>,
     pub submissions: Vec<String>,
     pub failures: Vec<String>,
@@ -24,7 +24,7 @@ pub struct Data {
     pub pictures: Vec<String>,
 }
 
-impl Data {
+impl PageData {
     pub fn of(report: &Report) -> Result<Self> {
         let mut shared = Shared::default();
         let cases = report.cases.iter().map(|case| embed(&shared.case(case)));

@@ -12,7 +12,7 @@ use std::io::Write;
 use anyhow::Result;
 use askama::Template;
 
-use super::checks::{self, Check, Status};
+use super::checks::{self, CiCheck, Status};
 use crate::model::{CommandName, Report};
 use crate::text::visible;
 use overview::Overview;
@@ -27,9 +27,9 @@ struct Page<'a> {
     noun: &'static str,
     /// Whether one submission's results stand in place of the table.
     is_single: bool,
-    notices: Vec<Check>,
+    notices: Vec<CiCheck>,
     overview: Option<Overview>,
-    data: data::Data,
+    data: data::PageData,
 }
 
 impl Page<'_> {
@@ -68,7 +68,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
             && report.submissions.len() == 1,
         notices: checks::of_run(report),
         overview: has_class.then(|| Overview::of(report)),
-        data: data::Data::of(report)?,
+        data: data::PageData::of(report)?,
     };
     Ok(page.write_into(out)?)
 }
