@@ -1,3 +1,5 @@
+//! The command line of `doctor`.
+
 use anyhow::Result;
 
 use super::Outcome;

@@ -1,3 +1,5 @@
+//! The command line of `gen`.
+
 use std::io::{self, Write};
 use std::path::PathBuf;
 

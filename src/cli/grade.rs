@@ -1,3 +1,5 @@
+//! The command line of `grade`.
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};

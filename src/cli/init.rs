@@ -1,3 +1,5 @@
+//! The command line of `init`.
+
 use std::path::PathBuf;
 
 use anyhow::Result;

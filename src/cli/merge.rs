@@ -1,3 +1,5 @@
+//! The command line of `merge`.
+
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};

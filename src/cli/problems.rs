@@ -1,3 +1,5 @@
+//! The command line of `problems`.
+
 use anyhow::Result;
 
 use super::Outcome;

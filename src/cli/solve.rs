@@ -1,3 +1,5 @@
+//! The command line of `solve`.
+
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};

@@ -1,3 +1,5 @@
+//! The command line of `stress`.
+
 use std::path::PathBuf;
 use std::time::Duration;
 

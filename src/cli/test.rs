@@ -1,3 +1,5 @@
+//! The command line of `test`.
+
 use anyhow::Result;
 
 use super::flags::{CandidateFlags, JudgingFlags};

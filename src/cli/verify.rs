@@ -1,3 +1,5 @@
+//! The command line of `verify`.
+
 use std::path::Path;
 
 use anyhow::Result;

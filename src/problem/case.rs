@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::parts::Recipe;
 use crate::blob::Blob;
 use crate::compare::Comparison;
 use crate::config::{Convention, LimitSettings};
@@ -189,5 +188,21 @@ impl Case {
     /// A result for this case with nothing measured.
     pub fn result(&self, verdict: Verdict) -> CaseResult {
         CaseResult { hidden: self.rules.hidden, ..CaseResult::new(&self.name, verdict) }
+    }
+}
+
+/// What to ask of a generator. The same recipe gives the same bytes in every release.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Recipe {
+    pub shape: Option<String>,
+    pub size: u32,
+    pub seed: u64,
+}
+
+impl std::fmt::Display for Recipe {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "seed {}, size {}", self.seed, self.size)?;
+        self.shape.iter().try_for_each(|shape| write!(f, ", shape {shape}"))
     }
 }

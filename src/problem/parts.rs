@@ -3,9 +3,8 @@
 use std::ops::RangeInclusive;
 
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
 
-use super::case::CaseRules;
+use super::case::{CaseRules, Recipe};
 use crate::blob::Blob;
 use crate::model::Beam;
 use crate::random::SeededRandom;
@@ -29,22 +28,6 @@ pub enum Origin<'a> {
     Program(&'a Helper),
     /// The name or the definition of a part that works in this process.
     InProcess(&'a str),
-}
-
-/// What to ask of a generator. The same recipe gives the same bytes in every release.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Recipe {
-    pub shape: Option<String>,
-    pub size: u32,
-    pub seed: u64,
-}
-
-impl std::fmt::Display for Recipe {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "seed {}, size {}", self.seed, self.size)?;
-        self.shape.iter().try_for_each(|shape| write!(f, ", shape {shape}"))
-    }
 }
 
 pub trait Generator: Part {

@@ -1,3 +1,5 @@
+//! The tree of groups, and the rules by which each is scored.
+
 use std::collections::BTreeMap;
 
 use serde::Serialize;
