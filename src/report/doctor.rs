@@ -39,14 +39,12 @@ pub fn page(diagnosis: &Diagnosis) -> String {
         let _ = writeln!(page, "  {WARN}warning{WARN:#}  {warning}");
     }
 
-    let _ = writeln!(
-        page,
-        "\n{BOLD}Languages{BOLD:#} {DIM}(each built and ran an empty program){DIM:#}"
-    );
+    page +=
+        &format!("\n{BOLD}Languages{BOLD:#} {DIM}(each built and ran an empty program){DIM:#}\n");
     let width = diagnosis.languages.iter().map(|(title, _)| title.len()).max().unwrap_or_default();
     for (title, health) in &diagnosis.languages {
         let (colour, state, note) = match health {
-            Health::Works(tool) => (GOOD, "ok", tool.display().to_string()),
+            Health::Works(path) => (GOOD, "ok", path.display().to_string()),
             Health::Missing(reason) => (WARN, "missing", reason.clone()),
             Health::Untried => (DIM, "untried", "its table has no `empty_program`".to_owned()),
             Health::Broken(_) => (
@@ -55,19 +53,13 @@ pub fn page(diagnosis: &Diagnosis) -> String {
                 "if it needs more files, list them in [sandbox] `readable`".to_owned(),
             ),
         };
-        let _ = writeln!(
-            page,
-            "  {colour}{state:8}{colour:#} {:width$}  {}",
-            visible(title),
-            visible(note)
-        );
+        let (title, note) = (visible(title), visible(note));
+        let _ = writeln!(page, "  {colour}{state:8}{colour:#} {title:width$}  {note}");
         if let Health::Broken(reason) = health {
             page += &block("because", reason);
         }
     }
-    let cache = diagnosis
-        .cache
-        .as_ref()
-        .map_or("none; set XDG_CACHE_HOME".to_owned(), |path| path.display().to_string());
+    let cache = diagnosis.cache.as_ref().map(|path| path.display().to_string());
+    let cache = cache.unwrap_or("none; set XDG_CACHE_HOME".to_owned());
     page + &format!("\n{BOLD}Build cache:{BOLD:#} {}\n", visible(cache))
 }

@@ -55,11 +55,8 @@ pub fn write(report: &Report, submission: &Submission, out: &mut dyn Write) -> R
         writeln!(out, "\n== An input that your program fails on (it does not change the score)")?;
         writeln!(out, "{}", explain::counterexample(found))?;
     } else if let Some(search) = &submission.search {
-        writeln!(
-            out,
-            "\nIn a stress test it passed {}.",
-            count(search.runs as usize, "generated input")
-        )?;
+        let inputs = count(search.runs as usize, "generated input");
+        writeln!(out, "\nIn a stress test it passed {inputs}.")?;
     }
     Ok(())
 }

@@ -100,9 +100,7 @@ fn edits(original: &[u8], edited: &[u8]) -> Result<Vec<String>> {
     let is_same = |a: &str, b: &str| {
         a.eq_ignore_ascii_case(b) || (number(a).is_some() && number(a) == number(b))
     };
-    let show = |cell: &str| {
-        if cell.is_empty() { "blank".to_owned() } else { shorten(cell, 40).to_string() }
-    };
+    let show = |cell: &str| shorten(if cell.is_empty() { "blank" } else { cell }, 40);
     let changes = |before: &Row, row: &Row| {
         let changed = (0..row.cells.len()).filter(|&at| !is_same(before.cell(at), row.cell(at)));
         Vec::from_iter(changed.map(|at| {

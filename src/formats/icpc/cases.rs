@@ -1,7 +1,6 @@
 //! The cases of a package, each with the settings that it inherits.
 
 use std::collections::BTreeMap;
-
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -195,11 +194,8 @@ fn validator_args(config: &Yaml, key: &str) -> Result<ValidatorArgs> {
     }
     let map = config.map(key)?;
     let words = |key: &str| map.words(key).map(Option::unwrap_or_default);
-    Ok(match map.text("name") {
-        Ok(Some(name)) => BTreeMap::from([(Some(name), words("flags")?)]),
-        _ => map
-            .keys()
-            .map(|name| Ok((Some(name.to_owned()), words(name)?)))
-            .collect::<Result<_>>()?,
-    })
+    if let Ok(Some(name)) = map.text("name") {
+        return Ok(BTreeMap::from([(Some(name), words("flags")?)]));
+    }
+    map.keys().map(|name| Ok((Some(name.to_owned()), words(name)?))).collect()
 }

@@ -23,7 +23,7 @@ pub struct DataFolder {
     /// The folder's `test_group.yaml` or `testdata.yaml`.
     pub config: Yaml,
     pub has_config: bool,
-    /// Its cases and folders, in the order that they run.
+    /// The folder's cases and folders, in the order that they run.
     pub items: Vec<CaseOrFolder>,
 }
 
@@ -148,13 +148,12 @@ impl FolderScanner<'_> {
                 let name = format!("{}/{stem}", folder.name);
                 let config =
                     sibling("yaml").filter(|_| !["testdata", "test_group"].contains(&stem));
+                let config = config.map(|_| self.config(&format!("data/{name}.yaml")));
                 let files = StoredCase {
                     has_answer: sibling("ans") == Some(PathKind::File),
                     has_output: sibling("out") == Some(PathKind::File),
                     has_files: sibling("files").is_some(),
-                    config: config
-                        .map(|_| self.config(&format!("data/{name}.yaml")))
-                        .transpose()?,
+                    config: config.transpose()?,
                     name,
                 };
                 items.push((stem, CaseOrFolder::Case(files)));

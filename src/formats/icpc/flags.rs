@@ -5,13 +5,8 @@ use anyhow::{Context, Result, bail};
 use crate::compare::{Comparison, Mode};
 use crate::text;
 
-const FLAGS: [&str; 5] = [
-    "case_sensitive",
-    "space_change_sensitive",
-    "float_tolerance",
-    "float_absolute_tolerance",
-    "float_relative_tolerance",
-];
+const FLAGS: &str = "case_sensitive, space_change_sensitive, float_tolerance, \
+    float_absolute_tolerance, float_relative_tolerance";
 
 pub fn comparison(flags: &[String]) -> Result<Comparison> {
     let mut comparison = Comparison {
@@ -36,11 +31,10 @@ pub fn comparison(flags: &[String]) -> Result<Comparison> {
                 comparison.absolute = tolerance()?;
                 comparison.relative = comparison.absolute;
             }
-            _ => bail!(
-                "the default output validator has no flag {}; it takes {}",
-                text::visible(flag),
-                FLAGS.join(", ")
-            ),
+            _ => {
+                let flag = text::visible(flag);
+                bail!("the default output validator has no flag {flag}; it takes {FLAGS}")
+            }
         }
     }
     Ok(comparison)

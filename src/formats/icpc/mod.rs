@@ -144,11 +144,7 @@ fn read(dir: &PackageDir, choice: &ProblemChoice) -> Result<Problem> {
         limits: LimitRule {
             stated: metadata.limits,
             timing: metadata.timing,
-            timed_cases: if metadata.limits.time.is_none() {
-                data.cases.clone()
-            } else {
-                Vec::new()
-            },
+            timed_cases: metadata.limits.time.map_or_else(|| data.cases.clone(), |_| Vec::new()),
             ..LimitRule::default()
         },
         build: BuildRule {
