@@ -137,12 +137,8 @@ impl<'a> Seats<'a> {
                 }
             }
         }
-        Self {
-            roster,
-            by_key,
-            taken: vec![None; roster.members.len()],
-            has_teams: roster.has_teams,
-        }
+        let taken = vec![None; roster.members.len()];
+        Self { roster, by_key, taken, has_teams: roster.has_teams }
     }
 
     fn find(&self, sign: MatchSign, key: String) -> Vec<usize> {

@@ -53,10 +53,8 @@ fn annotation(
     check: &CiCheck,
 ) -> String {
     let data = |text: &str| {
-        break_markers(text, Medium::Log)
-            .replace('%', "%25")
-            .replace('\r', "%0D")
-            .replace('\n', "%0A")
+        let text = break_markers(text, Medium::Log);
+        text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
     };
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
     let mut properties = Vec::new();

@@ -64,11 +64,8 @@ impl Screen {
 
     fn write(&self, stream: &mut dyn Write, text: &str, in_colour: bool) -> io::Result<()> {
         let plain = (!in_colour).then(|| anstream::adapter::strip_str(text).to_string());
-        let mut write = || {
-            stream
-                .write_all(plain.as_deref().unwrap_or(text).as_bytes())
-                .and_then(|()| stream.flush())
-        };
+        let bytes = plain.as_deref().unwrap_or(text).as_bytes();
+        let mut write = || stream.write_all(bytes).and_then(|()| stream.flush());
         match self.bar.get() {
             Some(bar) => bar.suspend(write),
             None => write(),

@@ -60,13 +60,8 @@ pub fn failure(result: &CaseResult, info: &CaseInfo, repeat: &str) -> String {
             && input.lines().all(|line| line.len() <= SMALL_INPUT_WIDTH)
     };
     let input = info.input.as_ref().filter(is_small).map(|input| block("input", input));
-    let detail = result.detail.as_deref().map(detail);
-    format!(
-        "{}{}{INDENT}{DIM}repeat:{DIM:#} {}\n\n",
-        input.unwrap_or_default(),
-        detail.unwrap_or_default(),
-        visible(repeat)
-    )
+    let text = String::from_iter(input.into_iter().chain(result.detail.as_deref().map(detail)));
+    format!("{text}{INDENT}{DIM}repeat:{DIM:#} {}\n\n", visible(repeat))
 }
 
 pub fn detail(detail: &Detail) -> String {
@@ -110,50 +105,33 @@ fn diff(lines: &[DiffLine]) -> String {
             Side::Note => (' ', DIM),
         };
         let number = if line.side == Side::Note { String::new() } else { line.line.to_string() };
-        let _ = writeln!(
-            text,
-            "{INDENT}  {DIM}{number:>width$} │{DIM:#} {colour}{mark} {}{colour:#}",
-            visible(&line.text)
-        );
+        let shown = format!("{colour}{mark} {}{colour:#}", visible(&line.text));
+        let _ = writeln!(text, "{INDENT}  {DIM}{number:>width$} │{DIM:#} {shown}");
     }
     text
 }
 
 /// Why no case ran, with what the compiler said.
 pub fn rejection(submission: &Submission) -> String {
-    let (colour, reason) =
-        (style::of_verdict(submission.verdict), submission.message.as_deref().unwrap_or_default());
+    let (verdict, colour) = (submission.verdict, style::of_verdict(submission.verdict));
+    let name = visible(&submission.name);
+    let reason = visible(submission.message.as_deref().unwrap_or_default());
     let output = submission.compiler_message.as_deref().map(|output| block("compiler", output));
-    format!(
-        "{colour}{:4}{colour:#} {}: {}\n{}",
-        submission.verdict,
-        visible(&submission.name),
-        visible(reason),
-        output.unwrap_or_default()
-    )
+    format!("{colour}{verdict:4}{colour:#} {name}: {reason}\n{}", output.unwrap_or_default())
 }
 
 pub fn summary(submission: &Submission) -> String {
     let mut text = String::new();
     for group in &submission.groups {
-        let (colour, most) =
-            (style::of_verdict(group.verdict), group.max_points.map(|most| format!(" of {most}")));
+        let (verdict, colour) = (group.verdict, style::of_verdict(group.verdict));
+        let most = group.max_points.map(|most| format!(" of {most}")).unwrap_or_default();
         let (name, points) = (visible(&group.name), (group.points * 100.0).round() / 100.0);
-        let _ = writeln!(
-            text,
-            "{colour}{:4}{colour:#} group {name}: {points}{} points",
-            group.verdict,
-            most.unwrap_or_default()
-        );
+        text += &format!("{colour}{verdict:4}{colour:#} group {name}: {points}{most} points\n");
     }
     let (colour, cases) = (style::of_verdict(submission.verdict), &submission.cases);
     let (meaning, all) = (submission.verdict.meaning(), text::count(cases.len(), "case"));
-    let _ = write!(
-        text,
-        "{colour}{}{colour:#} ({meaning}): {} of {all} passed",
-        submission.verdict,
-        submission.passed()
-    );
+    let (verdict, passed) = (submission.verdict, submission.passed());
+    let _ = write!(text, "{colour}{verdict}{colour:#} ({meaning}): {passed} of {all} passed");
     let skipped = cases.iter().filter(|case| case.verdict == Verdict::Skipped).count();
     text.extend((skipped > 0).then(|| format!(", {skipped} not run")));
     let partial = submission.score.filter(|&score| score < 100.0);

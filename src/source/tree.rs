@@ -117,11 +117,8 @@ impl FileTree {
                 entries.push(TreeEntry { parts, kind, size: stored.size(), place });
             }
         }
-        Ok(Self::new(
-            name,
-            entries,
-            TreeStorage::Zip { archive: Mutex::new(archive), is_a_students },
-        ))
+        let storage = TreeStorage::Zip { archive: Mutex::new(archive), is_a_students };
+        Ok(Self::new(name, entries, storage))
     }
 
     pub(super) fn of_folder(

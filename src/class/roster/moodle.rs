@@ -60,15 +60,10 @@ pub fn read(table: &Table, choice: &SheetChoice<'_>) -> Result<Option<Roster>> {
     let edits = students.iter().map(|row| Edit { row, column, adds_cell: false, text: GAP.into() });
     let held = students.iter().map(|row| row.cell(column));
     let (gaps, end) = cut(table, edits, members.iter().zip(held))?;
-    let sheet = Sheet {
-        platform: Platform::Moodle,
-        full_mark,
-        decimal_comma: has_decimal_comma(stated),
-        column: Some(header.cell(column).to_owned()),
-        separator: Some(table.separator),
-        gaps,
-        end,
-    };
+    let column = Some(header.cell(column).to_owned());
+    let decimal_comma = has_decimal_comma(stated);
+    let (platform, separator) = (Platform::Moodle, Some(table.separator));
+    let sheet = Sheet { platform, full_mark, decimal_comma, column, separator, gaps, end };
     let has_teams = team_column.is_some();
     Ok(Some(Roster { members, sheet: Some(sheet), warnings, has_teams, ..Roster::default() }))
 }
