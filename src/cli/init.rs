@@ -16,18 +16,23 @@ use crate::text;
 pub struct InitArgs {
     /// The folder to write it in, which also names the problem
     dir: PathBuf,
+    /// The kind of problem or assignment
+    #[arg(long, value_enum, default_value_t, value_name = "NAME")]
+    template: init::Template,
 }
 
 impl InitArgs {
     pub(super) fn run(&self, screen: &Screen) -> Result<Outcome> {
-        let name = init::write(&self.dir)?;
+        let name = init::write(&self.dir, self.template)?;
+        let wrong = self.template.wrong_solution();
+        let trial = wrong.map(|path| format!("  gradelight test {} -p {name}\n", path.display()));
         let folder = self.dir.to_string_lossy();
         let folder = text::visible(&*shlex::try_quote(&folder)?);
         screen.print(&format!(
             "Wrote the problem {BOLD}{name}{BOLD:#}. Its config.toml says what each file is for. Next:\n\n  \
              cd {folder}\n  \
-             gradelight verify\n  \
-             gradelight test solutions/wrong_answer/allows_no_days.py -p {name}\n"
+             gradelight verify\n{}",
+            trial.unwrap_or_default()
         ));
         Ok(Outcome::Passed)
     }

@@ -1,6 +1,7 @@
 //! One program on one case: run the case's invocation, then apply its checks to what that left.
 
 mod checker;
+mod ending;
 mod explain;
 mod interactive;
 mod ruling;
@@ -11,9 +12,9 @@ use crate::blob::Blob;
 use crate::build::{self, Program};
 use crate::compare::{self, Capture, Output};
 use crate::model::{CaseResult, Detail, Limits, Verdict, milliseconds};
-use crate::problem::{Check, LoadedCase};
+use crate::problem::{Check, ExitRule, LoadedCase};
 use crate::run::{self, Attempt, Failure, Runner};
-use crate::sandbox::{Command, Execution, Workspace};
+use crate::sandbox::{Command, Execution, Limit, Workspace};
 use crate::source::SourceFile;
 use interactive::Talk;
 
@@ -48,7 +49,9 @@ impl<'a> CaseRun<'a> {
     pub fn judge(&self) -> Result<Judged> {
         let Remains { execution, output, talk, _workspace } = self.invoke()?;
         let overruled = talk.as_ref().is_some_and(|talk| talk.overrules);
-        let failure = run::failure(&execution, &self.limits).filter(|_| !overruled);
+        let asked = self.case.rules.waits().then_some(Failure::Over(Limit::Dismissed));
+        let failure = run::failure(&execution, &self.limits);
+        let failure = failure.filter(|_| !overruled && failure != asked);
         let mut result = CaseResult {
             cpu_ms: milliseconds(execution.cpu),
             wall_ms: milliseconds(execution.wall),
@@ -62,8 +65,13 @@ impl<'a> CaseRun<'a> {
         for check in &self.case.rules.checks {
             match (check, failure, &talk) {
                 _ if result.verdict != Verdict::Accepted => break,
-                (Check::ExitsWithZero, Some(failure), _) => {
+                (Check::Exit(ExitRule::Success), Some(failure), _) => {
                     explain::record_failure(self, failure, &execution, &mut result)?;
+                }
+                (Check::Exit(rule), ..) if !overruled => {
+                    if let Some(objection) = ending::objection(*rule, execution.end) {
+                        (result.verdict, result.message) = (Verdict::WrongAnswer, Some(objection));
+                    }
                 }
                 (Check::Interactor, _, Some(talk)) => talk.record(&mut result),
                 _ => {
@@ -75,6 +83,7 @@ impl<'a> CaseRun<'a> {
         }
 
         let doubtful = self.attempt == Attempt::First
+            && result.verdict.is_failure()
             && failure.is_some_and(|failure| {
                 failure.may_be_load(&execution, &self.limits)
                     || talk.as_ref().is_some_and(|talk| talk.kept_waiting)
@@ -101,7 +110,7 @@ impl<'a> CaseRun<'a> {
     }
 
     fn invoke(&self) -> Result<Remains<'a>> {
-        let (mut workspace, command) = self.set_up(self.limits)?;
+        let (mut workspace, mut command) = self.set_up(self.limits)?;
         let (execution, output, talk) = match &self.case.rules.run.interactor {
             Some(interactor) => {
                 let (execution, talk) = Talk::hold(self, interactor, &mut workspace, &command)?;
@@ -109,8 +118,16 @@ impl<'a> CaseRun<'a> {
             }
             None => {
                 let mut capture = Capture::new(&self.case.answer);
-                let execution =
-                    workspace.run(&command, run::stdin(&self.case.input)?, &mut capture)?;
+                let execution = if self.case.rules.waits() {
+                    ending::unbuffer(&mut command);
+                    workspace.run_until_it_asks(
+                        &command,
+                        &self.case.input.bytes()?,
+                        &mut capture,
+                    )?
+                } else {
+                    workspace.run(&command, run::stdin(&self.case.input)?, &mut capture)?
+                };
                 (execution, capture.finish(), None)
             }
         };
@@ -119,10 +136,8 @@ impl<'a> CaseRun<'a> {
 
     /// The candidate's working folder and command.
     fn set_up(&self, limits: Limits) -> Result<(Workspace<'a>, Command)> {
-        let invocation = &self.case.rules.run;
-        let command = run::command(self.program, &invocation.args, limits);
-        let command = Command { patient: self.attempt == Attempt::Alone, ..command };
-        Ok((self.runner.workspace(self.program, &invocation.files)?, command))
+        let (workspace, command) = self.case.rules.run.set_up(self.program, limits, self.runner)?;
+        Ok((workspace, Command { patient: self.attempt == Attempt::Alone, ..command }))
     }
 }
 
@@ -161,7 +176,7 @@ fn check_output(
         Check::Checker(asked) => {
             checker::ask(asked, case, submitted, &output.blob, runner, result)?
         }
-        Check::ExitsWithZero | Check::Interactor => {}
+        Check::Exit(_) | Check::Interactor => {}
     }
     Ok(())
 }

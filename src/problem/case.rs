@@ -7,12 +7,12 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
+use super::invocation::Invocation;
 use crate::blob::Blob;
 use crate::compare::Comparison;
 use crate::config::{Convention, LimitSettings};
 use crate::model::{CaseInfo, CaseResult, Verdict};
 use crate::run::Helper;
-use crate::source::SourceFile;
 
 /// A case is small, since there may be a hundred thousand: its texts are read when it runs.
 #[derive(Clone)]
@@ -58,23 +58,27 @@ pub struct CaseRules {
     pub validator_args: ValidatorArgs,
 }
 
-/// How the program is started. It reads the case's input, unless an interactor reads that instead.
-#[derive(Clone, Default, Serialize)]
-pub struct Invocation {
-    pub args: Vec<String>,
-    /// The files that the program finds in its working folder.
-    pub files: Vec<SourceFile>,
-    pub interactor: Option<Checker>,
-}
-
 #[derive(Clone, Serialize)]
 pub enum Check {
-    ExitsWithZero,
+    Exit(ExitRule),
     /// The interactor accepted what the program said.
     Interactor,
     /// The output is the case's answer.
     Stdout(Comparison),
     Checker(Checker),
+}
+
+/// How a program must end. A signal is a crash under every rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum ExitRule {
+    /// The case states nothing, so any exit code but 0 is a crash.
+    Success,
+    /// Under this rule and those below, another ending is a wrong answer.
+    Code(u8),
+    Nonzero,
+    Any,
+    /// The program has read all its input, and is still asking for more.
+    Waits,
 }
 
 /// A program that rules on a candidate, as a checker or as an interactor.
@@ -119,7 +123,7 @@ impl CaseRules {
         checkers: Vec<Checker>,
         interactor: Option<Checker>,
     ) -> Self {
-        let mut checks = vec![Check::ExitsWithZero];
+        let mut checks = vec![Check::Exit(ExitRule::Success)];
         match interactor {
             Some(_) => checks.push(Check::Interactor),
             None => checks.extend(checkers.is_empty().then_some(Check::Stdout(comparison))),
@@ -130,7 +134,12 @@ impl CaseRules {
     }
 
     pub fn needs_answer(&self) -> bool {
-        self.run.interactor.is_none()
+        let reads_it = |check: &Check| matches!(check, Check::Stdout(_) | Check::Checker(_));
+        self.run.interactor.is_none() && self.checks.iter().any(reads_it)
+    }
+
+    pub fn waits(&self) -> bool {
+        self.checks.iter().any(|check| matches!(check, Check::Exit(ExitRule::Waits)))
     }
 
     /// The checkers, and then the interactor.

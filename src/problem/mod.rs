@@ -3,6 +3,7 @@
 mod case;
 pub mod expectation;
 mod fingerprint;
+mod invocation;
 mod limits;
 mod parts;
 mod patterns;
@@ -17,6 +18,7 @@ use tempfile::TempDir;
 
 pub use case::*;
 pub use fingerprint::Fingerprint;
+pub use invocation::Invocation;
 pub use limits::*;
 pub use parts::*;
 pub use patterns::{Selection, covers, narrow};

@@ -2,6 +2,7 @@
 
 mod failure;
 mod helper;
+mod shell;
 mod workers;
 
 use std::ffi::OsString;
@@ -12,6 +13,7 @@ use anyhow::{Context, Result};
 
 pub use failure::{Failure, failure, stderr_excerpt};
 pub use helper::{HELPER_LIMITS, Helper, once};
+pub use shell::{ShellLine, typed};
 pub use workers::{Attempt, Workers};
 
 use crate::blob::Blob;

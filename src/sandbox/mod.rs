@@ -14,6 +14,7 @@
 #[cfg(not(target_os = "linux"))]
 compile_error!("gradelight's sandbox is written for Linux");
 
+mod asking;
 mod conversation;
 mod handle;
 mod hint;
@@ -116,6 +117,6 @@ pub enum Limit {
     Output,
     Scratch,
     Tasks,
-    /// The interactor had already rejected the program.
+    /// The verdict was settled: the interactor had rejected the program, or it asked for input.
     Dismissed,
 }

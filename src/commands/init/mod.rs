@@ -1,20 +1,48 @@
 //! `init`: a small working problem to edit.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
 use include_dir::{Dir, File, include_dir};
 
 use crate::files;
 
-static TEMPLATE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/commands/init/template");
+static TEMPLATES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/commands/init/templates");
+
+/// A kind of problem. Its files are in the folder of its name, with `PROBLEM` for the problem's.
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum Template {
+    /// Input and output, with a generator and a validator
+    #[default]
+    Contest,
+}
+
+impl Template {
+    /// The template's files, each with its path in the new problem.
+    fn files(self) -> Vec<(&'static Path, &'static [u8])> {
+        let folder = self.to_possible_value().and_then(|name| TEMPLATES.get_dir(name.get_name()));
+        let folder = folder.expect("each template has a folder");
+        let inside = |file: &'static File<'static>| {
+            Some((file.path().strip_prefix(folder.path()).ok()?, file.contents()))
+        };
+        files_in(folder).into_iter().filter_map(inside).collect()
+    }
+
+    /// A wrong solution of the template's, on which a new user can see a failure.
+    pub fn wrong_solution(self) -> Option<PathBuf> {
+        let paths = self.files().into_iter().map(|(path, _)| path);
+        let first = paths.filter(|path| path.starts_with("solutions/wrong_answer")).min()?;
+        Some(first.iter().take(3).collect())
+    }
+}
 
 /// Writes all of the files, or none if one of them is there already. Returns the problem's name.
-pub fn write(folder: &Path) -> Result<String> {
-    let template = files_in(&TEMPLATE);
-    for file in &template {
-        let path = folder.join(file.path());
+pub fn write(folder: &Path, template: Template) -> Result<String> {
+    let template = template.files();
+    for (path, _) in &template {
+        let path = folder.join(path);
         let is_free = fs::symlink_metadata(&path).is_err();
         ensure!(is_free, "{} exists already; give init a new folder", path.display());
     }
@@ -23,16 +51,13 @@ pub fn write(folder: &Path) -> Result<String> {
     let problem = name_for(&folder.canonicalize().with_context(cannot_make)?);
     let key = if problem.is_ascii() { problem.clone() } else { format!("\"{problem}\"") };
 
-    for (done, file) in template.iter().enumerate() {
-        let text = String::from_utf8_lossy(file.contents()).replace("PROBLEM", &key);
+    for (done, (path, contents)) in template.iter().enumerate() {
+        let text = String::from_utf8_lossy(contents).replace("PROBLEM", &key);
         let written =
-            files::write_whole(
-                &folder.join(file.path()),
-                |out| Ok(out.write_all(text.as_bytes())?),
-            );
+            files::write_whole(&folder.join(path), |out| Ok(out.write_all(text.as_bytes())?));
         if written.is_err() {
-            for earlier in &template[..done] {
-                let _ = fs::remove_file(folder.join(earlier.path()));
+            for (earlier, _) in &template[..done] {
+                let _ = fs::remove_file(folder.join(earlier));
             }
         }
         written?;
