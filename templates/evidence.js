@@ -29,6 +29,7 @@ function failureBlocks(verdict, failure) {
   if (!failure) return element("p", {}, said);
   return [
     element("p", {}, said),
+    textBlock("Command", failure.command),
     diffBlock(failure.diff),
     textBlock("Output", failure.output),
     remarks(failure),

@@ -52,6 +52,7 @@ pub fn add_evidence(
     result: &mut CaseResult,
 ) -> Result<()> {
     let detail = result.detail.get_or_insert_default();
+    detail.command = case.rules.run.typed(program);
     detail.stderr = stderr_excerpt(&run.stderr).map(|trace| program.with_own_names(trace));
     if detail.diff.is_empty() && !output.is_empty() {
         detail.output = Some(text::excerpt(&output.slice(0, 4096)?, 5, 100));

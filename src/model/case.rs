@@ -88,6 +88,9 @@ impl CaseResult {
 /// What explains a failure. Every part is bounded.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Detail {
+    /// The command as the student could type it, where the case has arguments or a shell line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub diff: Diff,
     /// The start of the output, where there is no diff to show.

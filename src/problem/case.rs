@@ -70,6 +70,7 @@ pub enum Check {
 
 /// How a program must end. A signal is a crash under every rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[allow(dead_code)]
 pub enum ExitRule {
     /// The case states nothing, so any exit code but 0 is a crash.
     Success,

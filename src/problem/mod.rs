@@ -18,6 +18,7 @@ use tempfile::TempDir;
 
 pub use case::*;
 pub use fingerprint::Fingerprint;
+#[allow(unused_imports)]
 pub use invocation::Invocation;
 pub use limits::*;
 pub use parts::*;

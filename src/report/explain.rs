@@ -99,7 +99,7 @@ fn student_detail(result: &CaseResult) -> Option<Detail> {
 }
 
 fn detail_blocks(detail: &Detail) -> Vec<String> {
-    let mut blocks = Vec::new();
+    let mut blocks = Vec::from_iter(detail.command.iter().map(|line| text_block("Command", line)));
     if !detail.diff.is_empty() {
         blocks.push(block("Difference (- expected, + printed)", detail.diff.iter().map(diff_line)));
     }

@@ -65,7 +65,8 @@ pub fn failure(result: &CaseResult, info: &CaseInfo, repeat: &str) -> String {
 }
 
 pub fn detail(detail: &Detail) -> String {
-    let mut text = diff(&detail.diff);
+    let mut text = String::from_iter(detail.command.as_deref().map(|line| block("command", line)));
+    text += &diff(&detail.diff);
     if !detail.exchange.is_empty() {
         let _ = writeln!(text, "{INDENT}{DIM}exchange (< interactor, > candidate){DIM:#}");
     }

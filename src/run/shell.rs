@@ -42,6 +42,7 @@ pub struct ShellLine {
 }
 
 impl ShellLine {
+    #[allow(dead_code)]
     pub fn new(text: &str) -> Self {
         Self { text: text.trim().to_owned(), ..Self::default() }
     }

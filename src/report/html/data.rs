@@ -128,6 +128,7 @@ impl Shared {
         let failure = json!({
             "message": result.message.as_ref().map(visible),
             "credit": result.credit,
+            "command": detail.command.as_ref().map(visible_lines),
             "diff": Vec::from_iter(diff),
             "exchange": Vec::from_iter(turns),
             "output": detail.output.as_ref().map(visible_lines),
