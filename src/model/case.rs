@@ -15,6 +15,9 @@ pub struct CaseInfo {
     /// Whether the input is an interactor's, and so not for students.
     #[serde(default, skip_serializing_if = "is_false")]
     pub interactive: bool,
+    /// For `grade`: the same for as long as the input and what is right are.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hash: Option<String>,
     /// The whole input, if it is small and some submission failed on it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub input: Option<String>,

@@ -2,15 +2,19 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{Adjustment, LatePenalty, ProblemResult};
 use super::{CaseResult, Counterexample, Limits, Search, Verdict, is_false, milliseconds};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Submission {
     pub name: String,
     pub verdict: Verdict,
-    /// A percentage. `None` when the submission could not be judged.
+    /// The final percentage. `None` when the submission could not be judged.
     pub score: Option<f64>,
-    /// The score in the problem's own points, if it has groups.
+    /// For `grade`: the percentage before any penalty or adjustment.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub earned: Option<f64>,
+    /// What was earned in a homework's points, or in those of a problem with groups.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub points: Option<f64>,
     /// The platform's id of the student.
@@ -18,7 +22,11 @@ pub struct Submission {
     pub id: Option<String>,
     #[serde(default, skip_serializing_if = "is_false")]
     pub late: bool,
-    /// Whether this is a student on the roster who sent nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub late_penalty: Option<LatePenalty>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adjustment: Option<Adjustment>,
+    /// Whether the student sent nothing at all or, in a problem's result, nothing for that problem.
     #[serde(default, skip_serializing_if = "is_false")]
     pub missing: bool,
     /// The candidate's path as it was given, or the student's file or folder among the submissions.
@@ -26,6 +34,9 @@ pub struct Submission {
     pub path: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub language: Option<String>,
+    /// For `grade`: the same for as long as the student's files are.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub files_hash: Option<String>,
     #[serde(flatten)]
     pub reading: Reading,
     /// The limits that it ran under, with its language's allowance.
@@ -40,7 +51,14 @@ pub struct Submission {
     pub compiler_message: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<GroupResult>,
-    /// One for each case of the problem, `SKIP` where it did not run.
+    /// The result on each problem of a homework. There are none for a single problem.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub problems: Vec<ProblemResult>,
+    /// In a problem's result: where its cases start among the report's.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub first_case: usize,
+    /// One for each case of the report, `SKIP` where it did not run.
+    #[serde(default)]
     pub cases: Vec<CaseResult>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub search: Option<Search>,
@@ -49,6 +67,10 @@ pub struct Submission {
     /// For `verify`: whether the solution got the verdict that it must. `None` if it was not judged.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub as_expected: Option<bool>,
+}
+
+fn is_zero(number: &usize) -> bool {
+    *number == 0
 }
 
 /// What we made of a submission's files.
@@ -79,7 +101,8 @@ impl Submission {
     }
 
     pub fn has_zero_by_our_choice(&self) -> bool {
-        self.reading.disputable && self.score == Some(0.0)
+        let is_such = |one: &Self| one.reading.disputable && one.earned() == Some(0.0);
+        self.set_score().is_none() && self.programs().any(is_such)
     }
 
     /// The first `JE`.
@@ -93,7 +116,7 @@ impl Submission {
 
     /// Whether the submission passed every case, yet failed a stress test.
     pub fn is_wrong_despite_passing(&self) -> bool {
-        self.verdict == Verdict::Accepted && self.counterexample.is_some()
+        self.programs().any(|one| one.verdict == Verdict::Accepted && one.counterexample.is_some())
     }
 }
 

@@ -21,7 +21,7 @@ pub fn cases<'a>(
     report: &'a Report,
     submission: &'a Submission,
 ) -> impl Iterator<Item = ShownCase<'a>> {
-    let results = submission.cases.iter().enumerate();
+    let results = (submission.first_case..).zip(&submission.cases);
     results.map(|(index, result)| ShownCase { result, info: report.cases.get(index) })
 }
 

@@ -114,7 +114,8 @@ impl Results {
 /// Tells why some could not be judged, if that is so.
 pub(super) fn outcome(report: &Report, screen: &Screen) -> Outcome {
     let unjudged = report.submissions.iter().filter(|one| one.verdict == Verdict::JudgeError);
-    let reasons = unjudged.map(|one| {
+    let unjudged = unjudged.flat_map(|one| one.by_problem());
+    let reasons = unjudged.filter(|one| one.verdict == Verdict::JudgeError).map(|one| {
         let said = one.unjudged_case().map(|case| {
             format!("case {}: {}", case.name, case.message.as_deref().unwrap_or_default())
         });
@@ -127,6 +128,7 @@ pub(super) fn outcome(report: &Report, screen: &Screen) -> Outcome {
 }
 
 fn saved_cases(report: &Report) -> BTreeSet<&str> {
-    let found = report.submissions.iter().filter_map(|one| one.counterexample.as_ref());
+    let programs = report.submissions.iter().flat_map(|one| one.programs());
+    let found = programs.filter_map(|one| one.counterexample.as_ref());
     found.filter_map(|found| found.saved.as_deref()).collect()
 }
