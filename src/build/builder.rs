@@ -10,7 +10,7 @@ use anyhow::anyhow;
 
 use super::cache::{Cache, cache_folder};
 use super::copy::{copy_files, write_files};
-use super::plan::{CopyPlan, Placement, Shortcuts};
+use super::plan::{CopyPlan, Placement, ProblemLines, Shortcuts};
 use super::stamps::Stamps;
 use super::toolchain::{Toolchain, family};
 use super::{BuildError, BuildPlan, Program};
@@ -101,7 +101,13 @@ impl<'a> Builder<'a> {
                 if recipe.run.uses("{class}") && recipe.input.class.is_empty() {
                     return Err(BuildError::rejected("no class has a `main` method"));
                 }
-                let words = recipe.expand(&recipe.run, recipe.runtime.as_ref(), &folder);
+                let place = if recipe.lines.is_some() { Path::new(".") } else { &folder };
+                let words = recipe.expand(&recipe.run, recipe.runtime.as_ref(), place);
+                if let Some(start) = words.first().map(Path::new).filter(|it| it.is_relative())
+                    && !folder.join(start).is_file()
+                {
+                    return Err(recipe.not_made(start));
+                }
                 let files = recipe.input.sources.iter().map(|file| folder.join(file)).collect();
                 let view =
                     View { readable: vec![folder], listable: Vec::new(), purpose: plan.purpose };
@@ -110,8 +116,8 @@ impl<'a> Builder<'a> {
         };
         let folder =
             view.readable.first().filter(|_| matches!(plan.kind, Placement::Copied(_))).cloned();
-        view.readable.extend(self.readable_with(toolchain.as_ref()));
-        let mut env = self.environment(plan.language(), toolchain.as_ref());
+        view.readable.extend(self.readable_with(toolchain.as_ref(), plan.lines()));
+        let mut env = self.environment(plan.language(), toolchain.as_ref(), plan.lines());
         env.extend(plan.is_debug().then(|| "RUST_BACKTRACE=1".into()));
         Ok(Program {
             name: plan.name.clone(),
@@ -121,6 +127,9 @@ impl<'a> Builder<'a> {
             view: Arc::new(view),
             data: plan.copy().map(|copy| copy.data.clone()).unwrap_or_default(),
             sources: plan.copy().map(|copy| copy.files.clone()).unwrap_or_default(),
+            line: plan.lines().and_then(|lines| Some(lines.run.clone()?.0)),
+            is_shell: plan.lines().is_some_and(|lines| lines.runs_in_shell),
+            runs_in_copy: plan.lines().is_some(),
             words,
             env,
             files,
@@ -149,7 +158,7 @@ impl<'a> Builder<'a> {
         if built.as_ref().is_err_and(|failure| shortcuts.may_explain(failure)) {
             built = self.compile(copy, Shortcuts::default(), keep);
         }
-        if let Err(BuildError::Rejected { .. }) = built {
+        if matches!(built, Err(BuildError::Rejected { .. })) && copy.recipe.build_line().is_none() {
             self.prove_toolchain(copy)?;
         }
         built
@@ -225,17 +234,25 @@ impl<'a> Builder<'a> {
         all.find(|locate| locate.executable().is_some_and(|own| family(own) == family(name)))
     }
 
-    pub(super) fn readable_with(&self, toolchain: Option<&Toolchain>) -> Vec<PathBuf> {
-        self.readable.iter().chain(toolchain.iter().flat_map(|it| &it.readable)).cloned().collect()
+    pub(super) fn readable_with(
+        &self,
+        toolchain: Option<&Toolchain>,
+        lines: Option<&ProblemLines>,
+    ) -> Vec<PathBuf> {
+        let of_lines = lines.iter().flat_map(|lines| lines.tools.readable());
+        let own = toolchain.iter().flat_map(|it| &it.readable);
+        self.readable.iter().chain(own).chain(of_lines).cloned().collect()
     }
 
     pub(super) fn environment(
         &self,
         language: Option<&Language>,
         toolchain: Option<&Toolchain>,
+        lines: Option<&ProblemLines>,
     ) -> Vec<OsString> {
         let mut path = OsString::from("PATH=");
-        if let Some(folder) = toolchain.and_then(|it| it.executable.parent()) {
+        let of_lines = lines.iter().flat_map(|lines| lines.tools.folders());
+        for folder in of_lines.chain(toolchain.and_then(|it| it.executable.parent())) {
             path.extend([folder.as_os_str(), ":".as_ref()]);
         }
         path.push(SYSTEM_PATH);

@@ -14,7 +14,6 @@ use super::{BuildError, Builder, cause, machine_faults};
 use crate::config::Template;
 use crate::model::{Bytes, Limits};
 use crate::sandbox::{Command, End, HeadAndTail, Limit, Purpose, Stdin, View, Workspace};
-use crate::source::SourceFile;
 use crate::text;
 
 /// What `{program}` is called. No source has a reason to be.
@@ -25,6 +24,21 @@ const MESSAGE_WIDTH: usize = 240;
 const STATIC_RUNTIME: [&str; 3] = ["-static-libstdc++", "-static-libgcc", "-s"];
 
 impl BuildCommands {
+    pub fn build_line(&self) -> Option<&str> {
+        Some(&self.lines.as_ref()?.build.as_ref()?.0)
+    }
+
+    /// The error of a build that left no file at `start`, the first word of the run.
+    pub fn not_made(&self, start: &Path) -> BuildError {
+        if !start.ends_with(EXECUTABLE) {
+            return BuildError::rejected(format!(
+                "there is no {} to run after the build",
+                start.display()
+            ));
+        }
+        anyhow!("the problem's `build` makes no {{program}}, so `run` must say how to start what it makes").into()
+    }
+
     /// The words of `template`, for the files in `folder`; an empty one is the current folder.
     pub fn expand(
         &self,
@@ -78,7 +92,7 @@ impl Builder<'_> {
         keep: impl FnOnce(&Path) -> Result<T>,
     ) -> Result<T, BuildError> {
         let recipe = &copy.recipe;
-        let mut readable = self.readable_with(recipe.compiler.as_ref());
+        let mut readable = self.readable_with(recipe.compiler.as_ref(), recipe.lines.as_ref());
         readable.extend(headers.map(Path::to_owned));
         let view = Arc::new(View { readable, listable: Vec::new(), purpose: Purpose::Build });
         let mut words = recipe.expand(&recipe.build, recipe.compiler.as_ref(), Path::new(""));
@@ -93,12 +107,16 @@ impl Builder<'_> {
             memory: recipe.limits.memory.unwrap_or(self.config.build.memory.0),
             output: Bytes::mib(64),
         };
-        let mut env = self.environment(copy.language.as_ref(), recipe.compiler.as_ref());
+        let mut env = self.environment(
+            copy.language.as_ref(),
+            recipe.compiler.as_ref(),
+            recipe.lines.as_ref(),
+        );
         add_header_folders(&mut env, &recipe.input.header_folders);
         let command = Command { words, env, limits, patient: true };
         let built = self.sandbox.workspace(&view).map_err(Into::into).and_then(|mut workspace| {
             write_files(&copy.files, &workspace.scratch())?;
-            self.run_compiler(&mut workspace, &command, &copy.files)?;
+            self.run_compiler(&mut workspace, &command, copy)?;
             Ok(keep(&workspace.scratch())?)
         });
         self.sandbox.release(&view);
@@ -109,7 +127,7 @@ impl Builder<'_> {
         &self,
         workspace: &mut Workspace<'_>,
         command: &Command,
-        files: &[SourceFile],
+        CopyPlan { files, recipe, .. }: &CopyPlan,
     ) -> Result<(), BuildError> {
         let mut stdout = HeadAndTail::default();
         let run = workspace.run(
@@ -118,6 +136,9 @@ impl Builder<'_> {
             &mut stdout,
         )?;
         let name = Path::new(&command.words[0]).file_name().unwrap_or_default().to_string_lossy();
+        let name = recipe.build_line().map_or(name.into_owned(), |line| {
+            format!("`{}`", text::excerpt(line.as_bytes(), 1, 60))
+        });
         let limits = &command.limits;
         if run.end == End::Exit(0) {
             return Ok(());

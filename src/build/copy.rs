@@ -13,9 +13,17 @@ use crate::source::SourceFile;
 use crate::text;
 
 /// Creates a file that may be executed, since a zip does not say which of its files must be.
-fn create(path: &Path) -> io::Result<File> {
+fn create(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
     path.parent().map(fs::create_dir_all).transpose()?;
-    with_mode(0o755).create(true).truncate(true).open(path)
+    let mut file = with_mode(0o755).create(true).truncate(true).open(path)?;
+    fill(&mut file)?;
+    // No file can be executed while it is open for writing, as it still is in a launcher that
+    // another thread is just starting. The lock lasts until that launcher has let go too.
+    if file.lock().is_ok() {
+        drop(file);
+        File::open(path)?.lock_shared()?;
+    }
+    Ok(())
 }
 
 /// Writes `files` into an empty folder of ours.
@@ -26,8 +34,7 @@ pub fn write_files(files: &[SourceFile], folder: &Path) -> Result<()> {
             "{} would lie outside its folder",
             text::visible(&file.path)
         );
-        let written =
-            create(&folder.join(&file.path)).and_then(|mut copy| copy.write_all(&file.bytes));
+        let written = create(&folder.join(&file.path), |copy| copy.write_all(&file.bytes));
         written.with_context(|| {
             format!("cannot make a working copy of {}", text::visible(&file.path))
         })?;
@@ -35,17 +42,31 @@ pub fn write_files(files: &[SourceFile], folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Copies regular files, and links that lead only downwards: the build chose where a link leads.
 pub fn copy_files(from: &Path, to: &Path) -> Result<()> {
+    copy_beside(from, &[], to)
+}
+
+/// Copies what is in the way of no `taken` path. Files keep their times, by which `make` goes. A
+/// link must lead only downwards, since the build chose where it leads.
+pub fn copy_beside(from: &Path, taken: &[&str], to: &Path) -> Result<()> {
     for entry in WalkDir::new(from).min_depth(1) {
         let entry = entry?;
-        if entry.file_type().is_file() {
-            let copy = to.join(entry.path().strip_prefix(from)?);
-            io::copy(&mut File::open(entry.path())?, &mut create(&copy)?)?;
+        let path = entry.path().strip_prefix(from)?;
+        if taken.iter().any(|it| path.starts_with(it) || Path::new(it).starts_with(path)) {
+            continue;
+        }
+        if entry.file_type().is_dir() {
+            fs::create_dir_all(to.join(path))?;
+        } else if entry.file_type().is_file() {
+            let mut original = File::open(entry.path())?;
+            create(&to.join(path), |copy| {
+                io::copy(&mut original, copy)?;
+                copy.set_modified(original.metadata()?.modified()?)
+            })?;
         } else if let Ok(target) = fs::read_link(entry.path())
             && stays_inside(target.to_string_lossy().trim_start_matches("./"))
         {
-            let link = to.join(entry.path().strip_prefix(from)?);
+            let link = to.join(path);
             link.parent().map(fs::create_dir_all).transpose()?;
             symlink(target, link)?;
         }

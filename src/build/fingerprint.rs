@@ -32,7 +32,12 @@ impl Builder<'_> {
                 let words = language.iter().flat_map(|language| {
                     recipe.build.0.iter().chain(&recipe.run.0).chain(language.env.values())
                 });
-                let setting = (recipe, language, self.outside_files(words));
+                let named = recipe.lines.iter().flat_map(|lines| &lines.tools.files);
+                let outside = match recipe.lines {
+                    Some(_) => self.stamps.of(self.readable.iter().chain(named)),
+                    None => self.outside_files(words),
+                };
+                let setting = (recipe, language, outside);
                 (
                     copy.files.iter().chain(&copy.data).fold(Digest::default(), add),
                     Digest::default().settings(&setting),
@@ -58,7 +63,7 @@ impl Builder<'_> {
 
 /// The absolute paths in a word such as `-I/a`, `-Wl,-rpath,/a` or `/a.jar:/b/*`. A relative one
 /// starts from the scratch folder, which holds only the program's own files.
-fn paths_in(word: &str) -> impl Iterator<Item = &Path> {
+pub(super) fn paths_in(word: &str) -> impl Iterator<Item = &Path> {
     // A space may be part of a name, or part the words of a shell's command.
     let pieces = word.split([':', ',', '=', '@']);
     let pieces = pieces.flat_map(|piece| piece.split([' ', '"', '\'', ';', '<']).chain([piece]));

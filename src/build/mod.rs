@@ -7,6 +7,8 @@ mod command;
 mod compile;
 mod copy;
 mod fingerprint;
+mod line_tools;
+mod lines;
 mod machine_faults;
 mod plan;
 mod planning;
@@ -22,10 +24,10 @@ use std::sync::{Arc, OnceLock};
 
 pub use builder::Builder;
 pub use cache::cache_folder;
-pub use copy::write_files;
+pub use copy::{copy_beside, write_files};
 pub use machine_faults::rule_out_shortage;
 pub use plan::{BuildPlan, Role};
-pub use rule::BuildRule;
+pub use rule::{ANY_LANGUAGE, BuildRule};
 pub use toolchain::on_path;
 
 use crate::config::Language;
@@ -46,6 +48,14 @@ pub struct Program {
     pub data: Vec<SourceFile>,
     /// The program's files as they were built, for a validator that judges those too.
     pub sources: Vec<SourceFile>,
+    /// The problem's `run` line, which is how the program's command is shown.
+    #[allow(dead_code)]
+    pub line: Option<String>,
+    /// Whether a shell starts the program, and so reports a signal as an exit code.
+    #[allow(dead_code)]
+    pub is_shell: bool,
+    /// Whether each run starts in a copy of `folder`.
+    runs_in_copy: bool,
     /// The command's words, with the placeholders for memory still in them.
     words: Vec<OsString>,
     env: Vec<OsString>,
@@ -119,6 +129,11 @@ impl BuildError {
 }
 
 impl Program {
+    /// The folder that each run starts in a copy of, if there is one.
+    pub fn built_folder(&self) -> Option<&Path> {
+        self.folder.as_deref().filter(|_| self.runs_in_copy)
+    }
+
     pub fn command<A: Into<OsString>>(
         &self,
         args: impl IntoIterator<Item = A>,
@@ -147,11 +162,13 @@ impl Program {
     /// case has brought along.
     pub fn redirect(&self, of_case: &[SourceFile]) -> Option<&str> {
         let find = || self.files.iter().flat_map(|file| redirect::find(file)).collect();
+        let is_built = |name: &str| self.built_folder().is_some_and(|it| it.join(name).exists());
         let provided = || {
             let of_case = of_case.iter().chain(&self.data).map(|file| Path::new(&file.path));
             of_case.chain(self.files.iter().map(PathBuf::as_path))
         };
-        let mut opened = self.redirect.get_or_init(find).iter().map(String::as_str);
+        let opened = self.redirect.get_or_init(find).iter().map(String::as_str);
+        let mut opened = opened.filter(|name| !is_built(name));
         opened.find(|name| !provided().any(|path| path.ends_with(name.trim_start_matches("./"))))
     }
 }

@@ -4,19 +4,47 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::line_tools::LineTools;
 use super::toolchain::Toolchain;
 use super::{BuildError, BuildRule};
-use crate::config::{Language, LimitSettings, Template};
+use crate::config::{Language, LimitSettings, ShellLine, Template};
 
 use crate::model::Reading;
 use crate::sandbox::Purpose;
-use crate::source::{CompilerInput, SourceFile};
+use crate::source::{CompilerInput, ProgramSpec, Source, SourceFile, Wanted};
 
 #[derive(Clone, Copy)]
 pub enum Role<'a> {
     Candidate(&'a BuildRule),
+    /// The reference solution, which is built as a candidate is, but in any language.
+    Reference(&'a BuildRule),
     /// One of the problem's own programs. It may bring `build` and `run` scripts.
     Helper,
+}
+
+impl<'a> Role<'a> {
+    pub(super) fn rule(self) -> Option<&'a BuildRule> {
+        match self {
+            Self::Candidate(rule) | Self::Reference(rule) => Some(rule),
+            Self::Helper => None,
+        }
+    }
+
+    pub(super) fn wanted(self, spec: &'a ProgramSpec) -> Wanted<'a> {
+        Wanted {
+            language: spec.language.as_deref(),
+            entry: spec.entry.as_deref(),
+            problem: self.rule().map_or("", |rule| &rule.likely_name),
+            sent_again: &spec.sent_again,
+            provided: &[],
+        }
+    }
+
+    /// Fails if the problem does not take a program in the language of this key.
+    pub(super) fn admit(self, key: Option<&str>, source: &Source) -> Result<(), BuildError> {
+        let Self::Candidate(rule) = self else { return Ok(()) };
+        rule.refusal(key, source).map_or(Ok(()), |why| Err(BuildError::rejected(why)))
+    }
 }
 
 pub struct BuildPlan {
@@ -65,6 +93,17 @@ pub(super) struct BuildCommands {
     pub debug: bool,
     /// The time and memory that the problem allows the build, in place of `[build]`.
     pub limits: LimitSettings,
+    pub lines: Option<ProblemLines>,
+}
+
+/// What a problem's own lines bring. With any, each case starts in a copy of the built folder.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(super) struct ProblemLines {
+    /// The lines as the teacher wrote them, which is how they are shown.
+    pub build: Option<ShellLine>,
+    pub run: Option<ShellLine>,
+    pub runs_in_shell: bool,
+    pub tools: LineTools,
 }
 
 impl BuildPlan {
@@ -78,6 +117,10 @@ impl BuildPlan {
 
     pub(super) fn copy(&self) -> Option<&CopyPlan> {
         if let Placement::Copied(copy) = &self.kind { Some(copy) } else { None }
+    }
+
+    pub(super) fn lines(&self) -> Option<&ProblemLines> {
+        self.copy()?.recipe.lines.as_ref()
     }
 
     pub fn language_title(&self) -> Option<String> {

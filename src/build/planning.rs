@@ -6,7 +6,7 @@ use anyhow::{Context, anyhow};
 
 use super::plan::{BuildCommands, CopyPlan, InPlace, Placement};
 use super::toolchain::{Toolchain, first_bytes};
-use super::{BuildError, BuildPlan, BuildRule, Builder, Role};
+use super::{BuildError, BuildPlan, Builder, Role};
 use crate::config::{Language, Template};
 use crate::model::Reading;
 use crate::sandbox::Purpose;
@@ -37,7 +37,7 @@ impl Builder<'_> {
         };
         let (content, fingerprint) = self.fingerprints(&kind);
         let purpose =
-            if matches!(role, Role::Helper) { Purpose::Helper } else { Purpose::Candidate };
+            if matches!(role, Role::Candidate(_)) { Purpose::Candidate } else { Purpose::Helper };
         Ok(BuildPlan { name: spec.name.clone(), content, fingerprint, purpose, kind })
     }
 
@@ -51,14 +51,19 @@ impl Builder<'_> {
         if !found.is_file() && !found.is_dir() {
             return Err(anyhow!("{} is neither a file nor a folder", path.display()).into());
         }
-        if found.is_file() && is_executable(path) && first_bytes(path).starts_with(ELF) {
+        let is_built_here = role.rule().is_some_and(|rule| rule.is_assignment());
+        if !is_built_here
+            && found.is_file()
+            && is_executable(path)
+            && first_bytes(path).starts_with(ELF)
+        {
             let files = vec![super::command::full_path(path)];
             let program = InPlace { words: files.clone(), files, ..InPlace::default() };
             return Ok(Placement::InPlace(program));
         }
         let access = match role {
             Role::Candidate(_) => Access::Without(&self.secrets),
-            Role::Helper => Access::Trusted,
+            Role::Reference(_) | Role::Helper => Access::Trusted,
         };
         let files = source::read_path(path, self.config, spec.language.as_deref(), access)?;
         Ok(Placement::Copied(self.plan_copy(spec, files, role)?.into()))
@@ -67,11 +72,20 @@ impl Builder<'_> {
     fn plan_copy(
         &self,
         spec: &ProgramSpec,
-        files: ProgramFiles,
+        mut files: ProgramFiles,
         role: Role<'_>,
     ) -> Result<CopyPlan, BuildError> {
-        let ProgramFiles { mut own, neighbours, mut notes } = files;
-        let has = |name: &str| own.iter().any(|file| file.path == name);
+        if let Some(rule) = role.rule() {
+            if !rule.submit.is_empty() {
+                files.own.append(&mut files.neighbours);
+                let picked = rule.submit.pick(files.own, &spec.sent_again, &mut files.notes);
+                files.own = picked.map_err(BuildError::rejected)?;
+            }
+            if rule.lines().next().is_some() {
+                return self.plan_with_lines(spec, files, rule, role);
+            }
+        }
+        let has = |name: &str| files.own.iter().any(|file| file.path == name);
         if matches!(role, Role::Helper) && (has("build") || has("run")) {
             let build =
                 Template(if has("build") { vec!["{folder}/build".to_owned()] } else { Vec::new() });
@@ -83,16 +97,35 @@ impl Builder<'_> {
                 run: Template(vec![format!("{{folder}}/{}", run.display())]),
                 ..BuildCommands::default()
             };
-            return Ok(CopyPlan { files: own, recipe, ..CopyPlan::default() });
+            return Ok(CopyPlan { files: files.own, recipe, ..CopyPlan::default() });
         }
+        self.plan_by_language(spec, files, role, true)
+    }
+
+    /// Plans by the language of the files. Unless it `compiles`, its compiler need not be there.
+    pub(super) fn plan_by_language(
+        &self,
+        spec: &ProgramSpec,
+        ProgramFiles { mut own, mut neighbours, mut notes }: ProgramFiles,
+        role: Role<'_>,
+        compiles: bool,
+    ) -> Result<CopyPlan, BuildError> {
         let Some(choice) = self.choose(spec, &mut own, role)? else {
-            return self.plan_executable(own);
+            let plan = self.plan_executable(own)?;
+            return role.admit(None, &spec.source).map(|()| plan);
         };
+        role.admit(Some(choice.key), &spec.source)?;
+        let provided = role.rule().map_or(&[][..], |rule| rule.provided(Some(choice.key)));
+        neighbours.retain(|file| provided.iter().all(|other| other.path != file.path));
         let (key, language, entry) = (choice.key, choice.language, own[choice.entry].path.clone());
         let own_count = own.len();
         own.extend(neighbours);
         let layout = source::lay_out(own, &choice, self.config, own_count, self.encoding);
-        let Layout { files, input, data, notes: more } = layout.map_err(BuildError::rejected)?;
+        let Layout { files, input, mut data, notes: more } =
+            layout.map_err(BuildError::rejected)?;
+        // A case may name a provided file that no source does.
+        let is_data = |file: &&SourceFile| !self.config.is_code(file.path.as_ref());
+        source::lay_over(&mut data, &Vec::from_iter(provided.iter().filter(is_data).cloned()));
         notes.extend(choice.notes.into_iter().chain(more));
         let reading = Reading {
             entry: Some(entry).filter(|_| !language.starts_by_class() || !input.class.is_empty()),
@@ -114,15 +147,15 @@ impl Builder<'_> {
             found.ok_or_else(|| BuildError::NotInstalled(missing()))
         };
         let (compiler, runtime) = (recipe.build.executable(), recipe.run.executable());
-        recipe.compiler = compiler.map(|name| need(name, self.toolchain(name))).transpose()?;
+        recipe.compiler = compiler
+            .filter(|_| compiles)
+            .map(|name| need(name, self.toolchain(name)))
+            .transpose()?;
         // What one version of a toolchain has built, the same version must run.
         let beside = recipe.compiler.as_ref().filter(|_| compiler != runtime);
         let find = |name| beside.and_then(|it| it.sibling(name)).or_else(|| self.toolchain(name));
         recipe.runtime = runtime.map(|name| need(name, find(name))).transpose()?;
-        if let Role::Candidate(rule) = role {
-            rule.refusal(key, &spec.source).map_or(Ok(()), |why| Err(BuildError::rejected(why)))?;
-            recipe.limits = rule.limits;
-        }
+        recipe.limits = role.rule().map(|rule| rule.limits).unwrap_or_default();
         let language = Language { title: Some(title.to_owned()), ..language.clone() };
         Ok(CopyPlan { files, recipe, language: Some(language), data, reading })
     }
@@ -134,25 +167,19 @@ impl Builder<'_> {
         own: &mut Vec<SourceFile>,
         role: Role<'_>,
     ) -> Result<Option<Choice<'_>>, BuildError> {
-        let wanted = Wanted {
-            language: spec.language.as_deref(),
-            entry: spec.entry.as_deref(),
-            problem: if let Role::Candidate(rule) = role { &rule.likely_name } else { "" },
-            sent_again: &spec.sent_again,
-            provided: &[],
-        };
+        let wanted = role.wanted(spec);
         let mut choice = source::choose(own, self.config, wanted);
         let key = match &choice {
             Ok(choice) => Some(choice.key.to_owned()),
             Err(Undecided::Several { language, .. }) => Some(language.clone()),
             Err(_) => None,
         };
-        if let (Role::Candidate(BuildRule { include, .. }), Some(key)) = (role, key)
-            && let Some(provided) = include.get(&key).or_else(|| include.get("default"))
-        {
-            own.retain(|file| provided.iter().all(|other| other.path != file.path));
-            own.extend_from_slice(provided);
-            let wanted = Wanted { language: Some(&key), provided, ..wanted };
+        let provided = role.rule().map_or(&[][..], |rule| rule.provided(key.as_deref()));
+        // With no source of its own, a submission must be what `submit` asks for, such as a header.
+        let is_asked_for = role.rule().is_some_and(|rule| !rule.submit.is_empty());
+        if !provided.is_empty() && (key.is_some() || is_asked_for) {
+            source::lay_over(own, provided);
+            let wanted = Wanted { language: key.as_deref(), provided, ..wanted };
             choice = source::choose(own, self.config, wanted);
         }
         match choice {

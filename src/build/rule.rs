@@ -5,17 +5,26 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use walkdir::WalkDir;
 
-use crate::config::LimitSettings;
+use crate::config::{LimitSettings, ShellLine};
 use crate::files;
 use crate::model::Bytes;
-use crate::source::{Source, SourceFile};
+use crate::source::{Source, SourceFile, Submit};
 
-#[derive(Default, Serialize)]
+/// The key of [`BuildRule::include`] for a language that has none of its own.
+pub const ANY_LANGUAGE: &str = "default";
+
+#[derive(Clone, Default, Serialize)]
 pub struct BuildRule {
     /// A file of this name is likely to be the one that starts the program.
     pub likely_name: String,
-    /// Files laid over a submission before it is built, by language or under `default`.
+    /// Files laid over a submission before it is built, by language or under [`ANY_LANGUAGE`].
     pub include: BTreeMap<String, Vec<SourceFile>>,
+    pub submit: Submit,
+    /// The lines that take the place of the language's.
+    pub build: Option<ShellLine>,
+    pub run: Option<ShellLine>,
+    /// The lines that some cases run instead, whose tools must be there too.
+    pub case_lines: Vec<ShellLine>,
     /// The only languages that a submission may use.
     pub languages: Option<Vec<String>>,
     pub code_limit: Option<Bytes>,
@@ -24,11 +33,27 @@ pub struct BuildRule {
 }
 
 impl BuildRule {
+    /// Whether a program is whole only by this rule, so that a reference solution needs it too.
+    pub fn is_assignment(&self) -> bool {
+        !self.submit.is_empty() || !self.include.is_empty() || self.lines().next().is_some()
+    }
+
+    pub(super) fn lines(&self) -> impl Iterator<Item = &ShellLine> {
+        self.build.iter().chain(&self.run).chain(&self.case_lines)
+    }
+
+    /// The files that are laid over a submission in the language of this key.
+    pub fn provided(&self, key: Option<&str>) -> &[SourceFile] {
+        let own = key.and_then(|key| self.include.get(key));
+        own.or_else(|| self.include.get(ANY_LANGUAGE)).map_or(&[], Vec::as_slice)
+    }
+
     /// Why a program in the language of this key is not built, if it is not.
-    pub(super) fn refusal(&self, key: &str, source: &Source) -> Option<String> {
+    pub(super) fn refusal(&self, key: Option<&str>, source: &Source) -> Option<String> {
         // The package format also has codes such as `cppgmp`, for a language with a library.
         let is_this = |code: &String| {
-            code.strip_prefix(key).is_some_and(|with| ["", "gmp", "algs4", "numpy"].contains(&with))
+            key.and_then(|key| code.strip_prefix(key))
+                .is_some_and(|with| ["", "gmp", "algs4", "numpy"].contains(&with))
         };
         if let Some(allowed) = self.languages.as_ref().filter(|all| !all.iter().any(is_this)) {
             return Some(format!("the problem allows only {}", allowed.join(", ")));

@@ -45,6 +45,10 @@ impl Toolchain {
         let stamp = FileStamp::of(&fs::metadata(&real).ok()?);
         let mut readable = vec![executable.clone()];
         readable.extend([&executable, &real].into_iter().flat_map(|path| installation(path)));
+        if let Some(base) = base_python(&executable) {
+            readable.extend(base.canonicalize().iter().flat_map(|real| installation(real)));
+            readable.extend(installation(&base).into_iter().chain([base]));
+        }
         Some(Self { executable, readable, stamp })
     }
 
@@ -70,6 +74,15 @@ pub fn first_bytes(path: &Path) -> Vec<u8> {
     let mut start = Vec::with_capacity(256);
     let _ = File::open(path).and_then(|file| file.take(256).read_to_end(&mut start));
     start
+}
+
+/// The Python that made the virtual environment which `executable` is in, if it is in one.
+fn base_python(executable: &Path) -> Option<PathBuf> {
+    let settings = fs::read_to_string(executable.parent()?.parent()?.join("pyvenv.cfg")).ok()?;
+    let mut pairs = settings.lines().filter_map(|line| line.split_once('='));
+    let home = Path::new(pairs.find(|(key, _)| key.trim() == "home")?.1.trim());
+    let linked = fs::canonicalize(executable.with_file_name("python")).ok()?;
+    [home.join(linked.file_name()?), home.join("python3")].into_iter().find(|it| it.exists())
 }
 
 fn may_be_shim(found: &Path) -> bool {

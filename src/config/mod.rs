@@ -4,6 +4,7 @@ mod language;
 mod limits;
 mod parse;
 mod problem;
+mod shell_line;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -15,6 +16,7 @@ pub use language::*;
 pub use limits::*;
 pub use parse::parse_toml;
 pub use problem::*;
+pub use shell_line::ShellLine;
 
 use crate::compare::Mode;
 use crate::files;

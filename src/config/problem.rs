@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Epsilon, LimitSettings, Megabytes, Points, Seconds};
+use super::{Epsilon, LimitSettings, Megabytes, Points, Seconds, ShellLine};
 use crate::compare::Mode;
 use crate::text::Encoding;
 
@@ -17,6 +17,12 @@ pub struct ProblemTable {
     /// The folder of the verdict folders, `reference/NAME` by default.
     pub solutions: Option<PathBuf>,
     pub statement: Option<PathBuf>,
+    #[serde(default)]
+    pub submit: Globs,
+    pub provide: Option<PathBuf>,
+    pub build: Option<ShellLine>,
+    pub run: Option<ShellLine>,
+    pub languages: Option<Globs>,
     time: Option<Seconds>,
     wall_time: Option<Seconds>,
     memory: Option<Megabytes>,

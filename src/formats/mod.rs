@@ -1,5 +1,6 @@
 //! From the flags and the configuration to a [`Problem`], with everything resolved.
 
+mod build_rule;
 mod builtin;
 mod choice;
 mod encoding;

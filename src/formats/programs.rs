@@ -23,7 +23,7 @@ pub fn adopt(problem: &mut Problem, generator: Option<ProgramSpec>, solver: Opti
         }));
     }
     if let Some(spec) = solver {
-        problem.solver = Some(Arc::new(ProgramSolver(Helper::new("reference solution", spec))));
+        problem.solver = Some(Arc::new(ProgramSolver(Helper::reference(spec, &problem.build))));
     }
 }
 

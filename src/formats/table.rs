@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::choice::{ProblemChoice, Use};
-use super::{builtin, folder, groups, programs, solutions};
+use super::{build_rule, builtin, folder, groups, programs, solutions};
 use crate::compare::Comparison;
 use crate::config::{Config, LimitSettings, ProblemTable};
 use crate::model::Bytes;
@@ -88,6 +88,7 @@ fn apply(
     problem.encoding = choice.encoding.or(table.encoding).or(defaults.encoding);
     problem.limits.stated = table.limits().or(problem.limits.stated);
     problem.limits.has_allowance = true;
+    build_rule::apply(table, config, problem)?;
     if let Some(path) = &table.statement {
         let raw = files::read_at_most(&config.base.join(path), STATEMENT_LIMIT)
             .with_context(|| format!("{place} statement"))?;

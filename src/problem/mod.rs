@@ -141,7 +141,10 @@ impl Problem {
         self.limits.stack_gap().inspect(|gap| runner.warn(gap));
         self.rules.checkers().try_for_each(|checker| checker.helper.program(runner).map(drop))?;
         let is_unanswered = |case: &Case| case.answer.is_none() && case.rules.needs_answer();
-        let solver = self.solver.iter().filter(|_| self.cases.iter().any(is_unanswered));
+        // A build that fails on the reference would be a class of zeros. A missing tool is a `JE`.
+        let proves_build = self.build.is_assignment() && runner.builder.has_tools_for(&self.build);
+        let is_needed = proves_build || self.cases.iter().any(is_unanswered);
+        let solver = self.solver.iter().filter(|_| is_needed);
         solver.into_iter().try_for_each(|solver| solver.prepare(runner))
     }
 }

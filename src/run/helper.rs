@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow, bail};
 use super::failure::{failure, stderr_excerpt};
 use super::{Runner, command, stdin};
 use crate::blob::{Blob, Spool};
-use crate::build::{BuildPlan, Program, Role};
+use crate::build::{BuildPlan, BuildRule, Program, Role};
 use crate::model::{Bytes, Limits};
 use crate::sandbox::interrupt;
 use crate::source::ProgramSpec;
@@ -24,6 +24,8 @@ pub struct Helper {
     pub spec: ProgramSpec,
     /// The program's job and name, as in "the checker check.cpp".
     pub title: String,
+    /// The rule of the candidates, if the program is built as they are.
+    rule: Option<BuildRule>,
     plan: OnceLock<Result<BuildPlan, String>>,
     program: OnceLock<Result<Program, String>>,
 }
@@ -31,13 +33,23 @@ pub struct Helper {
 impl Helper {
     /// `job` is as in "checker".
     pub fn new(job: &str, spec: ProgramSpec) -> Arc<Self> {
+        Self::built_by(job, spec, None)
+    }
+
+    /// A reference solution is a submission too, where the problem says what a submission is.
+    pub fn reference(spec: ProgramSpec, rule: &BuildRule) -> Arc<Self> {
+        Self::built_by("reference solution", spec, rule.is_assignment().then(|| rule.clone()))
+    }
+
+    fn built_by(job: &str, spec: ProgramSpec, rule: Option<BuildRule>) -> Arc<Self> {
         let title = format!("the {job} {}", spec.name);
-        Arc::new(Self { spec, title, plan: OnceLock::new(), program: OnceLock::new() })
+        Arc::new(Self { spec, title, rule, plan: OnceLock::new(), program: OnceLock::new() })
     }
 
     pub fn plan(&self, runner: &Runner<'_>) -> Result<&BuildPlan> {
         once(&self.plan, || {
-            runner.builder.plan(&self.spec, Role::Helper).map_err(|error| error.of(&self.title))
+            let role = self.rule.as_ref().map_or(Role::Helper, Role::Reference);
+            runner.builder.plan(&self.spec, role).map_err(|error| error.of(&self.title))
         })
     }
 

@@ -90,8 +90,11 @@ impl<'a> Runner<'a> {
     /// A working folder for one run, with `files` and the program's own data in it.
     pub fn workspace(&self, program: &Program, files: &[SourceFile]) -> Result<Workspace<'_>> {
         let mut workspace = self.sandbox.workspace(&program.view)?;
-        if !files.is_empty() || !program.data.is_empty() {
+        if !files.is_empty() || !program.data.is_empty() || program.built_folder().is_some() {
             let taken = Vec::from_iter(files.iter().map(|file| file.path.as_str()));
+            if let Some(built) = program.built_folder() {
+                build::copy_beside(built, &taken, &workspace.scratch())?;
+            }
             write_beside(&program.data, &taken, &workspace.scratch())?;
             build::write_files(files, &workspace.scratch())?;
         }

@@ -12,8 +12,10 @@ mod evidence;
 mod java;
 mod layout;
 mod names;
+mod provided;
 mod read;
 mod spec;
+mod submit;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -22,8 +24,10 @@ pub use choose::{Choice, Undecided, Wanted, choose, is_one_program};
 pub use code::shebang;
 pub use disk::{Access, neighbours, read_path};
 pub use layout::{CompilerInput, Layout, lay_out, named_by};
+pub use provided::{decode_code, drop_built, lay_over, read_provided};
 pub use read::{FileQuota, ProgramEntry, read};
 pub use spec::{ProgramSpec, Source, SourceFile};
+pub use submit::Submit;
 pub use tree::{EntryKind, FileTree, TreeEntry};
 
 /// Marks a folder of results, and holds what lets a later run go on from them.

@@ -1,5 +1,6 @@
 //! Every test here drives the real binary. They share one executable, which links once.
 
+mod assignments;
 mod builtins;
 mod candidates;
 mod cases;

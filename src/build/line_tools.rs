@@ -1,0 +1,133 @@
+//! The tools that a problem's shell lines name: where they are, and what they must read.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::command::full_path;
+use super::fingerprint::paths_in;
+use super::toolchain::Toolchain;
+use super::{BuildError, BuildRule, Builder};
+use crate::config::ShellLine;
+use crate::sandbox::is_system_path;
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub(super) struct LineTools {
+    /// Their folders come first on `PATH`, in this order.
+    pub programs: Vec<Toolchain>,
+    /// The files that the lines name by an absolute path, such as a jar.
+    pub files: Vec<PathBuf>,
+}
+
+impl LineTools {
+    pub fn readable(&self) -> impl Iterator<Item = &PathBuf> {
+        self.programs.iter().flat_map(|it| &it.readable).chain(&self.files)
+    }
+
+    pub fn folders(&self) -> impl Iterator<Item = &Path> {
+        let folders = self.programs.iter().filter_map(|it| it.executable.parent());
+        folders.filter(|it| !it.canonicalize().is_ok_and(|real| is_system_path(&real)))
+    }
+}
+
+impl Builder<'_> {
+    /// Whether every tool that the lines of `rule` name is installed.
+    pub fn has_tools_for(&self, rule: &BuildRule) -> bool {
+        rule.lines().all(|line| self.find_tools(line, &mut LineTools::default()).is_ok())
+    }
+
+    /// Adds the tools of `line` to `tools`, and gives the line with each tool's full path.
+    pub(super) fn find_tools(
+        &self,
+        line: &ShellLine,
+        tools: &mut LineTools,
+    ) -> Result<ShellLine, BuildError> {
+        let (mut resolved, mut copied, mut activated) = (String::new(), 0, None::<PathBuf>);
+        for word in line.words() {
+            let name = word.text.as_str();
+            let in_environment = self.in_virtual_environment(name);
+            let tool = match &in_environment {
+                Some(path) if path.ends_with("activate") => {
+                    activated = path.parent().map(Path::to_owned);
+                    Toolchain::at(path.with_file_name("python"))
+                }
+                Some(path) if word.is_program => Toolchain::find(&path.to_string_lossy(), None),
+                _ if !word.is_program => {
+                    tools.files.extend(paths_in(name).flat_map(|path| self.shared_files(path)));
+                    continue;
+                }
+                // The submission, the provided files or the build bring it.
+                _ if name.contains('/') && !name.starts_with(['/', '~']) && !is_venv(name) => {
+                    continue;
+                }
+                _ => {
+                    let own = activated.as_ref().and_then(|bin| Toolchain::at(bin.join(name)));
+                    own.or_else(|| self.line_tool(name))
+                }
+            };
+            let tool = tool.ok_or_else(|| {
+                BuildError::NotInstalled(format!(
+                    "`{}` needs `{name}`, which is not installed; install it, or correct the line",
+                    line.0
+                ))
+            })?;
+            let path = in_environment.as_ref().unwrap_or(&tool.executable).to_string_lossy();
+            resolved.extend([&line.0[copied..word.place.start], &*quoted(&path)]);
+            copied = word.place.end;
+            tools.programs.push(tool);
+        }
+        Ok(ShellLine(resolved + &line.0[copied..]))
+    }
+
+    /// The full path of `word`, if that is in a Python virtual environment's folder of programs.
+    fn in_virtual_environment(&self, word: &str) -> Option<PathBuf> {
+        let path = full_path(&self.config.base.join(from_home(word)));
+        let prefix = path.parent().filter(|_| word.contains('/'))?.parent()?;
+        prefix.join("pyvenv.cfg").is_file().then_some(path)
+    }
+
+    /// A version manager's shim that no language locates stands for a program beside one that is.
+    fn line_tool(&self, name: &str) -> Option<Toolchain> {
+        let found = self.toolchain(&from_home(name).to_string_lossy())?;
+        let folder = found.executable.parent()?;
+        let located = self.config.languages.values().filter_map(|it| it.locate.executable());
+        let mut beside = located.filter(|other| {
+            self.locator(name).is_none()
+                && !folder.canonicalize().is_ok_and(|real| is_system_path(&real))
+                && folder.join(other).exists()
+        });
+        let real = beside.find_map(|other| {
+            let other = self.toolchain(&folder.join(other).to_string_lossy())?;
+            Toolchain::at(other.executable.with_file_name(found.executable.file_name()?))
+        });
+        real.or(Some(found))
+    }
+
+    /// `path` if it is a file that holds no answer; for a folder, the jars in it.
+    fn shared_files(&self, path: &Path) -> Vec<PathBuf> {
+        let inside = std::fs::read_dir(path).into_iter().flatten().flatten().map(|it| it.path());
+        let jars = inside.filter(|file| file.extension().is_some_and(|it| it == "jar"));
+        let is_shared = |file: &PathBuf| {
+            let real =
+                file.canonicalize().ok().filter(|it| it.is_file() && !it.starts_with("/proc"));
+            real.is_some_and(|real| !real.ancestors().any(|it| self.secrets.contains(it)))
+        };
+        let mut files = Vec::from_iter(jars.chain([path.to_owned()]).filter(is_shared));
+        files.sort();
+        files
+    }
+}
+
+/// Whether a path is by its name in a virtual environment, which no submission can bring.
+fn is_venv(path: &str) -> bool {
+    path.contains("venv/bin/")
+}
+
+fn from_home(word: &str) -> PathBuf {
+    let rest = word.strip_prefix("~/").zip(std::env::home_dir());
+    rest.map_or_else(|| word.into(), |(rest, home)| home.join(rest))
+}
+
+pub(super) fn quoted(word: &str) -> std::borrow::Cow<'_, str> {
+    shlex::try_quote(word).unwrap_or_default()
+}

@@ -1,0 +1,133 @@
+//! Planning a program whose problem has its own `build` or `run` line.
+
+use std::path::Path;
+
+use super::line_tools::{LineTools, quoted};
+use super::plan::{BuildCommands, CopyPlan, ProblemLines};
+use super::{BuildError, BuildRule, Builder, Role};
+use crate::config::{Language, ShellLine, Template};
+use crate::model::Reading;
+use crate::source::{self, ProgramFiles, ProgramSpec, Undecided};
+
+pub(super) const SHELL: &str = "/bin/sh";
+/// The placeholders that stand for what a language finds among the files.
+const FOUND: [&str; 3] = ["{sources}", "{main}", "{class}"];
+
+impl Builder<'_> {
+    pub(super) fn plan_with_lines(
+        &self,
+        spec: &ProgramSpec,
+        mut files: ProgramFiles,
+        rule: &BuildRule,
+        role: Role<'_>,
+    ) -> Result<CopyPlan, BuildError> {
+        let mut tools = LineTools::default();
+        let mut resolve = |line| self.find_tools(line, &mut tools);
+        let run = rule.run.as_ref().map(&mut resolve).transpose()?;
+        let build = rule.build.as_ref().map(&mut resolve).transpose()?;
+        rule.case_lines.iter().try_for_each(|line| resolve(line).map(drop))?;
+
+        let (key, is_decided) = match source::choose(&files.own, self.config, role.wanted(spec)) {
+            Ok(choice) => (Some(choice.key.to_owned()), true),
+            Err(Undecided::Several { language, .. }) => (Some(language), false),
+            Err(_) => (None, false),
+        };
+        // Headers alone, or files that only the problem's lines understand, are in no language.
+        if key.is_some() || rule.submit.is_empty() {
+            role.admit(key.as_deref(), &spec.source)?;
+        }
+        let language = key.as_ref().and_then(|key| self.config.languages.get(key));
+        let uses = |line: &ShellLine, names: &[&str]| names.iter().any(|it| line.0.contains(it));
+        let needs_entry = rule.lines().any(|line| uses(line, &FOUND))
+            || run.as_ref().is_none_or(|line| uses(line, &["{program}"]));
+        // An interpreter's build only checks the syntax of the entry point, which need not exist.
+        let is_compiled = language.is_some_and(|it| !it.run.uses("{main}"));
+        let needs_compiler = build.is_none() && is_compiled;
+        if build.is_some() && rule.submit.is_empty() {
+            files.notes.extend(source::drop_built(&mut files.own));
+        }
+        let mut all = [&files.own[..], &files.neighbours].concat();
+        source::decode_code(&mut all, self.config, self.encoding);
+        let provided = rule.provided(key.as_deref());
+        source::lay_over(&mut all, provided);
+
+        let notes = files.notes.clone();
+        let mut plan = match needs_entry || needs_compiler {
+            true => self.plan_by_language(spec, files, role, build.is_none())?,
+            false => {
+                CopyPlan { reading: Reading { notes, ..Reading::default() }, ..CopyPlan::default() }
+            }
+        };
+        if plan.language.is_none() {
+            let titled = |it: &Language| Language { title: it.title.clone().or(key), ..it.clone() };
+            plan.language = language.map(titled);
+        }
+        if !needs_entry && !needs_compiler && build.is_none() && is_decided {
+            // The syntax check still makes a typo a `CE`, where there is one file to check.
+            let own = all.iter().filter(|file| !provided.contains(file)).cloned().collect();
+            let alone = ProgramFiles { own, ..ProgramFiles::default() };
+            plan.recipe = self.plan_by_language(spec, alone, Role::Helper, true)?.recipe;
+        }
+        if needs_compiler {
+            // The language has put the sources where its compiler wants them.
+            all.retain(|file| !self.config.is_source(file.path.as_ref()));
+            source::lay_over(&mut all, &plan.files);
+        } else if needs_entry {
+            let moved = plan.files.iter().filter(|it| all.iter().all(|file| file.path != it.path));
+            all.extend(Vec::from_iter(moved.filter(|_| build.is_none()).cloned()));
+        }
+        (plan.files, plan.data) = (all, Vec::new());
+
+        let recipe = &mut plan.recipe;
+        recipe.limits = rule.limits;
+        // A Makefile or a script may start the language's tools too.
+        let own_tools = plan.language.iter().flat_map(|it| [&it.build, &it.run]);
+        let own_tools = own_tools.filter_map(Template::executable);
+        tools.programs.extend(own_tools.filter_map(|name| self.toolchain(name)));
+        let mut lines = ProblemLines { tools, ..ProblemLines::default() };
+        if let Some(line) = build {
+            let script = recipe.fill(&line, &Template(vec!["{program}".to_owned()])).0;
+            recipe.build = Template(vec![SHELL.to_owned(), "-ec".to_owned(), script]);
+            (recipe.compiler, lines.build) = (None, rule.build.clone());
+        }
+        if let Some(line) = run {
+            let line = recipe.fill(&line, &recipe.run);
+            let words = line.as_command();
+            lines.runs_in_shell = words.is_none();
+            recipe.run = Template(words.unwrap_or_else(|| with_arguments(&line)));
+            lines.tools.programs.extend(recipe.runtime.take());
+            lines.run.clone_from(&rule.run);
+        }
+        recipe.lines = Some(lines);
+        Ok(plan)
+    }
+}
+
+impl BuildCommands {
+    /// `line` with its placeholders filled for the working folder, and `program` as `{program}`.
+    fn fill(&self, line: &ShellLine, program: &Template) -> ShellLine {
+        let words = |template: &Template, toolchain| {
+            let words = self.expand(template, toolchain, Path::new("."));
+            let words = words.iter().map(|word| quoted(&word.to_string_lossy()).into_owned());
+            Vec::from_iter(words).join(" ")
+        };
+        let runtime = self.runtime.as_ref().filter(|_| program.executable().is_some());
+        let mut text =
+            line.0.replace("{program}", &words(program, runtime)).replace("{static}", "");
+        for name in FOUND.into_iter().chain(["{folder}"]) {
+            text = text.replace(name, &words(&Template(vec![name.to_owned()]), None));
+        }
+        ShellLine(text)
+    }
+}
+
+/// The words that run `line` with a case's arguments at its end, unless it places them itself.
+fn with_arguments(ShellLine(line): &ShellLine) -> Vec<String> {
+    let is_placed = ["$@", "$*", "$1", "${1"].iter().any(|mark| line.contains(mark));
+    let is_closed = [")", "}", "done", "fi", "esac"].iter().any(|end| line.ends_with(end));
+    let script = match is_placed || is_closed {
+        true => line.clone(),
+        false => format!("{} \"$@\"", line.trim_end_matches(';')),
+    };
+    [SHELL, "-c", &script, "sh"].map(str::to_owned).to_vec()
+}

@@ -1,0 +1,61 @@
+//! The `submit`, `provide`, `build`, `run` and `languages` of a `[problems.NAME]` table.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use crate::build::ANY_LANGUAGE;
+use crate::config::{Config, ProblemTable};
+use crate::problem::Problem;
+use crate::source::{self, Submit};
+use crate::text;
+
+pub fn apply(table: &ProblemTable, config: &Config, problem: &mut Problem) -> Result<()> {
+    let (place, rule) = (format!("[problems.{}]", problem.name), &mut problem.build);
+    (rule.build, rule.run) = (table.build.clone(), table.run.clone());
+    rule.submit = Submit::new(&table.submit.0).map_err(|why| anyhow!("{place} submit: {why}"))?;
+    rule.likely_name.clone_from(&problem.name);
+    if let Some(names) = &table.languages {
+        ensure!(!names.0.is_empty(), "{place} languages is empty; leave it out to allow all");
+        let keys = names.0.iter().map(|name| language_key(name, config));
+        let keys = keys.collect::<Result<_>>().with_context(|| format!("{place} languages"))?;
+        rule.languages = Some(keys);
+    }
+    if let Some(folder) = table.provide.as_ref().map(|folder| config.base.join(folder)) {
+        let stated = |path: &Option<std::path::PathBuf>, usual: &str| {
+            path.clone().unwrap_or_else(|| Path::new(usual).join(&problem.name))
+        };
+        let reference = table.reference.iter().map(Into::into);
+        let answers = [stated(&table.cases, "cases"), stated(&table.solutions, "reference")];
+        for secret in answers.into_iter().chain(reference).map(|path| config.base.join(path)) {
+            let real = secret.canonicalize().ok().zip(folder.canonicalize().ok());
+            ensure!(
+                !real.is_some_and(|(secret, folder)| secret.starts_with(folder)),
+                "{place} provide: {} holds {}, which every submission could then read; \
+                 give the provided files a folder of their own",
+                folder.display(),
+                secret.display()
+            );
+        }
+        let files = source::read_provided(&folder).with_context(|| format!("{place} provide"))?;
+        rule.include.insert(ANY_LANGUAGE.to_owned(), files);
+    }
+    Ok(())
+}
+
+/// A language goes by its key, its title or one of its extensions.
+fn language_key(name: &str, config: &Config) -> Result<String> {
+    let is_named = |own: &String| own.eq_ignore_ascii_case(name);
+    let all = || config.languages.iter();
+    let found = all().find(|(key, it)| is_named(key) || it.title.iter().any(is_named));
+    match found.or_else(|| all().find(|(_, it)| it.extensions.iter().any(is_named))) {
+        Some((key, _)) => Ok(key.clone()),
+        None => {
+            let keys = Vec::from_iter(config.languages.keys().map(String::as_str));
+            match text::nearest(name, keys.iter().copied()) {
+                Some(meant) => bail!("there is no language `{name}`; did you mean `{meant}`?"),
+                None => bail!("there is no language `{name}`; use {}", keys.join(", ")),
+            }
+        }
+    }
+}
