@@ -21,6 +21,8 @@ mod run;
 mod sandbox;
 mod schedule;
 mod shrink;
+#[cfg_attr(not(test), expect(dead_code, reason = "no command calls it yet"))]
+mod similar;
 mod source;
 mod sync;
 mod table;
