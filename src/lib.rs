@@ -21,7 +21,6 @@ mod run;
 mod sandbox;
 mod schedule;
 mod shrink;
-#[cfg_attr(not(test), expect(dead_code, reason = "no command calls it yet"))]
 mod similar;
 mod source;
 mod sync;

@@ -2,6 +2,7 @@
 
 mod again;
 mod lab;
+mod similar;
 
 use std::fs::{self, File};
 use std::io::Write;
@@ -18,12 +19,13 @@ const SOLUTION: &str = include_str!("../../reference/mirror-install/accepted/sol
 
 type Part = fn(&Lab) -> Result<()>;
 
-const PARTS: [(&str, Part); 8] = [
+const PARTS: [(&str, Part); 9] = [
     ("tiny", tiny_cases),
     ("other", other_binary),
     ("stress", stress),
     ("class", classes),
     ("again", again::unchanged_class),
+    ("similar", similar::search),
     ("one", one_case),
     ("scale", scale),
     ("compare", huge_output),

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::line_tools::LineTools;
 use super::toolchain::Toolchain;
 use super::{BuildError, BuildRule};
-use crate::config::{Language, LimitSettings, ShellLine, Template};
+use crate::config::{Config, Language, LimitSettings, ShellLine, Template};
 
 use crate::model::Reading;
 use crate::sandbox::Purpose;
@@ -121,6 +121,20 @@ impl BuildPlan {
 
     pub(super) fn lines(&self) -> Option<&ProblemLines> {
         self.copy()?.recipe.lines.as_ref()
+    }
+
+    /// The sources that are built or run, less those that `rule` laid over the student's.
+    pub fn own_sources<'a>(
+        &'a self,
+        rule: &'a BuildRule,
+        config: &'a Config,
+    ) -> impl Iterator<Item = &'a SourceFile> {
+        let entry = self.copy().and_then(|copy| copy.reading.entry.as_ref());
+        self.copy().into_iter().flat_map(|copy| &copy.files).filter(move |file| {
+            let is_it = |given: &SourceFile| given.path == file.path || given.bytes == file.bytes;
+            (config.is_code(file.path.as_ref()) || entry == Some(&file.path))
+                && !rule.include.values().flatten().any(is_it)
+        })
     }
 
     pub fn language_title(&self) -> Option<String> {

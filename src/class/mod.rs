@@ -2,6 +2,7 @@
 
 mod canvas_names;
 mod enrol;
+mod feedback_names;
 mod owners;
 mod platform;
 mod roster;
@@ -16,6 +17,7 @@ use crate::model::Sheet;
 use crate::source::{
     self, FileQuota, FileTree, ProgramEntry, ProgramSpec, Source, Unusable, is_zip, split_extension,
 };
+pub use feedback_names::{feedback_name, moodle_team};
 pub use roster::{Roster, SheetChoice};
 
 const MOST_STUDENTS: usize = 20_000;
@@ -38,6 +40,8 @@ pub struct Student {
     pub late: bool,
     /// The student's first file or folder among the submissions. `None` if they sent nothing.
     pub path: Option<String>,
+    /// The last of the student's files to reach Canvas, if that is not `path`.
+    pub latest_upload: Option<String>,
     items: Vec<ProgramEntry>,
     /// The names of the student's files that came through Canvas, earliest first.
     uploads: Vec<String>,

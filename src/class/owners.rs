@@ -179,6 +179,9 @@ fn of_platform(name: String, id: String, mut tops: Vec<(Label, TopEntry<'_>)>) -
     let late = tops.iter().any(|(label, _)| label.late);
     let path = tops.first().map(|(_, top)| top.name.to_owned());
     tops.sort_by_key(|(label, _)| label.upload);
+    let last = tops.last().filter(|(label, _)| label.upload.is_some());
+    let latest_upload =
+        last.map(|(_, top)| top.name.to_owned()).filter(|it| Some(it) != path.as_ref());
     // Two files cannot have one name, so the later one counts.
     let latest = BTreeMap::from_iter(tops.iter().map(|(it, _)| (it.file.clone(), it.upload)));
     tops.retain(|(label, _)| latest[&label.file] == label.upload);
@@ -187,7 +190,16 @@ fn of_platform(name: String, id: String, mut tops: Vec<(Label, TopEntry<'_>)>) -
     let items =
         tops.into_iter().flat_map(|(label, top)| Vec::from_iter(top.items_under(&label.file)));
     let items = items.collect();
-    Student { name, id: Some(id), is_from_platform: true, late, path, items, uploads }
+    Student {
+        name,
+        id: Some(id),
+        is_from_platform: true,
+        late,
+        path,
+        latest_upload,
+        items,
+        uploads,
+    }
 }
 
 /// With no id to go by, each program is a student. A PDF of the same name goes with its program.

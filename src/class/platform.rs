@@ -47,7 +47,7 @@ pub fn moodle(name: &str) -> Option<Label> {
 
 /// Every way to read `name` as Canvas's. There are several if the student's name ends in a number,
 /// as `team_1` does, or the file's starts with one.
-fn canvas_readings(name: &str) -> Vec<Label> {
+pub fn canvas_readings(name: &str) -> Vec<Label> {
     let label = |student: &str, found: regex_lite::Captures<'_>| Label {
         student: if student.is_empty() { &found[2] } else { student }.to_owned(),
         id: found[2].to_owned(),

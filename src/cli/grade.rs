@@ -47,6 +47,9 @@ pub struct GradeArgs {
     /// Grade only the Ith of N parts of the class, for `merge` to join
     #[arg(long, value_name = "I/N")]
     shard: Option<ShardChoice>,
+    /// Also write the sources that are judged, a folder a student, for JPlag or Dolos
+    #[arg(long, value_name = "DIR")]
+    export: Option<PathBuf>,
     /// Build and judge everything again, whatever an earlier run has kept
     #[arg(long)]
     fresh: bool,
@@ -72,6 +75,15 @@ impl GradeArgs {
     fn grade(&self, screen: &Screen) -> Result<Report> {
         let is_class_folder = files::is_same(&self.output, &self.submissions);
         ensure!(!is_class_folder, "-o is the folder of submissions; name another");
+        let is_taken = |folder: &PathBuf| {
+            [&self.submissions, &self.output]
+                .iter()
+                .any(|it| *it == folder || files::is_same(it, folder))
+        };
+        ensure!(
+            !self.export.iter().any(is_taken),
+            "--export needs a folder of its own; name another"
+        );
         let config = self.judging.problem.config.load(Some(&self.submissions))?;
         if config.path.is_none() && Path::new(CONFIG_FILE).exists() {
             screen.warn("config.toml is among the submissions, so it is not read; if it is yours, add --config config.toml");
@@ -88,9 +100,13 @@ impl GradeArgs {
         class.warnings.iter().for_each(|warning| screen.warn(warning));
 
         let results = Results::open(&self.output)?;
-        problem
-            .secrets
-            .extend([&self.submissions, &self.output].into_iter().chain(&self.roster).cloned());
+        problem.secrets.extend(
+            [&self.submissions, &self.output]
+                .into_iter()
+                .chain(&self.roster)
+                .chain(&self.export)
+                .cloned(),
+        );
         let state = results.state();
         let options = GradeOptions {
             state: &state,
@@ -99,6 +115,9 @@ impl GradeArgs {
             fresh: self.fresh,
         };
         let runner = self.judging.runner(&config, &problem, screen)?;
+        if let Some(folder) = &self.export {
+            results::export(folder, &problem, &class, &runner, screen)?;
+        }
         let (gradebook, unchanged) = grade::run(&problem, &class, &options, &runner)?;
         results.publish(&gradebook, std::slice::from_ref(&state), screen)?;
         if unchanged > 0 {
@@ -110,7 +129,8 @@ impl GradeArgs {
 
     /// What may lie among the submissions without being one.
     fn teachers_own(&self, config: &Config, problem: &Problem) -> Vec<PathBuf> {
-        let named = [&self.output].into_iter().chain(&self.roster).chain(&config.path);
+        let named =
+            [&self.output].into_iter().chain(&self.roster).chain(&self.export).chain(&config.path);
         let others = self.reports.paths().chain([Path::new(CONFIG_FILE)]).map(Path::to_owned);
         named.chain(&problem.secrets).cloned().chain(others).collect()
     }

@@ -32,6 +32,16 @@ pub struct SheetGap {
     /// What the cell held.
     #[serde(default)]
     pub was: String,
+    #[serde(default)]
+    pub comment: Option<CommentGap>,
+}
+
+/// A student's cell under Moodle's "Feedback comments", which comes after their grade.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CommentGap {
+    /// The text since the grade.
+    pub before: String,
+    pub was: String,
 }
 
 impl SheetGap {

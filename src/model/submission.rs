@@ -32,11 +32,16 @@ pub struct Submission {
     /// The candidate's path as it was given, or the student's file or folder among the submissions.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
+    /// The last of the student's files to reach Canvas, if that is not `path`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub latest_upload: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub language: Option<String>,
     /// For `grade`: the same for as long as the student's files are.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub files_hash: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shape: Option<SourceShape>,
     #[serde(flatten)]
     pub reading: Reading,
     /// The limits that it ran under, with its language's allowance.
@@ -71,6 +76,14 @@ pub struct Submission {
 
 fn is_zero(number: &usize) -> bool {
     *number == 0
+}
+
+/// A student's own sources, less their comments, spacing and names.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct SourceShape {
+    pub hash: String,
+    /// The number of words, literals and operators, less those that the teacher gave.
+    pub size: usize,
 }
 
 /// What we made of a submission's files.

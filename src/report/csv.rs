@@ -11,10 +11,15 @@ use crate::text::visible;
 /// With more cases than this, their verdicts are left to the JSON report.
 const MOST_CASE_COLUMNS: usize = 1000;
 
-pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
+/// Starts a sheet that a spreadsheet opens as it is.
+pub fn sheet_writer(out: &mut dyn Write) -> Result<csv::Writer<&mut dyn Write>> {
     // Without the byte order mark, Excel reads the file in the system's code page.
     out.write_all("\u{feff}".as_bytes())?;
-    let mut table = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out);
+    Ok(csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out))
+}
+
+pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
+    let mut table = sheet_writer(out)?;
     let columns = columns(report);
     table.write_record(columns.iter().map(|column| text(&column.title)))?;
     for submission in &report.submissions {
@@ -71,7 +76,7 @@ fn columns(report: &Report) -> Vec<Column<'_>> {
 }
 
 /// Writes text as a cell that no spreadsheet runs as a formula.
-fn text(cell: &str) -> String {
+pub fn text(cell: &str) -> String {
     let starts_formula = |text: &str| text.trim_start().starts_with(|c| "=+-@＝＋－＠".contains(c));
     // Where the list separator is a semicolon, Excel starts a new cell after each one.
     let guard = |part: &str| format!("{}{part}", if starts_formula(part) { "'" } else { "" });

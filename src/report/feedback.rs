@@ -14,21 +14,21 @@ const MOST_EXPLAINED: usize = 3;
 /// The most characters in a file's name. At four bytes each, they stay under a file system's 255.
 const LONGEST_STEM: usize = 56;
 
-/// A name for each submission's files, with no extension. No two are the same, even on a file
+/// A file's stem for each student's name and id. No two are the same, even on a file
 /// system that ignores case.
-pub fn file_stems(report: &Report) -> Vec<String> {
+pub fn file_stems<'a>(students: impl Iterator<Item = (&'a str, Option<&'a str>)>) -> Vec<String> {
     let mut taken = HashSet::new();
     let mut unique = |stem: String| {
         let numbered = (2..).map(|number| format!("{stem}-{number}"));
         let mut names = std::iter::once(stem.clone()).chain(numbered);
         names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
     };
-    report.submissions.iter().map(|one| unique(file_stem(one))).collect()
+    students.map(|(name, id)| unique(file_stem(name, id))).collect()
 }
 
-fn file_stem(submission: &Submission) -> String {
-    let id = submission.id.as_ref().map_or(String::new(), |id| format!("_{}", shorten(id, 20)));
-    let name = shorten(&submission.name, LONGEST_STEM - id.chars().count());
+fn file_stem(name: &str, id: Option<&str>) -> String {
+    let id = id.map_or(String::new(), |id| format!("_{}", shorten(id, 20)));
+    let name = shorten(name, LONGEST_STEM - id.chars().count());
     let is_safe = |c: char| !r#"/\:*?"<>|"#.contains(c) && visible(c.to_string()).starts_with(c);
     let stem: String = (name + &id).chars().map(|c| if is_safe(c) { c } else { '_' }).collect();
     if stem.is_empty() || stem.starts_with('.') { format!("_{stem}") } else { stem }
@@ -93,7 +93,6 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::model::{CommandName, SandboxLevel};
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
@@ -105,11 +104,7 @@ mod tests {
                 1..20,
             )
         ) {
-            let mut report = Report::new(CommandName::Grade, "p", SandboxLevel::Full);
-            for (name, id) in students {
-                report.submissions.push(Submission { id, ..Submission::new(&name, Verdict::Accepted) });
-            }
-            let stems = file_stems(&report);
+            let stems = file_stems(students.iter().map(|(name, id)| (&**name, id.as_deref())));
             let distinct: HashSet<String> = stems.iter().map(|stem| stem.to_lowercase()).collect();
             prop_assert_eq!(distinct.len(), stems.len());
             for stem in stems {

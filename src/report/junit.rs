@@ -21,7 +21,8 @@ pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
     if !of_run.is_empty() {
         xml.add_test_suite(suite("gradelight", &class("gradelight"), of_run));
     }
-    for (submission, stem) in report.submissions.iter().zip(file_stems(report)) {
+    let stems = file_stems(report.submissions.iter().map(|one| (&*one.name, one.id.as_deref())));
+    for (submission, stem) in report.submissions.iter().zip(stems) {
         let checks = checks::of_submission(report, submission);
         if checks.is_empty() {
             continue;

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::syntax::Syntax;
 use super::tokens::{self, Token, is_word_byte};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 pub enum Piece<'a> {
     /// Names are numbered as they first appear, so `a - b` and `b - a` stay different.
     Name(usize),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 pub enum Syntax {
     /// C and C++ are one, since a copy may only have changed its extension.
     C,

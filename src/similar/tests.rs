@@ -2,6 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::model::{CommandName, SandboxLevel};
 
 type Files<'a> = &'a [(&'a str, &'a str)];
 
@@ -24,18 +25,20 @@ public class Main { public static void main(String[] args) throws IOException {
     int a = Integer.parseInt(words.nextToken()); int b = Integer.parseInt(words.nextToken());
     System.out.println(a + b); } }";
 
-fn sources<'a>(files: Files<'a>) -> Vec<SourceText<'a>> {
-    let source = |&(path, text): &(&'a str, &'a str)| SourceText {
-        path: Path::new(path),
-        bytes: text.as_bytes(),
-    };
-    files.iter().map(source).collect()
+fn sources(files: Files<'_>) -> Vec<SourceFile> {
+    files.iter().map(|&(path, text)| SourceFile { path: path.into(), bytes: text.into() }).collect()
 }
 
 /// Each group's students, and whether it may be chance.
 fn found(class: &[Files<'_>], given: Files<'_>) -> Vec<(Vec<usize>, bool)> {
-    let class = Vec::from_iter(class.iter().map(|files| sources(files)));
-    let groups = groups(&class, &sources(given)).into_iter();
+    let given = GivenCode::new(sources(given).iter());
+    let mut report = Report::new(CommandName::Grade, "p", SandboxLevel::Full);
+    report.submissions.extend(class.iter().enumerate().map(|(place, files)| Submission {
+        path: Some(place.to_string()),
+        shape: given.shape_of_rest(sources(files).iter()),
+        ..Submission::default()
+    }));
+    let groups = groups(&report).into_iter().flatten();
     groups.map(|group| (group.students, group.may_be_chance)).collect()
 }
 

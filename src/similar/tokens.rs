@@ -6,7 +6,7 @@ use memchr::memmem;
 
 use super::syntax::Syntax;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 pub enum Token<'a> {
     Word(&'a [u8]),
     Number(&'a [u8]),

@@ -18,6 +18,7 @@ mod own_problem;
 mod packages;
 mod readme;
 mod reports;
+mod returning;
 mod sandbox;
 mod stored;
 mod stress;

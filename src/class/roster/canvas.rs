@@ -65,7 +65,7 @@ pub fn read(table: &Table, choice: &SheetChoice<'_>) -> Result<Option<Roster>> {
     };
     let held = students.iter().map(|row| column.map_or("", |column| row.cell(column)));
     let edits = table.rows[first..].iter().filter_map(edit);
-    let (gaps, end) = cut(table, edits, members.iter().zip(held))?;
+    let (gaps, end) = cut(table, edits, members.iter().zip(held.map(|grade| (grade, None))))?;
     let column = Some(column.map_or(choice.problem, |column| header.cell(column)).to_owned());
     let (platform, separator) = (Platform::Canvas, Some(table.separator));
     let sheet = Sheet { platform, full_mark, decimal_comma, column, separator, gaps, end };

@@ -10,7 +10,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use crate::files::read_at_most;
-use crate::model::{Bytes, Sheet, SheetGap};
+use crate::model::{Bytes, CommentGap, Sheet, SheetGap};
 use crate::table::{Edit, Table};
 use crate::text::Encoding;
 
@@ -96,19 +96,21 @@ impl Roster {
 }
 
 /// The edited table, cut open at each [`GAP`]: its gaps, and the text after the last.
-/// `students` has the member of each gap, and what their cell held.
+/// `students` has each member, what their grade's cell held, and the same for a comment's cell.
 fn cut<'a>(
     table: &Table,
     edits: impl IntoIterator<Item = Edit<'a>>,
-    students: impl Iterator<Item = (&'a RosterMember, &'a str)>,
+    students: impl Iterator<Item = (&'a RosterMember, (&'a str, Option<&'a str>))>,
 ) -> Result<(Vec<SheetGap>, String)> {
     let text = table.edited(edits)?;
     let mut pieces = text.split(GAP).map(str::to_owned);
-    let gaps = students.zip(&mut pieces).map(|((member, was), before)| SheetGap {
-        before,
+    let mut next = || pieces.next().unwrap_or_default();
+    let gaps = students.map(|(member, (was, comment))| SheetGap {
+        before: next(),
         id: member.id.clone().unwrap_or_default(),
         name: member.name.clone(),
         was: was.to_owned(),
+        comment: comment.map(|was| CommentGap { before: next(), was: was.to_owned() }),
     });
     Ok((gaps.collect(), pieces.collect()))
 }

@@ -57,8 +57,14 @@ pub fn read(table: &Table, choice: &SheetChoice<'_>) -> Result<Option<Roster>> {
         }
     };
     let members: Vec<RosterMember> = students.iter().map(member).collect();
-    let edits = students.iter().map(|row| Edit { row, column, adds_cell: false, text: GAP.into() });
-    let held = students.iter().map(|row| row.cell(column));
+    let comments = match in_english {
+        Some(_) => header.column(&["Feedback comments"]).filter(|&at| at > column),
+        None => comment_column(header, &students, column),
+    };
+    let edits = [column].into_iter().chain(comments).flat_map(|column| {
+        students.iter().map(move |row| Edit { row, column, adds_cell: false, text: GAP.into() })
+    });
+    let held = students.iter().map(|row| (row.cell(column), comments.map(|at| row.cell(at))));
     let (gaps, end) = cut(table, edits, members.iter().zip(held))?;
     let column = Some(header.cell(column).to_owned());
     let decimal_comma = has_decimal_comma(stated);
@@ -86,4 +92,14 @@ fn grade_column(header: &Row, students: &[&Row]) -> Option<usize> {
     };
     // The status comes before it. The full mark and at least two more columns come after.
     (2..header.cells.len().saturating_sub(3)).rfind(is_grade)
+}
+
+/// The comments come last, if the assignment has them, after the time of grading. A time is `-` or
+/// a date, and never blank.
+fn comment_column(header: &Row, students: &[&Row], grade: usize) -> Option<usize> {
+    let last =
+        header.cells.iter().rposition(|title| !title.is_empty()).filter(|&at| at > grade + 4)?;
+    let is_time = |cell: &str| cell == "-" || (cell.contains(':') && cell.contains("20"));
+    let holds_times = |column| students.iter().all(|row| is_time(row.cell(column)));
+    (holds_times(last - 1) && !holds_times(last)).then_some(last)
 }

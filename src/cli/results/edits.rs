@@ -28,7 +28,7 @@ impl Originals {
     }
 
     pub fn remember(&self, name: &str) -> io::Result<()> {
-        if is_sheet(name) || name.starts_with("feedback/") {
+        if is_for_upload(name) || name.starts_with("feedback/") {
             let copy = self.copies.join(name);
             fs::create_dir_all(folder_of(&copy))?;
             fs::copy(self.folder.join(name), copy)?;
@@ -50,7 +50,7 @@ impl Originals {
     ) -> Result<()> {
         let read = |path: &Path| read_at_most(path, LARGEST).ok();
         let (path, original) = (self.folder.join(name), read(&self.copies.join(name)));
-        if !path.is_file() || (original.is_none() && !is_sheet(name)) {
+        if !path.is_file() || (original.is_none() && !is_for_upload(name)) {
             return Ok(());
         }
         let found = read(&path);
@@ -77,6 +77,11 @@ impl Originals {
         ));
         Ok(())
     }
+}
+
+/// Whether a teacher may have made a file of this name before we wrote one.
+fn is_for_upload(name: &str) -> bool {
+    is_sheet(name) || name.ends_with(".zip")
 }
 
 fn is_sheet(name: &str) -> bool {

@@ -2,6 +2,8 @@
 
 mod draft;
 mod edits;
+mod export;
+mod shared_folder;
 
 use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
@@ -16,10 +18,12 @@ use crate::files::stays_inside;
 use crate::formats::folder::{ANSWER_FILE, INPUT_FILE};
 use crate::model::{Report, Verdict};
 use crate::report::screen::Screen;
-use crate::report::{class, csv, feedback, html, json, sheet};
+use crate::report::{class, csv, feedback, feedback_zip, html, json, sheet, similar};
 use crate::sandbox::interrupt;
 use crate::text::visible;
 use draft::Draft;
+pub use export::export;
+pub use shared_folder::SharedFolder;
 
 use crate::source::STATE_FOLDER;
 
@@ -62,29 +66,42 @@ impl Results {
             }
         }
         warnings.iter().for_each(|warning| screen.warn(warning));
-        written?;
-        let sheet = gradebook.sheet.as_ref().map(|filled| sheet::file_name(filled.platform));
-        let has_finds = !saved_cases(&gradebook.report).is_empty();
-        let names = [Some("grades.csv"), sheet, Some("report.html"), Some("feedback")];
-        let names = names.into_iter().chain([has_finds.then_some(NEW_CASES)]).flatten();
+        let names = written?.join(", ");
         let folder = visible(self.folder.as_os_str().as_encoded_bytes());
-        screen.print(&format!("In {folder}: {}\n", Vec::from_iter(names).join(", ")));
+        screen.print(&format!("In {folder}: {names}\n"));
         Ok(())
     }
 
+    /// Gives the names that the teacher should know of.
     fn write(
         &self,
         gradebook: &Gradebook,
         finds: &[PathBuf],
         warn: &mut dyn FnMut(String),
-    ) -> Result<()> {
+    ) -> Result<Vec<&'static str>> {
         let mut draft = Draft::new(&self.folder, &self.state());
         let report = &gradebook.report;
-        for (submission, stem) in report.submissions.iter().zip(feedback::file_stems(report)) {
+        let mut names = vec!["grades.csv"];
+        names.extend(gradebook.sheet.as_ref().map(|filled| sheet::file_name(filled.platform)));
+        names.extend(["report.html", "feedback"]);
+        let students = report.submissions.iter().map(|one| (&*one.name, one.id.as_deref()));
+        for (submission, stem) in report.submissions.iter().zip(feedback::file_stems(students)) {
             let mut text = Vec::new();
             feedback::write(report, submission, &mut text)?;
             draft.add_if_changed(format!("feedback/{stem}.txt"), &text)?;
         }
+        // A shard may hold only some of a team's members.
+        if report.shard.is_none()
+            && let Some(zip) = feedback_zip::pack(report, warn)?
+        {
+            draft.add_if_changed(feedback_zip::FILE.into(), &zip)?;
+            names.push(feedback_zip::FILE);
+        }
+        if let Some(groups) = crate::similar::groups(report) {
+            draft.add(similar::FILE.into(), |out| similar::write(report, &groups, out))?;
+            names.push(similar::FILE);
+        }
+        names.extend((!saved_cases(report).is_empty()).then_some(NEW_CASES));
         for case in saved_cases(report) {
             let mut places =
                 finds.iter().filter(|_| stays_inside(case)).map(|root| root.join(case));
@@ -107,7 +124,7 @@ impl Results {
         draft.add("grades.csv".into(), |out| csv::write(report, out))?;
         draft.add(REPORT_FILE.into(), |out| json::write(report, out))?;
         interrupt::check()?;
-        draft.move_into_place(warn)
+        draft.move_into_place(warn).map(|()| names)
     }
 }
 

@@ -17,6 +17,7 @@ use crate::problem::Problem;
 use crate::run::{Attempt, Runner};
 use crate::sandbox::interrupt;
 use crate::schedule::{Job, Scheduler, time_limit};
+use crate::similar::GivenCode;
 use fingerprints::Fingerprints;
 use records::{Record, RecordStore};
 pub use shard::ShardChoice;
@@ -77,7 +78,8 @@ pub fn run(
     };
 
     let scheduler = Scheduler::new(runner, problem, students.len());
-    let grader = Grader { runner, problem, class, scheduler, fingerprints, store };
+    let given = GivenCode::new(problem.build.include.values().flatten());
+    let grader = Grader { runner, problem, class, scheduler, given, fingerprints, store };
     let (done, unchanged) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let mut submissions = runner.workers.map(&students, |student| {
         let (submission, is_unchanged) = grader.grade(student)?;
@@ -105,6 +107,7 @@ struct Grader<'a> {
     problem: &'a Problem,
     class: &'a Class<'a>,
     scheduler: Scheduler<'a>,
+    given: GivenCode,
     fingerprints: Fingerprints,
     store: RecordStore,
 }
@@ -117,6 +120,10 @@ impl Grader<'_> {
         let submission = &mut job.submission;
         (submission.id, submission.late) = (student.id.clone(), student.late);
         (submission.missing, submission.path) = (student.path.is_none(), student.path.clone());
+        submission.latest_upload.clone_from(&student.latest_upload);
+        let plans = job.plan.iter();
+        let own = plans.flat_map(|plan| plan.own_sources(&self.problem.build, self.runner.config));
+        submission.shape = self.given.shape_of_rest(own);
         job
     }
 

@@ -14,8 +14,9 @@ use askama::Template;
 
 use super::checks::{self, CiCheck, Status};
 use crate::model::{CommandName, Report};
+use crate::similar::{self, SimilarGroup};
 use crate::text::visible;
-use overview::Overview;
+use overview::{Overview, Person, person};
 
 #[derive(Template)]
 #[template(path = "report.html")]
@@ -28,12 +29,14 @@ struct Page<'a> {
     /// Whether one submission's results stand in place of the table.
     is_single: bool,
     notices: Vec<CiCheck>,
+    similar: Vec<SimilarGroup<'a>>,
     overview: Option<Overview>,
     data: data::PageData,
 }
 
 impl Page<'_> {
     const MOST_NAMED: usize = 12;
+    const MOST_SIMILAR: usize = 100;
     const STYLE: &'static str = concat!(
         include_str!("../../../templates/report.css"),
         include_str!("../../../templates/print.css")
@@ -49,6 +52,10 @@ impl Page<'_> {
         include_str!("../../../templates/table.js"),
         include_str!("../../../templates/panel.js"),
     );
+
+    fn members(&self, group: &SimilarGroup<'_>) -> Vec<Person> {
+        group.students.iter().map(|&place| person(self.report, place)).collect()
+    }
 }
 
 pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
@@ -67,6 +74,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
         is_single: matches!(report.command, CommandName::Test | CommandName::Stress)
             && report.submissions.len() == 1,
         notices: checks::of_run(report),
+        similar: similar::groups(report).unwrap_or_default(),
         overview: has_class.then(|| Overview::of(report)),
         data: data::PageData::of(report)?,
     };

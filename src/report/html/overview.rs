@@ -82,7 +82,7 @@ impl Overview {
     }
 }
 
-fn person(report: &Report, index: usize) -> Person {
+pub fn person(report: &Report, index: usize) -> Person {
     Person { index, name: explain::who(&report.submissions[index]) }
 }
 
