@@ -106,7 +106,7 @@ impl Builder<'_> {
     pub(super) fn plan_by_language(
         &self,
         spec: &ProgramSpec,
-        ProgramFiles { mut own, mut neighbours, mut notes }: ProgramFiles,
+        ProgramFiles { mut own, mut neighbours, mut notes, .. }: ProgramFiles,
         role: Role<'_>,
         compiles: bool,
     ) -> Result<CopyPlan, BuildError> {

@@ -79,6 +79,7 @@ pub fn join(students: Vec<Student>, roster: &Roster) -> Result<(Vec<Student>, Ve
     class.extend(absent.into_iter().map(|member| Student {
         name: member.name.clone(),
         id: member.id.clone(),
+        aliases: member.aliases(),
         ..Student::default()
     }));
     // The sheet is filled in by id, and a stranger's number may be some member's too.
@@ -97,6 +98,7 @@ fn is_canvas_group(student: &Student, member: &RosterMember, roster: &Roster) ->
 fn seated(student: &Student, member: &RosterMember, sign: MatchSign) -> Student {
     let mut student = student.clone();
     student.late |= member.late;
+    (student.days_late, student.aliases) = (member.days_late, member.aliases());
     if sign == MatchSign::Team {
         (student.name, student.id) = (member.name.clone(), None);
     }

@@ -1,5 +1,6 @@
 //! A folder or a platform's zip, read as students and their files. Nothing is unpacked to disk.
 
+mod adjust;
 mod canvas_names;
 mod enrol;
 mod feedback_names;
@@ -14,9 +15,12 @@ use anyhow::{Result, ensure};
 
 use crate::config::Config;
 use crate::model::Sheet;
+use crate::problem::Homework;
 use crate::source::{
-    self, FileQuota, FileTree, ProgramEntry, ProgramSpec, Source, Unusable, is_zip, split_extension,
+    self, Division, FileQuota, FileTree, ProgramEntry, ProgramFiles, ProgramSpec, Source, Unusable,
+    is_zip, split_extension,
 };
+pub use adjust::{Addressee, read_adjustments};
 pub use feedback_names::{feedback_name, moodle_team};
 pub use roster::{Roster, SheetChoice};
 
@@ -27,6 +31,8 @@ pub struct Class<'a> {
     pub students: Vec<Student>,
     pub sheet: Option<Sheet>,
     pub warnings: Vec<String>,
+    /// Whether the download or the roster would say so if a student were late.
+    pub tells_who_is_late: bool,
     tree: FileTree,
     config: &'a Config,
 }
@@ -38,6 +44,10 @@ pub struct Student {
     /// Whether `id` came with the submission, and not from the roster.
     pub is_from_platform: bool,
     pub late: bool,
+    /// The days begun since the deadline, where the platform says how late the student is.
+    pub days_late: Option<u32>,
+    /// The roster's name for the student, and their numbers, logins and addresses.
+    pub aliases: Vec<String>,
     /// The student's first file or folder among the submissions. `None` if they sent nothing.
     pub path: Option<String>,
     /// The last of the student's files to reach Canvas, if that is not `path`.
@@ -53,17 +63,20 @@ impl<'a> Class<'a> {
         path: &Path,
         roster: Option<Roster>,
         not_submissions: &[PathBuf],
+        homework: &Homework,
         config: &'a Config,
-        encoding: Option<crate::text::Encoding>,
     ) -> Result<Self> {
-        let tree = FileTree::open(path, not_submissions, encoding)?;
+        let tree = FileTree::open(path, not_submissions, homework.encoding())?;
         let is_known_id = |id: &str| roster.as_ref().is_some_and(|roster| roster.has_id(id));
-        let (mut students, mut warnings) = owners::students(&tree, &is_known_id, config);
+        let (mut students, mut warnings) =
+            owners::students(&tree, &is_known_id, &homework.destinations(), config);
         ensure!(
             !students.is_empty(),
             "{} holds no submissions; it should have a file, a folder or a zip for each student",
             path.display()
         );
+        let tells_who_is_late = students.iter().any(|one| one.late || !one.uploads.is_empty())
+            || roster.as_ref().is_some_and(|roster| roster.tells_who_is_late);
         let mut sheet = None;
         if let Some(roster) = roster {
             let unmatched;
@@ -85,11 +98,28 @@ impl<'a> Class<'a> {
             let by_id = || alphanumeric_sort::compare_str(id(a), id(b));
             by_name.then_with(by_id).then_with(|| (&a.name, &a.path).cmp(&(&b.name, &b.path)))
         });
-        Ok(Self { students, sheet, warnings, tree, config })
+        Ok(Self { students, sheet, warnings, tells_who_is_late, tree, config })
     }
 
-    /// Reads a student's files into memory.
-    pub fn program(&self, student: &Student) -> Result<ProgramSpec, Unusable> {
+    /// What each student may be called in the teacher's adjustments.
+    pub fn addressees(&self) -> Vec<Addressee<'_>> {
+        let students = self.students.iter();
+        students
+            .map(|it| Addressee { name: &it.name, id: it.id.as_deref(), aliases: &it.aliases })
+            .collect()
+    }
+
+    /// A student's program for each problem.
+    pub fn divide(&self, student: &Student, homework: &Homework) -> Division {
+        let problems = homework.destinations();
+        match self.files(student) {
+            Ok((whole, files)) => source::divide(whole, files, &problems, self.config),
+            Err(unusable) => Division::same(Err(unusable), problems.len()),
+        }
+    }
+
+    /// Reads a student's files into memory, with a spec that lacks only those.
+    pub fn files(&self, student: &Student) -> Result<(ProgramSpec, ProgramFiles), Unusable> {
         let refuse = |reason: &str| Err(Unusable::Refused(reason.to_owned()));
         if student.path.is_none() {
             return refuse("nothing was handed in");
@@ -101,7 +131,7 @@ impl<'a> Class<'a> {
             return refuse("typed text or a link was handed in, not a file");
         }
         let sent_again = canvas_names::undo(&mut files, &student.uploads);
-        let spec = ProgramSpec::new(&student.name, Source::Files(files.own));
-        Ok(ProgramSpec { notes: files.notes, sent_again, ..spec })
+        let spec = ProgramSpec::new(&student.name, Source::Files(Vec::new()));
+        Ok((ProgramSpec { sent_again, ..spec }, files))
     }
 }

@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use super::platform::{self, Label};
 use super::{Student, is_zip, split_extension};
 use crate::config::Config;
-use crate::source::{self, EntryKind, FileTree, IsSource, ProgramEntry, SourceFile, TreeEntry};
+use crate::source::{
+    self, Destination, EntryKind, FileTree, IsSource, ProgramEntry, SourceFile, TreeEntry,
+};
+use crate::table::letters;
 use crate::text;
 
 /// With more in it, a lone folder is a class in which someone left their file named `Main.java`.
@@ -46,20 +49,27 @@ impl TopEntry<'_> {
 pub fn students(
     tree: &FileTree,
     is_known_id: &dyn Fn(&str) -> bool,
+    problems: &[Destination<'_>],
     config: &Config,
 ) -> (Vec<Student>, Vec<String>) {
     let is_source = &|name: &str| config.is_source(name.as_ref());
-    if holds_one_program(tree, 0, config) {
+    let is_one_students = |depth| {
+        holds_homework(tree, depth, problems, is_source) || holds_one_program(tree, depth, config)
+    };
+    if is_one_students(0) {
         let name = split_extension(&tree.name).0;
         let name = if name.is_empty() { "submission" } else { name }.to_owned();
-        let warning = format!(
-            "the files use one another, so they are one student's: {}",
-            text::visible(&name)
-        );
+        let why = if holds_one_program(tree, 0, config) {
+            "use one another"
+        } else {
+            "have the problems' names"
+        };
+        let warning =
+            format!("the files {why}, so they are one student's: {}", text::visible(&name));
         let (path, items) = (Some(tree.name.clone()), ProgramEntry::all_of(tree, &[]));
         return (vec![Student { name, path, items, ..Student::default() }], vec![warning]);
     }
-    let tops = tops(tree, wrapping_depth(tree, config));
+    let tops = tops(tree, wrapping_depth(tree, is_one_students));
     let names: Vec<&str> = tops.iter().map(|top| top.name).collect();
     let mut labelled = BTreeMap::<(String, String), Vec<(Label, TopEntry<'_>)>>::new();
     let mut plain = BTreeMap::<String, Vec<TopEntry<'_>>>::new();
@@ -116,6 +126,23 @@ fn holds_one_program(tree: &FileTree, depth: usize, config: &Config) -> bool {
     files.flatten().is_some_and(|files| source::is_one_program(&files, config))
 }
 
+/// Whether the programs at this depth are named as the problems of a homework, and not as students.
+fn holds_homework(
+    tree: &FileTree,
+    depth: usize,
+    problems: &[Destination<'_>],
+    is_source: IsSource<'_>,
+) -> bool {
+    let is_problem = |top: &&TopEntry<'_>| {
+        problems.iter().any(|problem| letters(problem.name) == letters(top.student_name()))
+    };
+    problems.len() > 1 && {
+        let mut programs = tops(tree, depth);
+        programs.retain(|top| top.is_program(is_source));
+        programs.iter().filter(is_problem).count() * 2 > programs.len()
+    }
+}
+
 fn tops(tree: &FileTree, depth: usize) -> Vec<TopEntry<'_>> {
     let mut tops: Vec<TopEntry<'_>> = Vec::new();
     for (index, entry) in tree.entries.iter().enumerate() {
@@ -139,7 +166,7 @@ fn is_stray(entry: &TreeEntry) -> bool {
 }
 
 /// How many folders, one inside the other, wrap the whole class.
-fn wrapping_depth(tree: &FileTree, config: &Config) -> usize {
+fn wrapping_depth(tree: &FileTree, is_one_students: impl Fn(usize) -> bool) -> usize {
     let names_at = |depth: usize| {
         let entries = tree.entries.iter().filter(|entry| !is_stray(entry));
         let mut names: Vec<(&str, bool)> = entries
@@ -154,8 +181,7 @@ fn wrapping_depth(tree: &FileTree, config: &Config) -> usize {
     let wraps = |depth: &usize| match (names_at(*depth).as_slice(), names_at(depth + 1)) {
         ([(name, true)], inside) if !inside.is_empty() && !platform::is_labelled(name) => {
             let is_named_as_a_class = *name == split_extension(&tree.name).0;
-            (is_named_as_a_class || !is_one_program(&inside))
-                && !holds_one_program(tree, depth + 1, config)
+            (is_named_as_a_class || !is_one_program(&inside)) && !is_one_students(depth + 1)
         }
         _ => false,
     };
@@ -199,6 +225,7 @@ fn of_platform(name: String, id: String, mut tops: Vec<(Label, TopEntry<'_>)>) -
         latest_upload,
         items,
         uploads,
+        ..Student::default()
     }
 }
 

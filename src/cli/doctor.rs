@@ -5,7 +5,6 @@ use anyhow::Result;
 use super::Outcome;
 use super::flags::{ConfigFlag, RunFlags};
 use crate::commands;
-use crate::problem::Problem;
 use crate::report::{doctor, screen::Screen};
 
 /// Show the languages found and what the sandbox enforces here, with a remedy for each gap
@@ -21,7 +20,7 @@ pub struct DoctorArgs {
 impl DoctorArgs {
     pub(super) fn run(&self, screen: &Screen) -> Result<Outcome> {
         let config = self.config.load(None)?;
-        let runner = self.running.runner(&config, &Problem::default(), false, screen)?;
+        let runner = self.running.runner(&config, &[], false, screen)?;
         let diagnosis = commands::doctor::run(&runner)?;
         screen.print(&doctor::page(&diagnosis));
         Ok(Outcome::Passed)

@@ -58,7 +58,7 @@ impl ConfigFlag {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Problem")]
 pub struct ProblemFlags {
-    /// mirror-install, mirror-room, a problem in config.toml, or the path of a problem package
+    /// mirror-install, mirror-room, a problem or a homework in config.toml, or the path of a problem package
     #[arg(short = 'p', long = "problem", id = "problem", value_name = "PROBLEM")]
     pub name: Option<String>,
     /// The encoding of cases, sources and sheets that are not UTF-8, such as euc-kr
@@ -209,11 +209,11 @@ pub struct RunFlags {
 }
 
 impl RunFlags {
-    /// A runner for `problem`, whose warnings it shows.
+    /// A runner for `problems`, whose warnings it shows.
     pub fn runner<'a>(
         &self,
         config: &'a Config,
-        problem: &Problem,
+        problems: &[Problem],
         debug: bool,
         observer: &'a dyn Observer,
     ) -> Result<Runner<'a>> {
@@ -226,8 +226,10 @@ impl RunFlags {
         };
         let options =
             RunOptions { jobs: self.jobs.map_or_else(cores, usize::from), debug, sandbox };
-        let runner = Runner::new(config, options, &problem.secrets, problem.encoding, observer)?;
-        problem.warnings.iter().for_each(|warning| runner.warn(warning));
+        let secrets = Vec::from_iter(problems.iter().flat_map(|problem| problem.secrets.clone()));
+        let encoding = problems.iter().find_map(|problem| problem.encoding);
+        let runner = Runner::new(config, options, &secrets, encoding, observer)?;
+        problems.iter().flat_map(|problem| &problem.warnings).for_each(|it| runner.warn(it));
         Ok(runner)
     }
 }
@@ -261,9 +263,9 @@ impl JudgingFlags {
     pub fn runner<'a>(
         &self,
         config: &'a Config,
-        problem: &Problem,
+        problems: &[Problem],
         observer: &'a dyn Observer,
     ) -> Result<Runner<'a>> {
-        self.running.runner(config, problem, self.limits.debug, observer)
+        self.running.runner(config, problems, self.limits.debug, observer)
     }
 }

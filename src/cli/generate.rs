@@ -50,7 +50,7 @@ impl GenArgs {
         let problem = formats::load(&self.tools.add_to(self.problem.choice())?, &config)?;
         let (shape, seed) = (self.choice.shape.clone(), self.choice.seed());
         let recipe = Recipe { shape, size: self.size, seed };
-        let runner = self.running.runner(&config, &problem, false, screen)?;
+        let runner = self.running.runner(&config, std::slice::from_ref(&problem), false, screen)?;
         if let Some(folder) = &self.output {
             let cases = self.count.unwrap_or(1);
             write_cases(&problem, &recipe, cases, folder, &runner)?;

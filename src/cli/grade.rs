@@ -8,13 +8,14 @@ use super::Outcome;
 use super::flags::JudgingFlags;
 use super::reports::ReportFlags;
 use super::results::{self, Results};
-use crate::class::{Class, Roster, SheetChoice};
+use crate::class::{Class, Roster, SheetChoice, read_adjustments};
 use crate::commands::grade::{self, GradeOptions, ShardChoice};
 use crate::config::{CONFIG_FILE, Config, Points};
 use crate::files;
 use crate::formats::{self, Use};
 use crate::model::{CommandName, Report};
-use crate::problem::Problem;
+use crate::problem::Homework;
+use crate::report::regrade;
 use crate::report::screen::Screen;
 use crate::text::count;
 
@@ -23,7 +24,7 @@ use crate::text::count;
 #[command(after_help = "\
 Examples:
   gradelight grade submissions.zip -p mirror-install -o results
-  gradelight grade submissions.zip -p mirror-install -o results --roster export.csv --stress 1000
+  gradelight grade submissions.zip -p hw1 -o results --roster export.csv --adjust appeals.csv
 
 Run the same command again to go on after an interrupt, or to grade only what has changed.")]
 pub struct GradeArgs {
@@ -41,6 +42,9 @@ pub struct GradeArgs {
     /// The column of Canvas's sheet that gets the grades
     #[arg(long, value_name = "TITLE", requires = "roster")]
     assignment: Option<String>,
+    /// A sheet with the columns student and any of score, excuse_late and comment
+    #[arg(long, value_name = "FILE")]
+    adjust: Option<PathBuf>,
     /// Also stress-test every submission for N runs; this changes no score
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     stress: Option<u64>,
@@ -88,50 +92,61 @@ impl GradeArgs {
         if config.path.is_none() && Path::new(CONFIG_FILE).exists() {
             screen.warn("config.toml is among the submissions, so it is not read; if it is yours, add --config config.toml");
         }
-        let mut problem = formats::load(&self.judging.choice(Use::Grading)?, &config)?;
+        let mut homework = formats::load_homework(&self.judging.choice(Use::Grading)?, &config)?;
 
         let (assignment, points) = (self.assignment.as_deref(), self.points);
-        let choice =
-            SheetChoice { problem: &problem.name, assignment, points, encoding: problem.encoding };
+        let choice = SheetChoice {
+            problem: &homework.name,
+            assignment,
+            points,
+            encoding: homework.encoding(),
+        };
         let roster = self.roster.as_ref().map(|path| Roster::read(path, &choice)).transpose()?;
-        let teachers_own = self.teachers_own(&config, &problem);
-        let class =
-            Class::open(&self.submissions, roster, &teachers_own, &config, problem.encoding)?;
+        let teachers_own = self.teachers_own(&config, &homework);
+        let class = Class::open(&self.submissions, roster, &teachers_own, &homework, &config)?;
         class.warnings.iter().for_each(|warning| screen.warn(warning));
+        let read =
+            |path: &PathBuf| read_adjustments(path, &class.addressees(), homework.encoding());
+        let (adjustments, warnings) =
+            self.adjust.as_ref().map(read).transpose()?.unwrap_or_default();
+        warnings.iter().for_each(|warning| screen.warn(warning));
 
         let results = Results::open(&self.output)?;
-        problem.secrets.extend(
-            [&self.submissions, &self.output]
-                .into_iter()
-                .chain(&self.roster)
-                .chain(&self.export)
-                .cloned(),
-        );
+        let private = [&self.submissions, &self.output].into_iter().chain(self.other_paths());
+        homework.problems[0].secrets.extend(private.cloned());
         let state = results.state();
         let options = GradeOptions {
             state: &state,
             shard: self.shard,
             stress_runs: self.stress,
             fresh: self.fresh,
+            adjustments: &adjustments,
         };
-        let runner = self.judging.runner(&config, &problem, screen)?;
+        let runner = self.judging.runner(&config, &homework.problems, screen)?;
         if let Some(folder) = &self.export {
-            results::export(folder, &problem, &class, &runner, screen)?;
+            results::export(folder, &homework, &class, &runner, screen)?;
         }
-        let (gradebook, unchanged) = grade::run(&problem, &class, &options, &runner)?;
+        let (gradebook, unchanged) = grade::run(&homework, &class, &options, &runner)?;
+        let earlier = grade::earlier_report(&self.output);
         results.publish(&gradebook, std::slice::from_ref(&state), screen)?;
         if unchanged > 0 {
             let unchanged = count(unchanged, "submission");
             screen.print(&format!("Kept the results of {unchanged} from an earlier run.\n"));
         }
+        earlier.inspect(|earlier| screen.print(&regrade::changes(earlier, &gradebook.report)));
         Ok(gradebook.report)
     }
 
+    /// The teacher's sheets and folders that flags name.
+    fn other_paths(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.roster, &self.adjust, &self.export].into_iter().flatten()
+    }
+
     /// What may lie among the submissions without being one.
-    fn teachers_own(&self, config: &Config, problem: &Problem) -> Vec<PathBuf> {
-        let named =
-            [&self.output].into_iter().chain(&self.roster).chain(&self.export).chain(&config.path);
+    fn teachers_own(&self, config: &Config, homework: &Homework) -> Vec<PathBuf> {
+        let named = [&self.output].into_iter().chain(self.other_paths()).chain(&config.path);
         let others = self.reports.paths().chain([Path::new(CONFIG_FILE)]).map(Path::to_owned);
-        named.chain(&problem.secrets).cloned().chain(others).collect()
+        let secrets = homework.problems.iter().flat_map(|problem| &problem.secrets);
+        named.chain(secrets).cloned().chain(others).collect()
     }
 }

@@ -7,9 +7,11 @@ use anyhow::{Result, ensure};
 use super::Outcome;
 use super::reports::ReportFlags;
 use super::results::{self, Results};
-use crate::commands::merge::merge;
+use crate::commands::grade::earlier_report;
+use crate::commands::merge::{adjust, merge};
 use crate::files;
 use crate::model::CommandName;
+use crate::report::regrade;
 use crate::report::screen::Screen;
 
 /// Join the shards of one `grade` run
@@ -22,6 +24,9 @@ pub struct MergeArgs {
     /// The folder for the gradebook, the feedback and the page
     #[arg(short, long, value_name = "DIR", alias = "out")]
     output: PathBuf,
+    /// A sheet of marks, excuses and comments, in place of the one that the shards were given
+    #[arg(long, value_name = "FILE")]
+    adjust: Option<PathBuf>,
     #[command(flatten)]
     pub reports: ReportFlags,
 }
@@ -31,9 +36,14 @@ impl MergeArgs {
         let report = self.reports.around(CommandName::Grade, None, screen, || {
             let is_taken = self.shards.iter().any(|shard| files::is_same(shard, &self.output));
             ensure!(!is_taken, "-o is one of the shards; name another folder");
-            let (gradebook, warnings) = merge(&self.shards)?;
+            let (mut gradebook, mut warnings) = merge(&self.shards)?;
+            if let Some(file) = &self.adjust {
+                warnings.extend(adjust(&mut gradebook, file)?);
+            }
             warnings.iter().for_each(|warning| screen.warn(warning));
-            Results::open(&self.output)?.publish(&gradebook, &self.shards, screen)?;
+            let (results, earlier) = (Results::open(&self.output)?, earlier_report(&self.output));
+            results.publish(&gradebook, &self.shards, screen)?;
+            earlier.inspect(|earlier| screen.print(&regrade::changes(earlier, &gradebook.report)));
             Ok(gradebook.report)
         })?;
         Ok(results::outcome(&report, screen))

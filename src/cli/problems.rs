@@ -13,7 +13,7 @@ use crate::report::screen::Screen;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gradelight problems mirror-install")]
 pub struct ProblemsArgs {
-    /// A problem's name, or the path of a package
+    /// The name of a problem or a homework, or the path of a package
     name: Option<String>,
     /// The same as NAME
     #[arg(short, long, conflicts_with = "name")]
@@ -33,7 +33,7 @@ impl ProblemsArgs {
                     purpose: Use::PartsOnly,
                     ..ProblemChoice::default()
                 };
-                describe(&formats::load(&choice, &config)?)
+                describe(&formats::load_homework(&choice, &config)?)
             }
         });
         Ok(Outcome::Passed)

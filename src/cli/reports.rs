@@ -129,8 +129,9 @@ pub fn outcome(report: &Report, screen: &Screen) -> Outcome {
     let Some(submission) = report.submissions.first() else { return Outcome::Unjudged };
     let broken = submission.unjudged_case();
     if submission.verdict == Verdict::JudgeError || broken.is_some() {
-        let reason =
-            submission.message.as_deref().or(broken.and_then(|case| case.message.as_deref()));
+        let mut unjudged = submission.programs().filter(|one| one.verdict == Verdict::JudgeError);
+        let reason = unjudged.find_map(|one| one.message.as_deref());
+        let reason = reason.or(broken.and_then(|case| case.message.as_deref()));
         screen.error(reason.unwrap_or("a case could not be judged"));
         return Outcome::Unjudged;
     }

@@ -56,7 +56,7 @@ impl SolveArgs {
         let place = file.map_or("standard input".to_owned(), |file| file.display().to_string());
         let input = read(file).and_then(|raw| Ok(problem.as_given(raw, &problem.rules)?));
         let input = input.with_context(|| format!("cannot read {place}"))?;
-        let runner = self.running.runner(&config, &problem, false, screen)?;
+        let runner = self.running.runner(&config, std::slice::from_ref(&problem), false, screen)?;
         if let Some(fault) = problem.objection(&input, &problem.rules, Some(solver), &runner)? {
             bail!("{place} is invalid: {fault}");
         }

@@ -77,7 +77,12 @@ impl StressArgs {
             &ProblemChoice { candidate: path, limits: self.limits.settings(), ..choice },
             &config,
         )?;
-        let runner = self.running.runner(&config, &problem, self.limits.debug, screen)?;
+        let runner = self.running.runner(
+            &config,
+            std::slice::from_ref(&problem),
+            self.limits.debug,
+            screen,
+        )?;
         let (mut report, find) = stress::run(&problem, &spec, &self.goal(), &runner)?;
         screen.end_progress();
         let submission = &mut report.submissions[0];

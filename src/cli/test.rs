@@ -21,7 +21,7 @@ Examples:
 pub struct TestArgs {
     #[command(flatten)]
     candidate: CandidateFlags,
-    /// Stop at the first failure
+    /// Stop each problem at its first failure
     #[arg(long)]
     fail_fast: bool,
     /// Explain failures on hidden cases too, here and in --json and --html
@@ -48,16 +48,17 @@ impl TestArgs {
         let (spec, path) = (self.candidate.spec()?, self.candidate.candidate.clone());
         let config = self.judging.problem.config.load(path.as_deref())?;
         let choice = self.judging.choice(Use::Testing)?;
-        let problem = formats::load(&ProblemChoice { candidate: path, ..choice }, &config)?;
+        let choice = ProblemChoice { candidate: path, ..choice };
+        let homework = formats::load_homework(&choice, &config)?;
 
-        let conceals = !self.show_hidden && !problem.shows_hidden;
-        let printer = Printer::new(screen, &problem, conceals, rerun::one_case);
-        let runner = self.judging.runner(&config, &problem, &printer)?;
-        let mut report = commands::test::run(&problem, &spec, self.fail_fast, &runner)?;
+        let conceals = !self.show_hidden && !homework.problems.iter().all(|it| it.shows_hidden);
+        let printer = Printer::new(screen, &homework, conceals, rerun::one_case);
+        let runner = self.judging.runner(&config, &homework.problems, &printer)?;
+        let mut report = commands::test::run(&homework, &spec, self.fail_fast, &runner)?;
         if conceals {
             report.conceal_hidden();
         }
-        report.submissions.iter().for_each(|submission| printer.close(submission));
+        report.submissions.iter().for_each(|submission| printer.add_up(submission));
         Ok(report)
     }
 }

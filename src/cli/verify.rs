@@ -37,7 +37,7 @@ impl VerifyArgs {
         let named = self.judging.problem.name.as_deref();
         let report = self.reports.around(CommandName::Verify, named, screen, || {
             let config = self.judging.problem.config.load(None)?;
-            let names = named.map_or_else(|| every_problem(&config), |name| vec![name]);
+            let names = chosen_problems(named, &config)?;
             let mut reports = Vec::new();
             for name in &names {
                 screen.print(if reports.is_empty() { "" } else { "\n" });
@@ -69,11 +69,32 @@ impl VerifyArgs {
         let choice =
             ProblemChoice { name: Some(name.to_owned()), ..self.judging.choice(Use::Verifying)? };
         let problem = formats::load(&choice, config)?;
-        let verified = verify::run(&problem, &self.judging.runner(config, &problem, screen)?)?;
+        let runner = self.judging.runner(config, std::slice::from_ref(&problem), screen)?;
+        let verified = verify::run(&problem, &runner)?;
         screen.end_progress();
         screen.print(&matrix::table(&verified.report));
         Ok(verified)
     }
+}
+
+/// A homework stands for its problems. With no name, every homework's table is checked too.
+fn chosen_problems(named: Option<&str>, config: &Config) -> Result<Vec<String>> {
+    let mut names = Vec::from_iter(
+        match named {
+            Some(name) if config.homework.contains_key(name) => Vec::new(),
+            Some(name) => vec![name],
+            None => every_problem(config),
+        }
+        .into_iter()
+        .map(str::to_owned),
+    );
+    for (name, table) in
+        config.homework.iter().filter(|(it, _)| named.is_none_or(|name| name == *it))
+    {
+        let members = formats::members(name, table, config)?;
+        names.extend(members.into_iter().filter(|_| named.is_some()).map(|(member, _)| member));
+    }
+    Ok(names)
 }
 
 /// A built-in problem is not the user's to check, unless they have added to it or have no other.

@@ -1,16 +1,16 @@
 //! Joins the shards of one `grade` run into the report that a single run would have made.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::grade::{Gradebook, REPORT_FILE};
-use crate::model::{Bytes, REPORT_VERSION, Report, Shard};
+use super::grade::{Gradebook, LARGEST_REPORT, REPORT_FILE};
+use crate::class::{Addressee, read_adjustments};
+use crate::model::{REPORT_VERSION, Report, Shard};
 
-const LARGEST_REPORT: Bytes = Bytes::mib(1024);
 const MOST_NAMED: usize = 20;
 
 struct ShardReport<'a> {
@@ -44,6 +44,21 @@ pub fn merge(folders: &[PathBuf]) -> Result<(Gradebook, Vec<String>)> {
     join(parts.into_values().collect())
 }
 
+/// Puts the adjustments in `file` in place of those that the shards were graded with. Gives the
+/// warnings on it.
+pub fn adjust(Gradebook { report, sheet }: &mut Gradebook, file: &Path) -> Result<Vec<String>> {
+    let gaps = sheet.iter().flat_map(|sheet| &sheet.gaps);
+    let in_sheet = HashMap::<&str, &String>::from_iter(gaps.map(|gap| (&*gap.id, &gap.name)));
+    let students = Vec::from_iter(report.submissions.iter().map(|one| {
+        let alias = one.id.as_deref().and_then(|id| in_sheet.get(id).copied());
+        let aliases = alias.map(std::slice::from_ref).unwrap_or_default();
+        Addressee { name: &one.name, id: one.id.as_deref(), aliases }
+    }));
+    let (adjustments, warnings) = read_adjustments(file, &students, None)?;
+    report.submissions.iter_mut().zip(adjustments).for_each(|(one, its)| one.adjust(its));
+    Ok(warnings)
+}
+
 fn read(folder: &Path) -> Result<ShardReport<'_>> {
     let path = folder.join(REPORT_FILE);
     let shown = path.display();
@@ -74,7 +89,7 @@ fn check_same_run(a: &ShardReport<'_>, b: &ShardReport<'_>) -> Result<()> {
     } else if a.shard.fingerprint != b.shard.fingerprint
         || a.report.cases.len() != b.report.cases.len()
     {
-        "their submissions, roster, cases, limits, options or release of gradelight differ \
+        "their submissions, roster, adjustments, cases, limits, options or release of gradelight differ \
          (a package may derive another time limit on each machine, which -t prevents)"
             .into()
     } else {

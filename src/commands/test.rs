@@ -1,25 +1,60 @@
 //! `test`: a class of one.
 
-use anyhow::Result;
+use std::collections::HashSet;
 
-use crate::model::{CommandName, Report};
-use crate::problem::Problem;
+use anyhow::{Context, Result};
+
+use crate::model::{CommandName, Event, Report};
+use crate::problem::Homework;
 use crate::run::Runner;
 use crate::schedule::{Job, Scheduler, time_limit};
-use crate::source::ProgramSpec;
+use crate::source::{self, Access, Division, ProgramSpec};
 
 pub fn run(
-    problem: &Problem,
+    homework: &Homework,
     candidate: &ProgramSpec,
     fail_fast: bool,
     runner: &Runner<'_>,
 ) -> Result<Report> {
-    problem.prepare(runner)?;
-    time_limit::derive(problem, false, runner)?;
-    let mut job = Job::new(&candidate.name, problem.plan(candidate, runner));
-    job.submission.path = candidate.path().map(|path| path.display().to_string());
-    let scheduler = Scheduler::new(runner, problem, 1);
-    let submissions = vec![scheduler.judge(Job { live: true, fail_fast, ..job })?];
-    let report = Report::new(CommandName::Test, &problem.name, runner.level()?);
-    Ok(Report { cases: scheduler.cases.infos(), submissions, ..report })
+    let Division { shares, notes } = divide(homework, candidate, runner)?;
+    for problem in &homework.problems {
+        let prepared = problem.prepare(runner);
+        homework
+            .blame(problem, prepared.and_then(|()| time_limit::derive(problem, false, runner)))?;
+    }
+    let (mut results, mut cases) = (Vec::new(), Vec::new());
+    for (problem, share) in homework.problems.iter().zip(&shares) {
+        let job = Job::of_share(&candidate.name, share, problem, runner);
+        let scheduler = Scheduler::new(runner, problem, 1);
+        let result = scheduler.judge(Job { live: true, fail_fast, ..job })?;
+        runner.tell(Event::Judged { problem: &problem.name, result: &result });
+        results.push(result);
+        cases.push(scheduler.cases.infos());
+    }
+    let mut submission = homework.join(results, notes);
+    submission.path = candidate.path().map(|path| path.display().to_string());
+    let report = Report::new(CommandName::Test, &homework.name, runner.level()?);
+    Ok(Report { cases: homework.join_cases(cases), submissions: vec![submission], ..report })
+}
+
+fn divide(homework: &Homework, candidate: &ProgramSpec, runner: &Runner<'_>) -> Result<Division> {
+    let problems = homework.destinations();
+    if problems.len() == 1 {
+        return Ok(Division::same(Ok(candidate.clone()), 1));
+    }
+    let path = candidate.path().with_context(|| {
+        let (name, first) = (&homework.name, problems[0].name);
+        format!(
+            "a command answers one problem, and {name} is a homework; name one, as in -p {first}"
+        )
+    })?;
+    let secrets = HashSet::from_iter(runner.sandbox.secrets().cloned());
+    let language = candidate.language.as_deref();
+    Ok(match source::read_path(path, runner.config, language, Access::Without(&secrets)) {
+        Ok(mut files) => {
+            files.wrapper.insert_str(0, &format!("{}/", candidate.name));
+            source::divide(candidate.clone(), files, &problems, runner.config)
+        }
+        Err(unusable) => Division::same(Err(unusable), problems.len()),
+    })
 }

@@ -77,6 +77,8 @@ setting!(Megabytes(Bytes), 0.001..=1_048_576.0, "MiB, from 0.001 to 1048576", mi
 setting!(Epsilon(f64), 0.0..=1e18, "a number from 0 to 1e18, such as 1e-6", f64::from);
 setting!(Factor(f64), 0.0..=1000.0, "a number from 0 to 1000", f64::from);
 setting!(Points(f64), 0.0..=1e9, "points, from 0 to 1e9", f64::from);
+setting!(Worth(f64), 1e-6..=1e9, "points above 0, and at most 1e9", f64::from);
+setting!(Percentage(f64), 0.0..=100.0, "a percentage, from 0 to 100", f64::from);
 
 fn mib(count: f64) -> Bytes {
     Bytes((count * 1_048_576.0) as u64)

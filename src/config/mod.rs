@@ -1,5 +1,6 @@
 //! `config.toml`: the built-in one, with the user's over it.
 
+mod homework;
 mod language;
 mod limits;
 mod parse;
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
+pub use homework::HomeworkTable;
 pub use language::*;
 pub use limits::*;
 pub use parse::parse_toml;
@@ -35,6 +37,7 @@ pub struct Config {
     pub sandbox: SandboxTable,
     pub languages: BTreeMap<String, Language>,
     pub problems: BTreeMap<String, ProblemTable>,
+    pub homework: BTreeMap<String, HomeworkTable>,
     /// What the paths in the settings are relative to: the file's folder, or empty for the current one.
     #[serde(skip)]
     pub base: PathBuf,
@@ -95,6 +98,8 @@ impl Config {
         let own = parse_toml::<Self>(&bytes, &place)?;
         let mut table: toml::Table = toml::from_str(BUILT_IN)?;
         overlay(&mut table, parse_toml(&bytes, &place)?);
+        // A homework keeps the places of its names, which only the text itself has.
+        table.remove("homework");
         let mut config: Self = table.try_into().with_context(|| place.clone())?;
         for (key, stated) in &own.languages {
             stated
@@ -109,6 +114,10 @@ impl Config {
                 is_complete,
                 "{place}: [languages.{key}] needs `run`, the command that starts a program"
             );
+        }
+        config.homework = own.homework;
+        for homework in config.homework.values_mut() {
+            homework.source = crate::text::decode_file(&bytes, None);
         }
         let base = path.parent().unwrap_or(Path::new("")).to_owned();
         Ok(Self { base, path: Some(path.to_owned()), ..config })

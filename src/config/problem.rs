@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Epsilon, LimitSettings, Megabytes, Points, Seconds, ShellLine};
+use super::{Epsilon, LimitSettings, Megabytes, Percentage, Points, Seconds, ShellLine};
 use crate::compare::Mode;
 use crate::text::Encoding;
 
@@ -40,6 +40,8 @@ pub struct ProblemTable {
     /// The score with which the checker gives a case full marks.
     pub checker_scale: Option<Points>,
     pub checker_time: Option<Seconds>,
+    pub late_penalty: Option<Percentage>,
+    pub late_penalty_per_day: Option<Percentage>,
     #[serde(default)]
     pub hidden: Globs,
     #[serde(default)]

@@ -6,6 +6,7 @@ mod choice;
 mod encoding;
 pub mod folder;
 mod groups;
+mod homework;
 mod icpc;
 mod programs;
 mod solutions;
@@ -16,6 +17,7 @@ use std::path::{Component, Path};
 use anyhow::{Result, bail};
 
 pub use choice::{ProblemChoice, Use};
+pub use homework::{load_homework, members};
 
 use crate::config::{Config, ProblemTable};
 use crate::problem::{Problem, narrow};
@@ -41,14 +43,19 @@ fn full_name(name: &str) -> &str {
 }
 
 pub fn load(choice: &ProblemChoice, config: &Config) -> Result<Problem> {
-    let implied = || implied(choice, config).filter(|_| !choice.needs_no_name());
-    let mut problem = match choice.name.clone().or_else(implied) {
+    let mut problem = match chosen_name(choice, config) {
+        Some(name) if config.homework.contains_key(&name) => {
+            let members = members(&name, &config.homework[&name], config)?;
+            let members = Vec::from_iter(members.into_iter().map(|(member, _)| member)).join(", ");
+            bail!("{name} is a homework, and this takes one problem; name one with -p: {members}")
+        }
         Some(name) if names(config).contains(&full_name(&name)) => {
             table::named(full_name(&name), table_of(&name, config), choice, config)?
         }
         Some(name) if Path::new(&name).exists() => icpc::load(Path::new(&name), choice, config)?,
         Some(name) => {
-            let known = names(config);
+            let mut known = names(config);
+            known.extend(config.homework.keys().map(String::as_str));
             match text::nearest(&name, known.iter().copied()).filter(|_| !name.contains('/')) {
                 Some(meant) => bail!("there is no problem `{name}`; did you mean `{meant}`?"),
                 None => bail!(
@@ -73,7 +80,11 @@ pub fn load(choice: &ProblemChoice, config: &Config) -> Result<Problem> {
     Ok(problem)
 }
 
-/// The problem that the user must mean, with no `-p`.
+fn chosen_name(choice: &ProblemChoice, config: &Config) -> Option<String> {
+    choice.name.clone().or_else(|| implied(choice, config).filter(|_| !choice.needs_no_name()))
+}
+
+/// The problem or the homework that the user must mean, with no `-p`.
 fn implied(choice: &ProblemChoice, config: &Config) -> Option<String> {
     let known = names(config);
     let folders: Vec<Component<'_>> =
@@ -84,6 +95,7 @@ fn implied(choice: &ProblemChoice, config: &Config) -> Option<String> {
         known.iter().copied().find(is_here)
     });
     let only = config.problems.keys().next().filter(|_| config.problems.len() == 1);
+    let only = config.homework.keys().next().filter(|_| config.homework.len() == 1).or(only);
     let package = Path::new("problem.yaml").is_file().then_some(".");
     let named = placed.or(config.defaults.problem.as_deref()).or(only.map(String::as_str));
     named.or(package).map(str::to_owned)

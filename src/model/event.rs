@@ -1,6 +1,6 @@
 //! Progress, as it is told to the screen.
 
-use super::{CaseInfo, CaseResult, Limits, SandboxLevel};
+use super::{CaseInfo, CaseResult, Limits, SandboxLevel, Submission};
 
 /// What a command tells whoever draws it, as it happens.
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +24,11 @@ pub enum Event<'a> {
     Case {
         result: &'a CaseResult,
         info: &'a CaseInfo,
+    },
+    /// A candidate is done with one problem.
+    Judged {
+        problem: &'a str,
+        result: &'a Submission,
     },
 }
 

@@ -1,8 +1,6 @@
 //! What stands between the cases and a student's mark: a homework's problems, a late penalty and
 //! the teacher's adjustment.
 
-#![allow(dead_code)]
-
 use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize, Serializer};

@@ -3,6 +3,7 @@
 mod case;
 pub mod expectation;
 mod fingerprint;
+mod homework;
 mod invocation;
 mod limits;
 mod parts;
@@ -18,6 +19,7 @@ use tempfile::TempDir;
 
 pub use case::*;
 pub use fingerprint::Fingerprint;
+pub use homework::{Homework, LateRule};
 #[allow(unused_imports)]
 pub use invocation::Invocation;
 pub use limits::*;

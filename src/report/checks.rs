@@ -1,5 +1,7 @@
 //! Any report as a list of things that passed or failed, which is all that a CI system knows.
 
+use std::borrow::Cow;
+
 use super::explain::{self, ShownCase};
 use crate::model::{CommandName, Finding, Report, Submission, Verdict};
 use crate::text::{count, visible, visible_lines};
@@ -91,15 +93,26 @@ pub fn of_submission(report: &Report, submission: &Submission) -> Vec<CiCheck> {
         };
         return vec![CiCheck { status, ..check }];
     }
+    let of_problem = |result: Cow<'_, Submission>| {
+        let is_alone = submission.problems.is_empty();
+        let prefix = if is_alone { String::new() } else { format!("{}/", visible(&result.name)) };
+        of_program(report, &result, &prefix)
+    };
+    submission.by_problem().flat_map(of_problem).collect()
+}
+
+/// The checks of a result on one problem. `prefix` goes before the names of those that are no case.
+fn of_program(report: &Report, submission: &Submission, prefix: &str) -> Vec<CiCheck> {
+    let named = |check: CiCheck| CiCheck { name: format!("{prefix}{}", check.name), ..check };
     let mut checks = Vec::from_iter(explain::cases(report, submission).map(|case| of_case(&case)));
-    checks.extend(of_search(submission));
+    checks.extend(of_search(submission).map(named));
     let is_explained = match submission.verdict {
         Verdict::Accepted => !checks.is_empty(),
         Verdict::JudgeError => checks.iter().any(|check| check.status == Status::Error),
         _ => checks.iter().any(CiCheck::is_bad),
     };
     if !is_explained {
-        checks.insert(0, as_a_whole(report, submission));
+        checks.insert(0, named(as_a_whole(report, submission)));
     }
     checks
 }

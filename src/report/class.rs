@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::explain;
 use super::style::{self, BOLD, DIM, WARN};
+use super::{explain, mark};
 use crate::model::{Report, Submission, Verdict};
 use crate::text::{count, some_of, visible};
 
@@ -17,7 +17,12 @@ pub fn table(report: &Report) -> String {
     let name = |one: &Submission| cut(&explain::who(one), WIDEST_NAME);
     let widest = report.submissions.iter().map(|one| name(one).width()).max();
     let width = widest.unwrap_or_default().max("student".len());
-    let mut table = format!("{BOLD}{:width$}  score  verdict  passed{BOLD:#}\n", "student");
+    let problems = report.submissions.first().map_or(&[][..], |one| &one.problems);
+    let titles =
+        Vec::from_iter(problems.iter().map(|it| cut(&visible(&it.result.name), WIDEST_NAME)));
+    let of_problems = String::from_iter(titles.iter().map(|title| format!("  {title:>5}")));
+    let mut table =
+        format!("{BOLD}{:width$}  score  verdict  passed{of_problems}{BOLD:#}\n", "student");
     for one in &report.submissions {
         let (name, colour) = (name(one), style::of_verdict(one.verdict));
         let padding = " ".repeat(width - name.width());
@@ -25,9 +30,11 @@ pub fn table(report: &Report) -> String {
         let passed = format!("{}/{}", one.passed(), one.cases.len());
         let _ = write!(table, "{name}{padding}  {score:>5}  ");
         let _ = write!(table, "{colour}{:<7}{colour:#}  {passed:>6}", one.verdict);
-        if one.late {
-            let _ = write!(table, "  {WARN}late{WARN:#}");
+        for (problem, title) in one.problems.iter().zip(&titles) {
+            let points = problem.points().map_or("-".to_owned(), explain::number);
+            let _ = write!(table, "  {points:>0$}", title.width().max(5));
         }
+        table.extend(mark::labels(one).iter().map(|label| format!("  {WARN}{label}{WARN:#}")));
         if let Some(note) = explain::first_fault(report, one) {
             let _ = write!(table, "  {DIM}{}{DIM:#}", cut(&note, WIDEST_NOTE));
         }

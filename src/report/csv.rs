@@ -5,11 +5,13 @@ use std::io::Write;
 use anyhow::Result;
 
 use super::explain;
-use crate::model::{Report, Submission};
+use crate::model::{ProblemResult, Report, Submission, Verdict};
 use crate::text::visible;
 
 /// With more cases than this, their verdicts are left to the JSON report.
 const MOST_CASE_COLUMNS: usize = 1000;
+/// The titles that may come after those of the problems.
+const LATER: [&str; 4] = ["late_penalty", "adjusted", "comment", "stress"];
 
 /// Starts a sheet that a spreadsheet opens as it is.
 pub fn sheet_writer(out: &mut dyn Write) -> Result<csv::Writer<&mut dyn Write>> {
@@ -49,21 +51,49 @@ fn columns(report: &Report) -> Vec<Column<'_>> {
         column("passed", |one| one.score.map(|_| one.passed().to_string()).unwrap_or_default()),
         column("note", move |one| optional(&explain::first_fault(report, one))),
         column("file", move |one| optional(&one.path)),
+        column("earned", |one| one.earned().map(explain::percentage).unwrap_or_default()),
     ];
-    if report.submissions.iter().any(|one| one.search.is_some()) {
-        columns.push(column("stress", |one| match (&one.counterexample, &one.search) {
-            (Some(found), _) => found.result.verdict.to_string(),
-            (None, Some(_)) => "AC".to_owned(),
-            (None, None) => String::new(),
+    let problems = report.submissions.first().map_or(&[][..], |one| &one.problems);
+    for (index, problem) in problems.iter().enumerate() {
+        // A problem named `score` or `late` must not pass for that column.
+        let name = &problem.result.name;
+        let is_taken =
+            columns.iter().map(|column| &*column.title).chain(LATER).any(|it| it == name);
+        let title = if is_taken { format!("problem {name}") } else { name.clone() };
+        columns.push(column(&title, move |one| {
+            let points = one.problems.get(index).and_then(ProblemResult::points);
+            points.map(explain::number).unwrap_or_default()
         }));
     }
-    let groups = report.submissions.iter().map(|one| &one.groups).max_by_key(|groups| groups.len());
-    for name in groups.into_iter().flatten().map(|group| &group.name) {
-        columns.push(column(&format!("group {name}"), move |one| {
-            let group = one.groups.iter().find(|group| group.name == *name);
-            let points = group.map_or(0.0, |group| group.points);
-            one.score.map(|_| explain::number(points)).unwrap_or_default()
+    if report.submissions.iter().any(|one| one.late_penalty.is_some()) {
+        columns.push(column("late_penalty", |one| explain::number(one.lost_to_lateness())));
+    }
+    if report.submissions.iter().any(|one| one.adjustment.is_some()) {
+        columns.push(column("adjusted", |one| one.set_score().is_some().to_string()));
+        let on_one_line = |comment: &str| text(&Vec::from_iter(comment.lines()).join(" "));
+        columns
+            .push(column("comment", move |one| one.comment().map(on_one_line).unwrap_or_default()));
+    }
+    if report.submissions.iter().flat_map(Submission::programs).any(|one| one.search.is_some()) {
+        columns.push(column("stress", |one| {
+            let found =
+                one.programs().find_map(|it| Some(it.counterexample.as_ref()?.result.verdict));
+            let passed = one.programs().any(|it| it.search.is_some()).then_some(Verdict::Accepted);
+            found.or(passed).map(|verdict| verdict.to_string()).unwrap_or_default()
         }));
+    }
+    for index in 0..problems.len().max(1) {
+        let prefix =
+            problems.get(index).map(|it| format!("{}/", it.result.name)).unwrap_or_default();
+        let results = report.submissions.iter().filter_map(|one| one.programs().nth(index));
+        let groups = results.map(|result| &result.groups).max_by_key(|groups| groups.len());
+        for name in groups.into_iter().flatten().map(|group| &group.name) {
+            columns.push(column(&format!("group {prefix}{name}"), move |one| {
+                let result = one.programs().nth(index).filter(|result| result.earned().is_some());
+                let group = result.map(|it| it.groups.iter().find(|group| group.name == *name));
+                group.map(|it| explain::number(it.map_or(0.0, |it| it.points))).unwrap_or_default()
+            }));
+        }
     }
     if report.cases.len() <= MOST_CASE_COLUMNS {
         columns.extend(report.cases.iter().enumerate().map(|(index, case)| {

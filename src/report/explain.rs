@@ -185,7 +185,7 @@ pub fn standing(submission: &Submission) -> String {
         return "No score: the grader could not judge this submission. That is not a zero.".into();
     };
     if submission.missing {
-        return "Score 0%".to_owned();
+        return format!("Score {}%", percentage(score));
     }
     let (verdict, passed) = (submission.verdict, submission.passed());
     let cases = count(submission.cases.len(), "case");
@@ -210,6 +210,13 @@ pub fn files(submission: &Submission) -> String {
 
 /// Why a submission lost marks, on one line: the reason that nothing ran, or its first failure.
 pub fn first_fault(report: &Report, submission: &Submission) -> Option<String> {
+    if !submission.problems.is_empty() && submission.message.is_none() {
+        let decisive = submission.by_problem().find(|one| one.verdict == submission.verdict)?;
+        let fault = first_fault(report, &decisive)?;
+        // The name of a case has its problem's already.
+        let problem = decisive.message.as_ref().map(|_| format!("{}: ", visible(&decisive.name)));
+        return Some(problem.unwrap_or_default() + &fault);
+    }
     if let Some(message) = &submission.message {
         let said = submission.compiler_message.iter().flat_map(|text| text.lines());
         // A report that an earlier release wrote has the cause only in the compiler's message.

@@ -6,6 +6,7 @@ use std::io::Write;
 use anyhow::Result;
 
 use super::explain::{self, ShownCase};
+use super::mark;
 use crate::model::{Report, Submission, Verdict};
 use crate::text::{count, shorten, visible};
 
@@ -36,14 +37,23 @@ fn file_stem(name: &str, id: Option<&str>) -> String {
 
 pub fn write(report: &Report, submission: &Submission, out: &mut dyn Write) -> Result<()> {
     writeln!(out, "{}: {}", visible(&report.problem), explain::who(submission))?;
-    writeln!(out, "{}", explain::standing(submission))?;
+    writeln!(out, "{}", mark::heading(submission))?;
+    if submission.problems.is_empty() || submission.message.is_some() {
+        return write_problem(report, submission, out);
+    }
+    for (problem, result) in submission.problems.iter().zip(submission.by_problem()) {
+        writeln!(out, "\n\n==== {}: {}", visible(&result.name), mark::points(problem))?;
+        writeln!(out, "{}", explain::standing(&result))?;
+        write_problem(report, &result, out)?;
+    }
+    Ok(())
+}
+
+fn write_problem(report: &Report, submission: &Submission, out: &mut dyn Write) -> Result<()> {
     if let Some(conditions) = explain::conditions(submission) {
         writeln!(out, "{conditions}")?;
     }
     write!(out, "{}", explain::files(submission))?;
-    if submission.late {
-        writeln!(out, "Handed in late. This score takes nothing off for that.")?;
-    }
     let reason = explain::why_nothing_ran(submission);
     if !reason.is_empty() {
         writeln!(out, "\n{reason}")?;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::checks::{self, CiCheck, Status};
-use super::explain;
+use super::{explain, mark};
 use crate::model::{CommandName, Report, Submission};
 use crate::text::{Medium, break_markers, count, shorten, visible};
 
@@ -97,6 +97,8 @@ pub fn summary(report: &Report) -> String {
     if let (CommandName::Test, [submission]) = (report.command, report.submissions.as_slice()) {
         let standing = format!("{}: {}", explain::who(submission), explain::standing(submission));
         pieces.push(format!("{}\n\n", markdown(&standing)));
+        let sum = mark::sum(submission);
+        pieces.extend((!sum.is_empty()).then(|| fenced(&sum.join("\n")) + "\n"));
     }
     for (submission, check) in troubles.iter().take(MOST_EXPLAINED) {
         let text = fenced(&shorten(&check.full_text(), LONGEST_ANNOTATION));
@@ -128,7 +130,8 @@ fn table(report: &Report) -> Vec<String> {
         submissions => {
             let row = |one: &Submission| {
                 let score = one.score.map(explain::percentage).unwrap_or_default();
-                let note = explain::first_fault(report, one).unwrap_or_default();
+                let note = mark::labels(one).into_iter().chain(explain::first_fault(report, one));
+                let note = Vec::from_iter(note).join("; ");
                 vec![explain::who(one), one.verdict.to_string(), score, note]
             };
             (&["Submission", "Verdict", "Score", "Note"], submissions.iter().map(row).collect())

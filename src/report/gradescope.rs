@@ -6,8 +6,8 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::checks::{self, CiCheck, Status};
-use super::{explain, json};
-use crate::model::{CommandName, GroupResult, Report, Submission, Verdict};
+use super::{explain, json, mark};
+use crate::model::{CommandName, GroupResult, ProblemResult, Report, Submission, Verdict};
 use crate::text::visible;
 
 const OUR_FAULT: &str = "The autograder could not judge this submission, so it has no score. \
@@ -49,8 +49,9 @@ pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
         _ if !is_judged => (None, OUR_FAULT.to_owned(), checks.iter().map(unscored).collect()),
         (CommandName::Test | CommandName::Grade, [submission]) => {
             let score = total(submission);
-            let output = [explain::standing(submission), explain::why_nothing_ran(submission)];
-            (score, output.join("\n").trim_end().to_owned(), scored_tests(report, submission))
+            let output =
+                format!("{}\n{}", mark::heading(submission), explain::why_nothing_ran(submission));
+            (score, output.trim_end().to_owned(), scored_tests(report, submission))
         }
         _ => {
             let (score, word) = if checks.iter().any(CiCheck::is_bad) {
@@ -74,18 +75,24 @@ pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
     json::write(&results, out)
 }
 
-/// The submission's score: in the groups' points where it is their sum, else out of 100.
+/// The final score: in a homework's points, in the groups' where it is their sum, else out of 100.
 fn total(submission: &Submission) -> Option<f64> {
-    let score = submission.score?;
-    let earned: f64 = submission.groups.iter().map(|group| group.points).sum();
+    let points: f64 = submission.groups.iter().map(|group| group.points).sum();
     let most: Option<f64> = submission.groups.iter().map(|group| group.max_points).sum();
-    let is_sum = most.is_some_and(|most| (earned / most * 100.0 - score).abs() < 0.01);
-    Some(if is_sum { earned } else { score })
+    let is_sum = |most: &f64| {
+        submission.earned().is_some_and(|it| (points / most * 100.0 - it).abs() < 0.01)
+    };
+    let is_alone = submission.problems.is_empty();
+    let full =
+        if is_alone { most.filter(is_sum).unwrap_or(100.0) } else { mark::worth(submission) };
+    Some(submission.score? / 100.0 * full)
 }
 
-/// Lists a test for each group and case. The groups carry the points, or else the cases share 100.
+/// Lists a test for each problem or group, and for each case. The former carry the points, or else
+/// the cases share 100.
 fn scored_tests(report: &Report, submission: &Submission) -> Vec<GradescopeTest> {
     let mut tests: Vec<GradescopeTest> = submission.groups.iter().map(of_group).collect();
+    tests.extend(submission.problems.iter().map(of_problem));
     let worth = tests.is_empty().then(|| 100.0 / submission.cases.len() as f64);
     tests.extend(explain::cases(report, submission).map(|case| GradescopeTest {
         score: worth.map(|worth| rounded(worth * case.earned())),
@@ -93,6 +100,21 @@ fn scored_tests(report: &Report, submission: &Submission) -> Vec<GradescopeTest>
         ..unscored(&checks::of_case(&case))
     }));
     tests
+}
+
+fn of_problem(problem: &ProblemResult) -> GradescopeTest {
+    let result = &problem.result;
+    let group =
+        |it: &GroupResult| format!("Group {}: {}\n", visible(&it.name), explain::group_points(it));
+    let groups = String::from_iter(result.groups.iter().map(group));
+    let (files, reason) = (explain::files(result), explain::why_nothing_ran(result));
+    GradescopeTest {
+        name: visible(&result.name),
+        status: status(result.verdict == Verdict::Accepted),
+        score: problem.points().map(rounded),
+        max_score: Some(rounded(problem.worth)),
+        output: format!("{}\n{groups}{files}{reason}", mark::points(problem)).trim_end().to_owned(),
+    }
 }
 
 fn of_group(group: &GroupResult) -> GradescopeTest {

@@ -7,8 +7,8 @@ use anyhow::Result;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::checks::{self, CiCheck, Status};
-use super::explain;
 use super::feedback::file_stems;
+use super::{explain, mark};
 use crate::model::Report;
 use crate::text::{Medium, break_markers, visible};
 
@@ -31,6 +31,9 @@ pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
         suite.add_property(("sandbox", report.sandbox.to_string().as_str()));
         if let Some(score) = submission.score {
             suite.add_property(("score", explain::percentage(score).as_str()));
+        }
+        for step in mark::steps(submission) {
+            suite.add_property((format!("score: {}", step.what), step.amount));
         }
         xml.add_test_suite(suite);
     }

@@ -1,13 +1,15 @@
 //! Prints the cases of one submission as they finish.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use unicode_width::UnicodeWidthStr;
 
 use super::screen::Screen;
-use super::terminal;
-use crate::model::{Event, Observer, Submission, Verdict};
-use crate::problem::Problem;
+use super::{explain, mark, terminal};
+use crate::model::{CaseResult, Event, Observer, Submission, Verdict};
+use crate::problem::Homework;
+use crate::sync::lock;
 
 /// Later failures get their line only, or they would push the first off the screen.
 const EXPLAINED_FAILURES: usize = 5;
@@ -18,6 +20,8 @@ pub struct Printer<'a> {
     conceals: bool,
     /// The command that repeats the case of this name.
     repeat: fn(&str) -> String,
+    /// In a homework: what stands before the name of a case of the current problem.
+    prefix: Option<Mutex<String>>,
     name_width: usize,
     explained: AtomicUsize,
     after_gap: AtomicBool,
@@ -26,24 +30,37 @@ pub struct Printer<'a> {
 impl<'a> Printer<'a> {
     pub fn new(
         screen: &'a Screen,
-        problem: &Problem,
+        homework: &Homework,
         conceals: bool,
         repeat: fn(&str) -> String,
     ) -> Self {
-        let widths = problem.cases.iter().map(|case| case.name.width());
+        let widths = homework
+            .problems
+            .iter()
+            .flat_map(|problem| &problem.cases)
+            .map(|case| case.name.width());
         let name_width = widths.filter(|&width| width <= WIDEST_NAME).max().unwrap_or_default();
         Self {
             screen,
             conceals,
             repeat,
+            prefix: homework.points.as_ref().map(|_| Mutex::default()),
             name_width,
             explained: AtomicUsize::new(0),
             after_gap: AtomicBool::new(false),
         }
     }
 
-    /// Prints the submission's summary, or why no case ran.
-    pub fn close(&self, submission: &Submission) {
+    /// Prints how a homework's problems add up.
+    pub fn add_up(&self, submission: &Submission) {
+        if self.prefix.is_some() {
+            let sum = mark::sum(submission).join("\n");
+            self.screen.print(&format!("{}{sum}\n", explain::files(submission)));
+        }
+    }
+
+    /// Prints the summary of one problem, or why no case ran.
+    fn close(&self, submission: &Submission) {
         self.screen.end_progress();
         let reading = &submission.reading;
         if !reading.notes.is_empty()
@@ -54,7 +71,7 @@ impl<'a> Printer<'a> {
             } else {
                 "\n"
             };
-            self.screen.print(&format!("{gap}{}", super::explain::files(submission)));
+            self.screen.print(&format!("{gap}{}", explain::files(submission)));
         }
         if submission.message.is_some() && submission.passed() == 0 {
             self.screen.print(&terminal::rejection(submission));
@@ -81,10 +98,26 @@ impl Observer for Printer<'_> {
                 let explains =
                     has_story && self.explained.fetch_add(1, Relaxed) < EXPLAINED_FAILURES;
                 if explains {
-                    text += &terminal::failure(result, info, &(self.repeat)(&result.name));
+                    let prefix = self.prefix.as_ref().map(|prefix| lock(prefix).clone());
+                    let repeat = (self.repeat)(&(prefix.unwrap_or_default() + &result.name));
+                    text += &terminal::failure(result, info, &repeat);
                 }
                 self.after_gap.store(explains, Relaxed);
                 self.screen.print(&text);
+            }
+            Event::Judged { problem, result } => {
+                let mut result = result.clone();
+                result.cases.iter_mut().filter(|_| self.conceals).for_each(CaseResult::conceal);
+                if self.prefix.is_some() {
+                    problem.clone_into(&mut result.name);
+                }
+                self.close(&result);
+                self.screen.print(if self.prefix.is_some() { "\n" } else { "" });
+            }
+            Event::Started { problem, .. } => {
+                self.prefix.iter().for_each(|prefix| *lock(prefix) = format!("{problem}/"));
+                self.explained.store(0, Relaxed);
+                self.screen.observe(event);
             }
             other => self.screen.observe(other),
         }

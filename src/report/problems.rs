@@ -4,20 +4,27 @@ use std::fmt::Write;
 
 use unicode_width::UnicodeWidthStr;
 
+use super::explain::number;
 use super::style::{BOLD, DIM};
 use crate::config::Config;
 use crate::formats::{self};
-use crate::problem::Problem;
+use crate::problem::{Homework, Problem};
 use crate::text::{self, visible, visible_lines};
 
 pub fn list(config: &Config) -> String {
-    let names = formats::names(config);
+    let mut names = formats::names(config);
+    names.extend(config.homework.keys().map(String::as_str));
     let width = names.iter().map(|name| name.width()).max().unwrap_or_default();
     let line = |name: &str| {
         let about = match crate::builtin::find(name).map(|builtin| builtin.about()) {
             Some(about) if about.aliases.is_empty() => about.title.to_owned(),
             Some(about) => {
                 format!("{} {DIM}(also {}){DIM:#}", about.title, about.aliases.join(", "))
+            }
+            None if config.homework.contains_key(name) => {
+                let problems = config.homework[name].problems();
+                let problems = Vec::from_iter(problems.iter().map(|problem| problem.name));
+                format!("a homework: {}", visible(problems.join(", ")))
             }
             None => format!(
                 "{DIM}from {}{DIM:#}",
@@ -34,7 +41,30 @@ pub fn list(config: &Config) -> String {
     names.iter().copied().map(line).collect()
 }
 
-pub fn describe(problem: &Problem) -> String {
+/// A homework's problems and points, or a problem's statement, limits and shapes.
+pub fn describe(homework: &Homework) -> String {
+    let mut page = match &homework.points {
+        None => describe_problem(&homework.problems[0]),
+        Some(points) => {
+            let (name, total) = (visible(&homework.name), number(points.iter().sum()));
+            let line = |(problem, points): (&Problem, &f64)| {
+                format!("  {}: {} points\n", visible(&problem.name), number(*points))
+            };
+            let lines = String::from_iter(homework.problems.iter().zip(points).map(line));
+            format!("{BOLD}{name}{BOLD:#} is a homework of {total} points:\n{lines}")
+        }
+    };
+    for (percent, when) in
+        [(homework.late.once, ""), (homework.late.per_day, " for each day begun")]
+    {
+        if percent > 0.0 {
+            let _ = writeln!(page, "{BOLD}Late{BOLD:#}: {percent}% off what was earned{when}");
+        }
+    }
+    page
+}
+
+fn describe_problem(problem: &Problem) -> String {
     let statement = problem.statement.as_deref().unwrap_or(&problem.name);
     let limits = problem.limits.stated;
     let time = match limits.time.filter(|_| problem.limits.timed_cases.is_empty()) {

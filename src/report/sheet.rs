@@ -31,7 +31,9 @@ enum Cell<'a> {
 fn cell<'a>(gap: &SheetGap, submission: Option<&'a Submission>, sheet: &Sheet) -> Cell<'a> {
     let Some(one) = submission else { return Cell::Stays("no work under this name") };
     match one.score {
-        _ if one.missing && !gap.was.is_empty() => Cell::Stays("nothing was handed in"),
+        _ if one.missing && !gap.was.is_empty() && one.set_score().is_none() => {
+            Cell::Stays("nothing was handed in")
+        }
         _ if SheetGap::is_exempt(&gap.was) => Cell::Stays("exempt, though work was handed in"),
         None => Cell::Stays("not judged"),
         Some(score) => {

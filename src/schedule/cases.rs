@@ -12,8 +12,11 @@ use crate::run::{Runner, once};
 
 const MAX_IN_MEMORY: Bytes = Bytes::mib(32);
 const LARGE: Bytes = Bytes::mib(1);
-const MAX_SHOWN_INPUT: Bytes = Bytes::kib(4);
-const MAX_SHOWN_INPUTS: usize = 1000;
+const MAX_SHOWN_INPUT: Bytes = Bytes::kib(64);
+/// Reports show so many small inputs, and larger ones until they fill their own allowance.
+const SMALL: Bytes = Bytes::kib(4);
+const MAX_SMALL_SHOWN: usize = 1000;
+const MAX_LARGER_SHOWN: Bytes = Bytes::mib(8);
 
 pub struct CaseCache<'a> {
     runner: &'a Runner<'a>,
@@ -22,7 +25,8 @@ pub struct CaseCache<'a> {
     loaded: Vec<OnceLock<Result<LoadedCase, String>>>,
     in_memory: AtomicU64,
     shown: Vec<OnceLock<Box<CaseInfo>>>,
-    shown_count: AtomicUsize,
+    small_shown: AtomicUsize,
+    larger_shown: AtomicU64,
 }
 
 impl<'a> CaseCache<'a> {
@@ -38,7 +42,8 @@ impl<'a> CaseCache<'a> {
                 .collect(),
             in_memory: AtomicU64::new(0),
             shown: problem.cases.iter().map(|_| OnceLock::new()).collect(),
-            shown_count: AtomicUsize::new(0),
+            small_shown: AtomicUsize::new(0),
+            larger_shown: AtomicU64::new(0),
         }
     }
 
@@ -55,19 +60,23 @@ impl<'a> CaseCache<'a> {
         let keep = |blob: &Blob| {
             let fits = blob.len() <= LARGE.0
                 && self.in_memory.fetch_add(blob.len(), Ordering::Relaxed) < MAX_IN_MEMORY.0;
-            if fits || blob.len() <= MAX_SHOWN_INPUT.0 { Ok(blob.clone()) } else { blob.on_disk() }
+            if fits || blob.len() <= SMALL.0 { Ok(blob.clone()) } else { blob.on_disk() }
         };
         Ok(LoadedCase { input: keep(&case.input)?, answer: keep(&case.answer)?, ..case })
     }
 
-    /// Notes that someone failed on this case, so that reports show its input if it is small.
+    /// Notes that someone failed on this case, so that reports show its input unless it is large.
     pub fn show(&self, index: usize, case: &LoadedCase) {
-        let is_wanted = self.shown[index].get().is_none() && case.input.len() <= MAX_SHOWN_INPUT.0;
-        if !is_wanted || self.shown_count.fetch_add(1, Ordering::Relaxed) >= MAX_SHOWN_INPUTS {
+        let size = case.input.len();
+        let has_room = || match size <= SMALL.0 {
+            true => self.small_shown.fetch_add(1, Ordering::Relaxed) < MAX_SMALL_SHOWN,
+            false => self.larger_shown.fetch_add(size, Ordering::Relaxed) < MAX_LARGER_SHOWN.0,
+        };
+        if self.shown[index].get().is_some() || size > MAX_SHOWN_INPUT.0 || !has_room() {
             return;
         }
         let Ok(input) = case.input.bytes() else { return };
-        let beams = self.problem.draw(&input);
+        let beams = if size <= SMALL.0 { self.problem.draw(&input) } else { Vec::new() };
         let input = Some(String::from_utf8_lossy(&input).into_owned());
         let _ = self.shown[index].set(Box::new(CaseInfo { input, beams, ..self.info(index) }));
     }

@@ -7,8 +7,8 @@ mod cases;
 mod results;
 pub mod time_limit;
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 
@@ -18,6 +18,7 @@ use crate::model::{CaseResult, Detail, Event, Limits, Submission, Verdict};
 use crate::problem::Problem;
 use crate::run::{Attempt, Runner};
 use crate::sandbox::interrupt;
+use crate::source::Share;
 use crate::sync::lock;
 pub use cases::CaseCache;
 use results::OrderedResults;
@@ -45,6 +46,17 @@ impl Job {
             Submission { language, reading, ..Submission::new(name, Verdict::Accepted) };
         Self { submission, plan, known: Vec::new(), live: false, fail_fast: false }
     }
+
+    /// The job of judging what someone handed in for `problem`.
+    pub fn of_share(name: &str, share: &Share, problem: &Problem, runner: &Runner<'_>) -> Self {
+        let program = share.program.as_ref().map_err(|unusable| unusable.clone().into());
+        let mut job = Self::new(name, program.and_then(|program| problem.plan(program, runner)));
+        let submission = &mut job.submission;
+        submission.missing = share.is_missing;
+        submission.reading.disputable |= share.is_disputable;
+        submission.reading.notes.extend_from_slice(&share.notes);
+        job
+    }
 }
 
 pub struct Scheduler<'a> {
@@ -52,7 +64,7 @@ pub struct Scheduler<'a> {
     problem: &'a Problem,
     pub cases: CaseCache<'a>,
     /// How many results are final, and how many there will be.
-    progress: (AtomicU64, u64),
+    progress: Arc<(AtomicU64, u64)>,
 }
 
 impl<'a> Scheduler<'a> {
@@ -61,8 +73,17 @@ impl<'a> Scheduler<'a> {
         if programs >= BUILDS_TO_REPAY_PRECOMPILING * runner.workers.count().max(2) {
             runner.builder.expect_many();
         }
-        let progress = (AtomicU64::new(0), (programs * problem.cases.len()) as u64);
+        let progress = Arc::new((AtomicU64::new(0), (programs * problem.cases.len()) as u64));
         Self { runner, problem, cases: CaseCache::new(runner, problem, programs), progress }
+    }
+
+    /// A scheduler for each problem, which count their progress together.
+    pub fn for_each(runner: &'a Runner<'a>, problems: &'a [Problem], programs: usize) -> Vec<Self> {
+        let cases: usize = problems.iter().map(|problem| problem.cases.len()).sum();
+        let progress = Arc::new((AtomicU64::new(0), (programs * cases) as u64));
+        let one =
+            |problem| Self { progress: progress.clone(), ..Self::new(runner, problem, programs) };
+        problems.iter().map(one).collect()
     }
 
     /// Fails only on an interrupt, or where no sandbox can be set up. Any other fault of ours is

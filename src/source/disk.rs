@@ -45,7 +45,7 @@ pub fn read_path(
                 let found = asked.or_else(|| config.language_of(file.extension()).ok().flatten());
                 let beside = |(_, it)| neighbours(&file, files::folder_of(path), it, access);
                 let neighbours = found.map(beside).transpose()?.unwrap_or_default();
-                return Ok(ProgramFiles { own: vec![file], neighbours, notes: Vec::new() });
+                return Ok(ProgramFiles { own: vec![file], neighbours, ..ProgramFiles::default() });
             }
             FileTree::of_students_zip(&name, bytes)?
         }

@@ -8,6 +8,7 @@ mod byproducts;
 mod choose;
 mod code;
 mod disk;
+mod divide;
 mod evidence;
 mod java;
 mod layout;
@@ -23,6 +24,7 @@ mod tree;
 pub use choose::{Choice, Undecided, Wanted, choose, is_one_program};
 pub use code::shebang;
 pub use disk::{Access, neighbours, read_path};
+pub use divide::{Destination, Division, Share, divide};
 pub use layout::{CompilerInput, Layout, lay_out, named_by};
 pub use provided::{decode_code, drop_built, lay_over, read_provided};
 pub use read::{FileQuota, ProgramEntry, read};
@@ -44,10 +46,12 @@ pub struct ProgramFiles {
     pub neighbours: Vec<SourceFile>,
     /// What was renamed or left out, for the author to read.
     pub notes: Vec<String>,
+    /// The folders that held every file and were taken off their paths, as in `hw/stairs/`.
+    pub wrapper: String,
 }
 
 /// Why a program's files cannot be had.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Unusable {
     /// What was sent is at fault.
     Refused(String),

@@ -98,12 +98,12 @@ pub fn read(
     if let Some(file) = files.iter().find(is_folder_too) {
         return refuse(format!("{} is both a file and a folder", file.path));
     }
-    unwrap_folders(&mut files);
+    let wrapper = unwrap_folders(&mut files);
     let notes = [GENERATED, LINK, TOO_LARGE].into_iter().filter_map(|why| {
         let paths = passed_over.iter().filter(|(its, _)| *its == why);
         left_out(&Vec::from_iter(paths.map(|(_, path)| path.clone())), why)
     });
-    Ok(ProgramFiles { own: files, neighbours: Vec::new(), notes: notes.collect() })
+    Ok(ProgramFiles { own: files, neighbours: Vec::new(), notes: notes.collect(), wrapper })
 }
 
 const GENERATED: &str = "as a tool's work";
@@ -203,13 +203,16 @@ fn check(entry: &TreeEntry, item: &ProgramEntry) -> Result<(), Unusable> {
     }
 }
 
-/// Takes off the folders that hold every file.
-fn unwrap_folders(files: &mut [SourceFile]) {
+/// Takes off the folders that hold every file, and gives their path.
+pub(super) fn unwrap_folders(files: &mut [SourceFile]) -> String {
+    let mut wrapper = String::new();
     while let Some(slash) = files.first().and_then(|first| first.path.find('/')) {
         let folder = files[0].path[..=slash].to_owned();
         if !files.iter().all(|file| file.path.starts_with(&folder)) {
-            return;
+            break;
         }
         files.iter_mut().for_each(|file| file.path.replace_range(..=slash, ""));
+        wrapper += &folder;
     }
+    wrapper
 }

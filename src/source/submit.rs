@@ -41,7 +41,6 @@ impl Submit {
     }
 
     /// Whether a pattern names the file at `path` in a submission.
-    #[allow(dead_code)]
     pub fn matches(&self, path: &str) -> bool {
         self.0.iter().any(|pattern| {
             pattern.by_path(path).is_some()

@@ -29,6 +29,7 @@ pub struct Roster {
     pub(super) has_teams: bool,
     /// Whether no titles were recognised, so that the first member may be a row of them.
     pub(super) is_untitled: bool,
+    pub(super) tells_who_is_late: bool,
     ids: HashSet<String>,
 }
 
@@ -42,8 +43,15 @@ pub(super) struct RosterMember {
     /// What the member's team might be called, if they hand in as one.
     pub teams: Vec<String>,
     pub late: bool,
+    pub days_late: Option<u32>,
     /// Whether the member has a row only if they hand something in.
     pub is_optional: bool,
+}
+
+impl RosterMember {
+    pub fn aliases(&self) -> Vec<String> {
+        [&self.name].into_iter().chain(&self.id).chain(&self.logins).cloned().collect()
+    }
 }
 
 /// Where the grades go in a platform's sheet, and out of how much.

@@ -53,6 +53,7 @@ pub fn read(table: &Table, choice: &SheetChoice<'_>) -> Result<Option<Roster>> {
             teams: team_column
                 .map_or_else(|| particulars.collect(), |at| vec![row.cell(at).into()]),
             late: status.is_some_and(|status| row.cell(status).contains(" late")),
+            days_late: status.and_then(|status| days_late(row.cell(status))),
             is_optional: false,
         }
     };
@@ -71,7 +72,30 @@ pub fn read(table: &Table, choice: &SheetChoice<'_>) -> Result<Option<Roster>> {
     let (platform, separator) = (Platform::Moodle, Some(table.separator));
     let sheet = Sheet { platform, full_mark, decimal_comma, column, separator, gaps, end };
     let has_teams = team_column.is_some();
-    Ok(Some(Roster { members, sheet: Some(sheet), warnings, has_teams, ..Roster::default() }))
+    // Other languages have a column titled Status too.
+    let tells_who_is_late = in_english.and(status).is_some();
+    Ok(Some(Roster {
+        tells_who_is_late,
+        members,
+        sheet: Some(sheet),
+        warnings,
+        has_teams,
+        ..Roster::default()
+    }))
+}
+
+/// The days begun in a status such as `Submitted for grading - 1 day 3 hours late - Graded`.
+fn days_late(status: &str) -> Option<u32> {
+    const DAY: u64 = 86_400;
+    let words = Vec::from_iter(status.split_once(" late")?.0.split_whitespace());
+    let in_seconds = |pair: &[&str]| {
+        let [count, unit] = pair else { return None };
+        let units = [("year", 365 * DAY), ("day", DAY), ("hour", 3600), ("min", 60), ("sec", 1)];
+        let (_, seconds) = units.into_iter().find(|(name, _)| unit.starts_with(name))?;
+        Some(u64::from(count.parse::<u16>().ok()?) * seconds)
+    };
+    let seconds: u64 = words.rchunks(2).map_while(in_seconds).sum();
+    u32::try_from(seconds.div_ceil(DAY)).ok().filter(|&days| days > 0)
 }
 
 /// The number in `Participant 5012`.

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::SharedFolder;
 use crate::class::Class;
-use crate::problem::Problem;
+use crate::problem::Homework;
 use crate::report::feedback::file_stems;
 use crate::report::screen::Screen;
 use crate::run::Runner;
@@ -16,7 +16,7 @@ use crate::text::{count, visible};
 /// Exports the whole class, in a shard too.
 pub fn export(
     folder: &Path,
-    problem: &Problem,
+    homework: &Homework,
     class: &Class<'_>,
     runner: &Runner<'_>,
     screen: &Screen,
@@ -27,10 +27,14 @@ pub fn export(
     // A team's members share one submission, which would match itself.
     for (student, stem) in class.students.iter().zip(stems).filter(|(it, _)| seen.insert(&it.path))
     {
-        let plan = class.program(student).ok().and_then(|it| problem.plan(&it, runner).ok());
-        for file in plan.iter().flat_map(|plan| plan.own_sources(&problem.build, runner.config)) {
-            out.add(&format!("{stem}/{}", file.path), &file.bytes)?;
-            exported.insert(&student.path);
+        for (problem, share) in homework.problems.iter().zip(class.divide(student, homework).shares)
+        {
+            let plan = share.program.ok().and_then(|it| problem.plan(&it, runner).ok());
+            for file in plan.iter().flat_map(|plan| plan.own_sources(&problem.build, runner.config))
+            {
+                out.add(&format!("{stem}/{}{}", homework.prefix(problem), file.path), &file.bytes)?;
+                exported.insert(&student.path);
+            }
         }
     }
     for path in out.finish()? {

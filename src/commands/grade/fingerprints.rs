@@ -42,6 +42,11 @@ impl Fingerprints {
         &self.cases[index].here
     }
 
+    /// A case's fingerprint as any machine would find it.
+    pub fn anywhere(&self, index: usize) -> &str {
+        &self.cases[index].content
+    }
+
     pub fn of_result(&self, index: usize, keys: &ProgramKeys) -> String {
         [self.case(index), &keys.limits].concat()
     }

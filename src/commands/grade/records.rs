@@ -91,8 +91,12 @@ pub struct RecordStore {
 }
 
 impl RecordStore {
-    pub fn new(state: &Path) -> Self {
-        Self { students: state.join("students"), unshown: state.join("unshown.json") }
+    /// `problem` tells the problems of a homework apart, and is empty for one on its own.
+    pub fn new(state: &Path, problem: &str) -> Self {
+        let own = Digest::default().part(problem).finish();
+        let state =
+            if problem.is_empty() { state.into() } else { state.join("problems").join(own) };
+        Self { students: state.join("students"), unshown: state.join("large-inputs.json") }
     }
 
     fn path(&self, student: &Student) -> PathBuf {

@@ -4,12 +4,12 @@ use std::str::FromStr;
 
 use anyhow::Result;
 
+use super::Grader;
 use super::records::identity;
 use crate::class::{Class, Student};
 use crate::digest::Digest;
 use crate::model::Shard;
-use crate::problem::Problem;
-use crate::run::Runner;
+use crate::problem::Homework;
 use crate::sandbox::interrupt;
 
 const MOST_SHARDS: u32 = 10_000;
@@ -40,56 +40,59 @@ impl FromStr for ShardChoice {
 impl ShardChoice {
     /// By who the student is, and not by their place in the class: a late submission then moves
     /// nobody else away from the shard that has their results.
-    fn holds(self, student: &Student) -> bool {
+    pub(super) fn holds(self, student: &Student) -> bool {
         let number = u128::from_str_radix(&identity(student), 16).unwrap_or_default();
         number % u128::from(self.count) + 1 == u128::from(self.index)
     }
 
-    /// `content` stands for the cases and the programs of the problem.
+    /// `options` stands for the flags that decide a mark, and `places` are this shard's students.
     pub(super) fn describe(
         self,
-        problem: &Problem,
+        homework: &Homework,
+        graders: &[Grader<'_>],
         class: &Class<'_>,
-        content: Digest,
-        runner: &Runner<'_>,
+        options: Digest,
+        places: Vec<usize>,
     ) -> Result<Shard> {
-        let students = &class.students;
+        let of_problems = homework.problems.iter().flat_map(|problem| &problem.warnings);
+        let settings = graders.iter().fold(options.settings(&homework.points), with_problem);
         Ok(Shard {
             index: self.index,
             count: self.count,
-            fingerprint: of_run(problem, class, content, runner)?,
-            class_size: students.len(),
-            places: (0..students.len()).filter(|&place| self.holds(&students[place])).collect(),
+            fingerprint: with_class(settings, class)?.finish(),
+            class_size: class.students.len(),
+            places,
             sheet: class.sheet.clone(),
-            warnings: [&class.warnings[..], &problem.warnings].concat(),
+            warnings: class.warnings.iter().chain(of_problems).cloned().collect(),
         })
     }
 }
 
-/// Everything that decides a mark, but no path or toolchain: shards run on different machines.
-fn of_run(
-    problem: &Problem,
-    class: &Class<'_>,
-    content: Digest,
-    runner: &Runner<'_>,
-) -> Result<String> {
+/// Adds all of a problem that decides a mark, but no path or toolchain: shards run on different
+/// machines.
+fn with_problem(digest: Digest, grader: &Grader<'_>) -> Digest {
+    let Grader { problem, runner, .. } = grader;
     let (config, limits) = (runner.config, &problem.limits);
-    let mut digest = content
+    let digest = digest
+        .part(grader.fingerprints.content().finish())
         .part(env!("CARGO_PKG_VERSION"))
         .settings(&(limits.fixed, limits.stated, limits.has_allowance, limits.derived_time.get()))
-        .settings(&(&problem.scoring, &problem.build, &class.sheet))
+        .settings(&(&problem.scoring, &problem.build))
         .settings(&(runner.options.debug, &config.build, &config.languages));
-    for case in &problem.cases {
-        digest = digest.settings(&(&case.name, &case.rules.group, case.rules.hidden));
-    }
+    let cases = problem.cases.iter();
+    cases
+        .fold(digest, |all, case| all.settings(&(&case.name, &case.rules.group, case.rules.hidden)))
+}
+
+fn with_class(digest: Digest, class: &Class<'_>) -> Result<Digest> {
+    let mut digest = digest.settings(&class.sheet);
     for student in &class.students {
         interrupt::check()?;
-        digest = digest.settings(&(&student.name, &student.id, student.late, &student.path));
-        let source = class.program(student).map(|spec| spec.source);
-        let Ok(crate::source::Source::Files(files)) = source else { continue };
-        for file in files {
+        let lateness = (student.late, student.days_late);
+        digest = digest.settings(&(&student.name, &student.id, lateness, &student.path));
+        for file in class.files(student).into_iter().flat_map(|(_, files)| files.own) {
             digest = digest.part(file.path).part(file.bytes);
         }
     }
-    Ok(digest.finish())
+    Ok(digest)
 }

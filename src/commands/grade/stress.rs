@@ -4,14 +4,15 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::Grader;
 use super::records::Kept;
+use super::{GradeOptions, Grader};
 use crate::build::BuildPlan;
 use crate::class::Student;
 use crate::commands::distinct::warn_if_few;
 use crate::commands::stress::{SearchSettings, hunt};
 use crate::model::{Counterexample, Event, Finding, Search, Submission, Verdict};
 use crate::sandbox::interrupt;
+use crate::source::Share;
 use crate::text::shorten;
 
 /// The folder under `-o` for the inputs that a stress test found.
@@ -23,14 +24,36 @@ const LONGEST_TEXT: usize = 4096;
 
 type SearchOutcome = (Search, Option<Counterexample>);
 
+/// In a homework, a problem that cannot be stress-tested is passed over, if another can be.
+fn is_searched(grader: &Grader<'_>) -> bool {
+    grader.prefix.is_empty() || grader.problem.generator.is_some()
+}
+
+pub(super) fn prepare(graders: &[Grader<'_>], options: &GradeOptions<'_>) -> Result<()> {
+    let has_none = !graders.iter().any(is_searched);
+    for grader @ Grader { problem, runner, .. } in
+        graders.iter().filter(|_| options.stress_runs.is_some())
+    {
+        if has_none || is_searched(grader) {
+            crate::commands::stress::prepare(problem, runner).context("--stress")?;
+        } else {
+            runner.warn(format!("--stress leaves out {}, which has no generator", problem.name));
+        }
+    }
+    Ok(())
+}
+
 /// Returns the searches that failed, which must not cost the class its gradebook.
 pub(super) fn run(
     grader: &Grader<'_>,
-    runs: u64,
-    state: &Path,
+    options: &GradeOptions<'_>,
     students: &[&Student],
+    share_of: impl Fn(&Student) -> Share,
     submissions: &mut [Submission],
 ) -> Result<Vec<Finding>> {
+    let Some(runs) = options.stress_runs.filter(|_| is_searched(grader)) else {
+        return Ok(Vec::new());
+    };
     let (mut faults, total) = (Vec::new(), submissions.len() as u64);
     for ((submission, student), done) in submissions.iter_mut().zip(students).zip(0..) {
         if matches!(submission.verdict, Verdict::CompileError | Verdict::JudgeError) {
@@ -38,7 +61,7 @@ pub(super) fn run(
         }
         grader.runner.tell(Event::Progress { done, total });
         grader.runner.tell(Event::Status(&format!("stress-testing {}", student.name)));
-        let searched = search(grader, student, runs, state);
+        let searched = search(grader, student, &share_of(student), runs, options.state);
         interrupt::check()?;
         match searched {
             Ok((search, found)) => {
@@ -64,10 +87,11 @@ pub(super) fn run(
 fn search(
     grader: &Grader<'_>,
     student: &Student,
+    share: &Share,
     runs: u64,
     state: &Path,
 ) -> Result<SearchOutcome> {
-    let plan = grader.job(student).plan?;
+    let plan = grader.job(student, share).plan?;
     let keys = grader.fingerprints.keys(&plan, grader.problem.limits.of(&plan));
     let fingerprint = grader.fingerprints.of_search(runs, &keys);
     let mut record = grader.store.read(student, &keys);
@@ -99,9 +123,9 @@ fn search_anew(
     interrupt::check()?;
     let hunted = hunted?;
     let Some(mut find) = hunted.find else { return Ok((hunted.search, None)) };
-    let folder = find.save(&state.join(NEW_CASES))?;
+    let folder = find.save(&state.join(NEW_CASES).join(&grader.prefix))?;
     let name = folder.file_name().context("a saved case has a name")?.to_string_lossy();
-    let saved = Some(format!("{NEW_CASES}/{name}"));
+    let saved = Some(format!("{NEW_CASES}/{}{name}", grader.prefix));
     let mut found = Counterexample { saved, ..find.counterexample };
     for text in [&mut found.input, &mut found.expected, &mut found.actual] {
         found.truncated |= text.chars().count() > LONGEST_TEXT;

@@ -71,7 +71,7 @@ impl Overview {
             accepted: count(|one| one.verdict == Verdict::Accepted),
             mean_and_median: mean_and_median(&scores),
             late: count(|one| one.late),
-            not_run: count(|one| one.verdict == Verdict::CompileError),
+            not_run: count(|one| one.programs().all(|it| it.verdict == Verdict::CompileError)),
             unjudged: those(|one| one.score.is_none()),
             still_wrong: those(Submission::is_wrong_despite_passing),
             doubtful: those(Submission::has_zero_by_our_choice),

@@ -1,0 +1,198 @@
+//! `--adjust`: the teacher's sheet of marks, excuses and comments.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::spelling::{before_at, key, name_keys};
+use crate::files::read_at_most;
+use crate::model::{Adjustment, Bytes};
+use crate::table::{Row, Table, letters, number};
+use crate::text::{self, Encoding, shorten};
+
+const LARGEST_SHEET: Bytes = Bytes::mib(16);
+const LONGEST_COMMENT: usize = 10_000;
+const STUDENT: [&str; 4] = ["student", "name", "student name", "full name"];
+const ID: [&str; 2] = ["id", "student id"];
+const SCORE: [&str; 1] = ["score"];
+const EXCUSE: [&str; 1] = ["excuse_late"];
+const COMMENT: [&str; 2] = ["comment", "comments"];
+const YES: [&str; 13] =
+    ["yes", "y", "true", "1", "x", "✓", "✔", "excused", "ja", "oui", "wahr", "vrai", "verdadero"];
+const NO: [&str; 11] = ["", "no", "n", "false", "0", "-", "nein", "non", "falsch", "faux", "falso"];
+
+/// What a student may be called in the sheet.
+pub struct Addressee<'a> {
+    pub name: &'a str,
+    pub id: Option<&'a str>,
+    /// The roster's name for the student, and their numbers, logins and addresses.
+    pub aliases: &'a [String],
+}
+
+/// The adjustment of each of `students`, and warnings on the sheet.
+pub fn read_adjustments(
+    path: &Path,
+    students: &[Addressee<'_>],
+    encoding: Option<Encoding>,
+) -> Result<(Vec<Option<Adjustment>>, Vec<String>)> {
+    let file = path.display().to_string();
+    let bytes = read_at_most(path, LARGEST_SHEET)?;
+    let table = Table::parse(&bytes, encoding, "the adjustments").with_context(|| file.clone())?;
+    let is_header = |row: &Row| {
+        row.column(&[&STUDENT[..], &ID].concat()).is_some()
+            && row.column(&[&SCORE[..], &EXCUSE, &COMMENT].concat()).is_some()
+    };
+    let first = table.rows.iter().take(20).position(is_header).with_context(|| {
+        let line = table.rows.first().map_or(1, |row| row.line);
+        format!("{file}, line {line}: expected the titles student and any of score, excuse_late and comment")
+    })?;
+    let header = &table.rows[first];
+    let place = |row: &Row| format!("{file}, line {}", row.line);
+    let mut warnings = check_titles(header).with_context(|| place(header))?;
+    warnings.iter_mut().for_each(|warning| *warning = format!("{file}: {warning}"));
+    warnings.extend(table.guessed.map(|guessed| {
+        format!("{file} is read as {guessed}; if its comments look wrong, give --encoding")
+    }));
+
+    let directory = Directory::new(students);
+    let mut found: Vec<Option<(usize, Adjustment)>> = vec![None; students.len()];
+    for row in table.rows[first + 1..].iter().filter(|row| row.cells != header.cells) {
+        let cell = |titles: &[&str]| header.column(titles).map_or("", |column| row.cell(column));
+        let is_titled =
+            |(column, cell): (usize, &String)| cell.is_empty() || column < header.cells.len();
+        ensure!(
+            row.cells.iter().enumerate().all(is_titled),
+            "{}: there are more cells than titles; put quotes around a cell with {:?} in it",
+            place(row),
+            table.separator
+        );
+        let student = directory.find(cell(&STUDENT), cell(&ID)).with_context(|| place(row))?;
+        let adjustment = adjustment(cell(&SCORE), cell(&EXCUSE), cell(&COMMENT));
+        let adjustment = adjustment.with_context(|| place(row))?;
+        if let Some(score) = adjustment.score.filter(|&score| score > 0.0 && score <= 1.0) {
+            warnings.push(format!("{}: the score is taken as {score}%, out of 100", place(row)));
+        }
+        if let Some((earlier, _)) = found[student].replace((row.line, adjustment)) {
+            let who = directory.show(student);
+            bail!("{file}, lines {earlier} and {}: both are for {who}; make them one", row.line);
+        }
+    }
+    let stated = |found: Option<(usize, Adjustment)>| {
+        Some(found?.1).filter(|adjustment| *adjustment != Adjustment::default())
+    };
+    Ok((found.into_iter().map(stated).collect(), warnings))
+}
+
+/// Refuses a title that is misspelt or there twice, since its column would be passed over. Gives a
+/// warning on any other that is unknown.
+fn check_titles(header: &Row) -> Result<Vec<String>> {
+    let known = [&STUDENT[..], &ID, &SCORE, &EXCUSE, &COMMENT].concat();
+    let mut unknown = Vec::new();
+    for (column, title) in header.cells.iter().enumerate().filter(|(_, it)| !it.is_empty()) {
+        if known.iter().any(|one| letters(one) == letters(title)) {
+            ensure!(header.column(&[title]) == Some(column), "two columns are titled `{title}`");
+        } else if let Some(meant) = [SCORE[0], EXCUSE[0], COMMENT[0]].into_iter().find(|one| {
+            header.column(&[one]).is_none()
+                && strsim::osa_distance(&letters(one), &letters(title)) <= 1
+        }) {
+            bail!("unknown title `{title}`; did you mean `{meant}`?");
+        } else {
+            unknown.push(title.as_str());
+        }
+    }
+    let warning = format!("these columns are not read: {}", text::some_of(&unknown, 10));
+    Ok(Vec::from_iter((!unknown.is_empty()).then_some(warning)))
+}
+
+fn adjustment(score: &str, excuse: &str, comment: &str) -> Result<Adjustment> {
+    let percentage = |cell: &str| {
+        let percentage = number(cell.trim_end_matches(['%', '％']).trim_end());
+        percentage.filter(|it| (0.0..=100.0).contains(it)).with_context(|| {
+            format!("the score is `{}`; expected a percentage from 0 to 100", shorten(cell, 40))
+        })
+    };
+    let word = excuse.to_lowercase();
+    let word = word.strip_suffix(".0").unwrap_or(&word);
+    ensure!(
+        YES.contains(&word) || NO.contains(&word),
+        "excuse_late is `{}`; expected yes or no",
+        shorten(excuse, 40)
+    );
+    ensure!(
+        comment.chars().count() <= LONGEST_COMMENT,
+        "the comment has over {LONGEST_COMMENT} characters, the limit; is a quote not closed?"
+    );
+    Ok(Adjustment {
+        score: (!score.is_empty()).then(|| percentage(score)).transpose()?,
+        excuse_late: YES.contains(&word),
+        comment: (!comment.is_empty()).then(|| comment.replace("\r\n", "\n")),
+    })
+}
+
+/// The students by what they may be called, from the surest sign to the weakest.
+struct Directory<'a> {
+    students: &'a [Addressee<'a>],
+    by_id: HashMap<&'a str, BTreeSet<usize>>,
+    by_name: HashMap<String, BTreeSet<usize>>,
+}
+
+impl<'a> Directory<'a> {
+    fn new(students: &'a [Addressee<'a>]) -> Self {
+        let mut directory = Self { students, by_id: HashMap::new(), by_name: HashMap::new() };
+        for (index, student) in students.iter().enumerate() {
+            let names = student.aliases.iter().map(String::as_str).chain([student.name]);
+            // Reports print a student as `name (id)`.
+            let printed = student.id.map(|id| format!("{} {id}", student.name));
+            let spellings =
+                names.flat_map(|name| [name, before_at(name)]).chain(printed.as_deref());
+            for spelling in spellings.map(key).filter(|spelling| !spelling.is_empty()) {
+                directory.by_name.entry(spelling).or_default().insert(index);
+            }
+            if let Some(id) = student.id {
+                directory.by_id.entry(id).or_default().insert(index);
+            }
+        }
+        directory
+    }
+
+    fn matches(&self, cell: &str) -> BTreeSet<usize> {
+        // A script that took the ids for numbers saves them as `2401.0`.
+        let cell = cell.strip_suffix(".0").unwrap_or(cell);
+        let named = |key: &String| self.by_name.get(key).cloned();
+        // A family name may come first or last, but `1_2` is not `2_1`.
+        let in_any_order = || {
+            let keys = name_keys(cell).into_iter().filter(|_| cell.contains(char::is_alphabetic));
+            keys.filter_map(|key| named(&key)).flatten().collect()
+        };
+        self.by_id.get(cell).cloned().or_else(|| named(&key(cell))).unwrap_or_else(in_any_order)
+    }
+
+    /// The one student whom a row's name and id stand for. Either may be empty.
+    fn find(&self, name: &str, id: &str) -> Result<usize> {
+        let cell = if id.is_empty() { name } else { id };
+        ensure!(!cell.is_empty(), "the row names no student");
+        let (mut found, named) = (self.matches(cell), self.matches(name));
+        if !found.is_empty() && found.is_disjoint(&named) {
+            found.extend(named);
+        }
+        let cell = shorten(cell, 80);
+        match Vec::from_iter(found)[..] {
+            [only] => Ok(only),
+            [] => {
+                let near = text::nearest(&cell, self.students.iter().map(|student| student.name));
+                let near = near.map(|near| format!(", such as `{near}`")).unwrap_or_default();
+                bail!("`{cell}` matches no student; use a name or an id from grades.csv{near}")
+            }
+            [first, second, ..] => {
+                let (first, second) = (self.show(first), self.show(second));
+                bail!("`{cell}` could be {first} or {second}; give the one student's id")
+            }
+        }
+    }
+
+    fn show(&self, student: usize) -> String {
+        let Addressee { name, id, .. } = self.students[student];
+        id.map_or(name.to_owned(), |id| format!("{name} ({id})"))
+    }
+}
