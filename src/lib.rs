@@ -9,6 +9,7 @@ mod cli;
 mod commands;
 mod compare;
 mod config;
+mod description;
 mod digest;
 mod files;
 mod formats;
