@@ -126,8 +126,18 @@ impl RecipeFlags {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Problem")]
+pub struct InputFlag {
+    /// What a valid input looks like, as in 'N:1..2e5; A[N]:1..1e9', or a file that says so
+    #[arg(long, value_name = "TEXT|FILE", allow_hyphen_values = true)]
+    input: Option<String>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Problem")]
 pub struct PartFlags {
-    /// Make inputs with this program, called as `PROGRAM SEED SIZE`
+    #[command(flatten)]
+    described: InputFlag,
+    /// Make inputs with this program, called as `PROGRAM SEED SIZE` or as in 'gen.cpp {size} {seed}'
     #[arg(long = "gen", value_name = "PROGRAM")]
     generator: Option<String>,
     /// Answer them with this program
@@ -141,6 +151,7 @@ pub struct PartFlags {
 impl PartFlags {
     pub fn add_to(&self, choice: ProblemChoice) -> Result<ProblemChoice> {
         Ok(ProblemChoice {
+            input: self.described.input.clone(),
             generator: program(self.generator.as_deref(), "--gen")?,
             reference: program(self.reference.as_deref(), "--ref")?,
             validator: program(self.validator.as_deref(), "--validator")?,
@@ -246,6 +257,8 @@ pub struct JudgingFlags {
     #[arg(long = "case", value_name = "GLOB")]
     globs: Vec<String>,
     #[command(flatten)]
+    described: InputFlag,
+    #[command(flatten)]
     check: CheckFlags,
     #[command(flatten)]
     limits: LimitFlags,
@@ -257,7 +270,15 @@ impl JudgingFlags {
     pub fn choice(&self, purpose: Use) -> Result<ProblemChoice> {
         let (folder, globs, limits) =
             (self.dir.clone(), self.globs.clone(), self.limits.settings());
-        self.check.add_to(ProblemChoice { purpose, folder, globs, limits, ..self.problem.choice() })
+        let input = self.described.input.clone();
+        self.check.add_to(ProblemChoice {
+            purpose,
+            folder,
+            globs,
+            limits,
+            input,
+            ..self.problem.choice()
+        })
     }
 
     pub fn runner<'a>(

@@ -8,13 +8,14 @@ use anyhow::{Context, Result};
 use super::Outcome;
 use super::flags::{PartFlags, ProblemFlags, RecipeFlags, RunFlags};
 use crate::blob::Blob;
-use crate::commands::generate::write_cases;
+use crate::commands::generate::{valid_input, write_cases, write_suite};
 use crate::formats::{self};
 use crate::problem::Recipe;
 use crate::report::screen::Screen;
 use crate::report::style::DIM;
 use crate::text::{count, visible};
 
+const DEFAULT_SIZE: u32 = 10;
 const MAX_COUNT: u64 = 1_000_000;
 
 /// Print a valid input, or write cases with their answers
@@ -22,14 +23,15 @@ const MAX_COUNT: u64 = 1_000_000;
 #[command(after_help = "\
 Examples:
   gradelight gen -p mirror-install --shape staircase --size 12 --seed 1
-  gradelight gen -p mirror-room --count 20 --size 30 -o rooms")]
+  gradelight gen -p mirror-room --count 20 --size 30 -o rooms
+  gradelight gen --input 'N:1..2e5; A[N]:1..1e9' --ref right.cpp --count 20 -o cases")]
 pub struct GenArgs {
-    /// The size of the input
-    #[arg(long, value_name = "N", default_value_t = 10)]
-    size: u32,
+    /// The size of the input [default: 10; for a suite, up to the full size]
+    #[arg(long, value_name = "N")]
+    size: Option<u32>,
     #[command(flatten)]
     choice: RecipeFlags,
-    /// Write this many cases, from consecutive seeds
+    /// Write this many cases: a description's suite, or else those of consecutive seeds
     #[arg(long, value_name = "N", requires = "output")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=MAX_COUNT))]
     count: Option<u64>,
@@ -49,16 +51,22 @@ impl GenArgs {
         let config = self.problem.config.load(None)?;
         let problem = formats::load(&self.tools.add_to(self.problem.choice())?, &config)?;
         let (shape, seed) = (self.choice.shape.clone(), self.choice.seed());
-        let recipe = Recipe { shape, size: self.size, seed };
+        let suite =
+            problem.generating_description().filter(|_| self.count.is_some() && shape.is_none());
+        let size = self.size.unwrap_or(suite.map_or(DEFAULT_SIZE, |one| *one.sizes().end()));
+        let recipe = Recipe { shape, size, seed, description: None };
         let runner = self.running.runner(&config, std::slice::from_ref(&problem), false, screen)?;
         if let Some(folder) = &self.output {
-            let cases = self.count.unwrap_or(1);
-            write_cases(&problem, &recipe, cases, folder, &runner)?;
+            let mut cases = self.count.unwrap_or(1);
+            match suite {
+                Some(one) => cases = write_suite(&problem, one, &recipe, cases, folder, &runner)?,
+                None => write_cases(&problem, &recipe, cases, folder, &runner)?,
+            }
             let (cases, folder) = (count(cases as usize, "case"), folder.display().to_string());
             screen.end_progress();
             screen.print(&format!("wrote {cases} in {}\n", visible(folder)));
         } else {
-            print(&problem.generate(&recipe, &runner)?)?;
+            print(&valid_input(&problem, &recipe, &runner)?.1)?;
         }
         if self.choice.seed.is_none() {
             screen.remark(&format!("{DIM}(--seed {seed}){DIM:#}\n"));

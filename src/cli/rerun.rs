@@ -1,12 +1,12 @@
-//! This process's command line, changed into the `test` that runs one case again.
+//! This process's command line, changed into the command that runs one case or one search again.
 
 use std::path::Path;
 
 /// Each takes a value, and a repeat must not overwrite their files.
 const REPORTS: &str = "--json --junit --html --gradescope";
-/// Each takes a value, and `test` lacks them.
+/// Each takes a value, and running a saved case needs none.
 const ONLY_FOR_STRESS: &str =
-    "--seed --size --shape --runs --time --shrink-time --save --gen --ref --validator";
+    "--seed --size --shape --runs --time --shrink-time --save --input --gen --ref --validator";
 
 /// After `test`.
 pub fn one_case(name: &str) -> String {
@@ -25,9 +25,20 @@ pub fn saved_case(case: &Path, joins_cases: bool) -> String {
     }
 }
 
+/// After `verify`: the search that keeps its find in `folder`.
+pub fn search(solution: &Path, problem: &str, seed: u64, folder: &Path) -> String {
+    let (solution, folder) = (solution.to_string_lossy(), folder.to_string_lossy());
+    let added = [&solution, "-p", problem, "--seed", &seed.to_string(), "--save", &folder];
+    as_command("stress", "-p --problem -d --dir --case", &added)
+}
+
 fn as_test(dropped: &str, selection: &[&str]) -> String {
+    as_command("test", dropped, selection)
+}
+
+fn as_command(command: &str, dropped: &str, selection: &[&str]) -> String {
     let mut args = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
-    let mut words = vec![args.next().unwrap_or_default(), "test".to_owned()];
+    let mut words = vec![args.next().unwrap_or_default(), command.to_owned()];
     let mut args = args.skip(1);
     while let Some(word) = args.next() {
         let flag = word.split_once('=').map_or(word.as_str(), |(flag, _)| flag);

@@ -26,6 +26,7 @@ const MAX_SIZE: i64 = 1_000_000_000;
 #[command(after_help = "\
 Examples:
   gradelight stress solution.cpp -p mirror-install
+  gradelight stress fast.cpp --ref slow.py --input 'N:2..2e5; N-1 times u,v:1..N tree'
   gradelight stress fast.cpp --gen gen.py --ref slow.py --validator valid.py --time 1m")]
 pub struct StressArgs {
     #[command(flatten)]
@@ -39,7 +40,7 @@ pub struct StressArgs {
     /// Stop shrinking after this long [default: 10s]
     #[arg(long, value_name = "DURATION", value_parser = duration)]
     shrink_time: Option<Duration>,
-    /// The largest size to try [default: a built-in problem's full size, or else 100]
+    /// The largest size to try [default: the full size, or 100 for a --gen]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_SIZE))]
     size: Option<u32>,
     #[command(flatten)]

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::Outcome;
 use super::flags::JudgingFlags;
 use super::reports::ReportFlags;
+use super::{Outcome, rerun};
 use crate::config::Config;
 use crate::formats::{self, ProblemChoice, Use};
 use crate::model::{CommandName, Report, SandboxLevel};
@@ -70,7 +70,10 @@ impl VerifyArgs {
             ProblemChoice { name: Some(name.to_owned()), ..self.judging.choice(Use::Verifying)? };
         let problem = formats::load(&choice, config)?;
         let runner = self.judging.runner(config, std::slice::from_ref(&problem), screen)?;
-        let verified = verify::run(&problem, &runner)?;
+        let folder = choice.folder.clone().unwrap_or_else(|| problem.folder_for_new_cases());
+        let stress_line = |solution: &Path, seed| rerun::search(solution, name, seed, &folder);
+        let verified =
+            verify::run(&problem, &stress_line, &runner)?;
         screen.end_progress();
         screen.print(&matrix::table(&verified.report));
         Ok(verified)

@@ -32,6 +32,8 @@ pub struct ProblemTable {
     pub ignore_case: Option<bool>,
     pub encoding: Option<Encoding>,
     pub reference: Option<String>,
+    /// A description of the input, or the path of one.
+    pub input: Option<String>,
     pub generator: Option<String>,
     pub validator: Option<String>,
     pub checker: Option<String>,

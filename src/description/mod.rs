@@ -24,6 +24,7 @@ use std::sync::Arc;
 
 use document::Document;
 use expression::FieldId;
+pub use generate::LARGEST_INPUT;
 use generate::{InputSource, SHAPES, Slant};
 pub use mistake::DescriptionError;
 use mistake::Flaw;
@@ -57,6 +58,10 @@ impl Description {
     fn new(text: &str, model: Model) -> Result<Self, Flaw> {
         let source = Arc::new(InputSource::new(&model)?);
         Ok(Self { text: text.into(), model: Arc::new(model), source })
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     pub fn validate(&self, input: &[u8]) -> Result<(), Violation> {

@@ -62,12 +62,13 @@ impl Coverage {
     }
 
     /// The bounds that the inputs so far reach.
+    #[cfg(test)]
     pub fn reached(&self) -> Vec<String> {
         let bounds = self.bounds().into_iter();
         bounds.filter(|(_, ways)| self.has(ways)).map(|(bound, _)| bound).collect()
     }
 
-    /// The bounds that they miss. One that we cannot reach either, as a `where` may forbid it, is left out.
+    /// The bounds that the inputs so far miss. One that we cannot reach either, as a `where` may forbid it, is left out.
     pub fn missed(&self) -> Vec<MissedBound> {
         let missed = self.bounds().into_iter().filter(|(_, ways)| !self.has(ways));
         missed

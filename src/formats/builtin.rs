@@ -82,7 +82,7 @@ impl Part for BuiltinParts {
 }
 
 impl Generator for BuiltinParts {
-    fn generate(&self, Recipe { shape, size, seed }: &Recipe, _: &Runner<'_>) -> Result<Blob> {
+    fn generate(&self, Recipe { shape, size, seed, .. }: &Recipe, _: &Runner<'_>) -> Result<Blob> {
         self.check(shape.as_deref(), *size)?;
         Ok(self.0.generate(shape.as_deref(), *size, *seed).into())
     }

@@ -21,6 +21,8 @@ pub struct ProblemChoice {
     pub checker: Option<ProgramSpec>,
     pub interactor: Option<ProgramSpec>,
     pub reference: Option<ProgramSpec>,
+    /// A description of the input, or the path of one.
+    pub input: Option<String>,
     pub generator: Option<ProgramSpec>,
     pub validator: Option<ProgramSpec>,
     /// The candidate's path, which may tell the problem.

@@ -1,8 +1,10 @@
 //! From the flags and the configuration to a [`Problem`], with everything resolved.
 
+mod arguments;
 mod build_rule;
 mod builtin;
 mod choice;
+mod described;
 mod encoding;
 pub mod folder;
 mod groups;
@@ -43,6 +45,25 @@ fn full_name(name: &str) -> &str {
 }
 
 pub fn load(choice: &ProblemChoice, config: &Config) -> Result<Problem> {
+    let mut problem = resolve(choice, config)?;
+    // A description is checked against whatever cases are at hand, and there need be none.
+    if choice.purpose == Use::PartsOnly
+        && problem.description.is_some()
+        && problem._unpacked.is_none()
+    {
+        let with_cases = ProblemChoice { purpose: Use::Grading, ..choice.clone() };
+        problem.cases = resolve(&with_cases, config).map(|one| one.cases).unwrap_or_default();
+    }
+    if choice.purpose != Use::PartsOnly {
+        narrow(&mut problem.cases, &choice.globs)?;
+        folder::check_answers(&problem)?;
+        problem.warnings.extend(encoding::warning(&problem));
+    }
+    Ok(problem)
+}
+
+fn resolve(choice: &ProblemChoice, config: &Config) -> Result<Problem> {
+    let mut key = None;
     let mut problem = match chosen_name(choice, config) {
         Some(name) if config.homework.contains_key(&name) => {
             let members = members(&name, &config.homework[&name], config)?;
@@ -50,6 +71,7 @@ pub fn load(choice: &ProblemChoice, config: &Config) -> Result<Problem> {
             bail!("{name} is a homework, and this takes one problem; name one with -p: {members}")
         }
         Some(name) if names(config).contains(&full_name(&name)) => {
+            key = table_of(&name, config).and_then(|table| table.input.as_deref());
             table::named(full_name(&name), table_of(&name, config), choice, config)?
         }
         Some(name) if Path::new(&name).exists() => icpc::load(Path::new(&name), choice, config)?,
@@ -67,16 +89,12 @@ pub fn load(choice: &ProblemChoice, config: &Config) -> Result<Problem> {
         None => table::unnamed(choice, config, &names(config))?,
     };
     programs::adopt(&mut problem, choice.generator.clone(), choice.reference.clone());
+    described::adopt(&mut problem, key, &config.base, choice)?;
     problem.build.likely_name.clone_from(&problem.name);
     problem.limits.fixed = choice.limits;
     problem.limits.stated = problem.limits.stated.or(config.defaults.limits());
     let usual = ["cases", "reference"].map(|name| config.base.join(name));
     problem.secrets.extend(problem.program_files().into_iter().chain(usual));
-    if choice.purpose != Use::PartsOnly {
-        narrow(&mut problem.cases, &choice.globs)?;
-        folder::check_answers(&problem)?;
-        problem.warnings.extend(encoding::warning(&problem));
-    }
     Ok(problem)
 }
 

@@ -2,11 +2,14 @@
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
+use super::arguments;
 use crate::blob::Blob;
 use crate::config::Convention;
+use crate::model::Limits;
 use crate::problem::{CaseRules, Generator, Origin, Part, Problem, Recipe, Solver, Validator};
 use crate::run::{self, Failure, HELPER_LIMITS, Helper, Runner, stderr_excerpt};
 use crate::sandbox::HeadAndTail;
@@ -16,23 +19,29 @@ use crate::text;
 /// Gives the problem these programs in place of those that it has.
 pub fn adopt(problem: &mut Problem, generator: Option<ProgramSpec>, solver: Option<ProgramSpec>) {
     if let Some(spec) = generator {
+        let (spec, arguments) = arguments::split(spec);
         problem.generator = Some(Arc::new(ProgramGenerator {
+            arguments,
             helper: Helper::new("generator", spec),
             sizes: problem.generator.as_ref().and_then(|earlier| earlier.sizes()),
             keeps_raw: problem.rules.keeps_raw,
         }));
     }
     if let Some(spec) = solver {
-        problem.solver = Some(Arc::new(ProgramSolver(Helper::reference(spec, &problem.build))));
+        let (spec, arguments) = arguments::split(spec);
+        let helper = Helper::reference(spec, &problem.build);
+        problem.solver = Some(Arc::new(ProgramSolver(helper, arguments)));
     }
 }
 
 pub fn validator(spec: ProgramSpec, convention: Convention) -> Arc<dyn Validator> {
-    Arc::new(ProgramValidator(Helper::new("validator", spec), convention))
+    let (spec, arguments) = arguments::split(spec);
+    Arc::new(ProgramValidator(Helper::new("validator", spec), convention, arguments))
 }
 
 struct ProgramGenerator {
     helper: Arc<Helper>,
+    arguments: Vec<String>,
     sizes: Option<RangeInclusive<u32>>,
     keeps_raw: bool,
 }
@@ -41,13 +50,17 @@ impl Part for ProgramGenerator {
     fn origin(&self) -> Origin<'_> {
         Origin::Program(&self.helper)
     }
+
+    fn arguments(&self) -> &[String] {
+        &self.arguments
+    }
 }
 
 impl Generator for ProgramGenerator {
-    fn generate(&self, Recipe { shape, size, seed }: &Recipe, runner: &Runner<'_>) -> Result<Blob> {
-        let args = [seed.to_string(), size.to_string()].into_iter().chain(shape.clone());
+    fn generate(&self, recipe: &Recipe, runner: &Runner<'_>) -> Result<Blob> {
+        let (args, Recipe { seed, size, .. }) = (arguments::fill(&self.arguments, recipe), recipe);
         self.prepare(runner)?;
-        let input = self.helper.output(&Vec::from_iter(args), &Blob::default(), runner);
+        let input = self.helper.output(&args, &Blob::default(), HELPER_LIMITS, runner);
         let input = input.with_context(|| format!("seed {seed}, size {size}"))?;
         Ok(if self.keeps_raw { input } else { input.cleaned()? })
     }
@@ -57,26 +70,45 @@ impl Generator for ProgramGenerator {
     }
 }
 
-struct ProgramSolver(Arc<Helper>);
+struct ProgramSolver(Arc<Helper>, Vec<String>);
 
 impl Part for ProgramSolver {
     fn origin(&self) -> Origin<'_> {
         Origin::Program(&self.0)
     }
+
+    fn arguments(&self) -> &[String] {
+        &self.1
+    }
 }
 
 impl Solver for ProgramSolver {
     fn solve(&self, input: &Blob, place: &str, runner: &Runner<'_>) -> Result<Blob> {
+        self.solve_within(input, place, HELPER_LIMITS.cpu, runner)
+    }
+
+    fn solve_within(
+        &self,
+        input: &Blob,
+        place: &str,
+        time: Duration,
+        runner: &Runner<'_>,
+    ) -> Result<Blob> {
         self.prepare(runner)?;
-        self.0.output(&[], input, runner).with_context(|| place.to_owned())
+        let limits = Limits { cpu: time.min(HELPER_LIMITS.cpu), ..HELPER_LIMITS };
+        self.0.output(&self.1, input, limits, runner).with_context(|| place.to_owned())
     }
 }
 
-struct ProgramValidator(Arc<Helper>, Convention);
+struct ProgramValidator(Arc<Helper>, Convention, Vec<String>);
 
 impl Part for ProgramValidator {
     fn origin(&self) -> Origin<'_> {
         Origin::Program(&self.0)
+    }
+
+    fn arguments(&self) -> &[String] {
+        &self.2
     }
 }
 
@@ -97,7 +129,7 @@ impl Validator for ProgramValidator {
             Convention::Testlib => (Vec::new(), 0),
             Convention::Icpc => (flags.into_iter().flatten().chain(&rules.run.args).collect(), 42),
         };
-        let command = run::command(program, args, HELPER_LIMITS);
+        let command = run::command(program, self.2.iter().chain(args), HELPER_LIMITS);
         let mut stdout = HeadAndTail::default();
         let run = runner.workspace(program, &rules.run.files)?.run(
             &command,

@@ -28,7 +28,7 @@ pub fn unnamed(choice: &ProblemChoice, config: &Config, known: &[&str]) -> Resul
             problem.name = folder::name_of(&folder);
             folder::add_cases(&mut problem, &folder, choice)?;
         }
-        None if choice.needs_no_name() && !needs_cases => {}
+        None if (choice.needs_no_name() || choice.input.is_some()) && !needs_cases => {}
         None => bail!(
             "which problem? Name one with -p ({}), or a folder of cases with -d",
             known.join(", ")

@@ -15,6 +15,24 @@ pub struct Search {
     /// How many of the inputs differed. Only a search that found nothing has this count.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub distinct_inputs: Option<u64>,
+    /// How many runs had no answer to compare with. Only a search that found nothing counts them.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub unchecked_runs: u64,
+}
+
+impl Search {
+    /// Which answers were not checked, if any, as a clause.
+    pub fn unchecked(&self) -> Option<String> {
+        match self.unchecked_runs {
+            0 => None,
+            all if all >= self.runs => Some("no answers were checked".to_owned()),
+            some => Some(format!("the answer was not checked in {some}")),
+        }
+    }
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 /// An input that a stress test found, after shrinking.

@@ -143,6 +143,13 @@ impl CaseRules {
         self.checks.iter().any(|check| matches!(check, Check::Exit(ExitRule::Waits)))
     }
 
+    /// The same rules for an input that has no answer, on which only the run's end is judged.
+    pub fn without_answer(&self) -> Self {
+        let mut rules = self.clone();
+        rules.checks.retain(|check| !matches!(check, Check::Stdout(_) | Check::Checker(_)));
+        rules
+    }
+
     /// The checkers, and then the interactor.
     pub fn checkers(&self) -> impl Iterator<Item = &Checker> {
         let checkers = self.checks.iter().filter_map(|check| match check {
@@ -202,9 +209,12 @@ impl Case {
 }
 
 /// What to ask of a generator. The same recipe gives the same bytes in every release.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Recipe {
+    /// A description of the input, which generates it in place of the problem's generator.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
     pub shape: Option<String>,
     pub size: u32,
     pub seed: u64,

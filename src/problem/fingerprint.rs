@@ -31,8 +31,11 @@ impl Problem {
                 Ok(())
             })?;
         }
-        let is_generated = matches!(case.input, Data::Generated(_));
-        let generator = self.generator.as_deref().filter(|_| is_generated);
+        let generator = match &case.input {
+            Data::Generated(recipe) => self.generator_of(recipe).ok(),
+            _ => None,
+        };
+        let generator = generator.as_deref();
         let solver = if case.answer.is_some() { &self.auditor } else { &self.solver }.as_deref();
         let parts = [generator.map(|one| one as &dyn Part), solver.map(|one| one as &dyn Part)];
         Ok(self.join(texts.finish(), &case.rules, parts.into_iter().flatten(), runner))
@@ -52,9 +55,13 @@ impl Problem {
     ) -> Fingerprint {
         let encoding = self.encoding.map(|encoding| encoding.0.name());
         let mut content = Digest::default().settings(&(texts, rules, encoding));
+        let parts = Vec::from_iter(parts);
+        for arguments in parts.iter().map(|part| part.arguments()).filter(|all| !all.is_empty()) {
+            content = content.settings(&arguments);
+        }
         let mut here = content.clone();
         let checkers = rules.checkers().map(|checker| Origin::Program(&checker.helper));
-        for origin in checkers.chain(parts.map(Part::origin)) {
+        for origin in checkers.chain(parts.into_iter().map(Part::origin)) {
             let (anywhere, with_toolchain) = match origin {
                 Origin::InProcess(name) => (name, name),
                 // One that cannot be planned fails every case that needs it, and none is kept.

@@ -1,6 +1,7 @@
 //! What to run and what is right. Nothing here tells which format a problem came from.
 
 mod case;
+mod described;
 pub mod expectation;
 mod fingerprint;
 mod homework;
@@ -27,6 +28,7 @@ pub use parts::*;
 pub use patterns::{Selection, covers, narrow};
 
 use crate::build::{BuildError, BuildPlan, BuildRule, Role};
+use crate::description::Description;
 use crate::model::Finding;
 use crate::run::Runner;
 use crate::source::{ProgramSpec, Source};
@@ -46,6 +48,10 @@ pub struct Problem {
     pub limits: LimitRule,
     pub scoring: Scoring,
     pub generator: Option<Arc<dyn Generator>>,
+    /// The generator that `--input` displaced, which still makes the problem's own cases.
+    pub case_generator: Option<Arc<dyn Generator>>,
+    /// The description of the input, which is also the first of the validators.
+    pub description: Option<Arc<Description>>,
     pub solver: Option<Arc<dyn Solver>>,
     /// A solver so quick and so sure that it checks each stored case as that loads.
     pub auditor: Option<Arc<dyn Solver>>,
@@ -93,7 +99,12 @@ impl Problem {
     }
 
     pub fn generator(&self) -> Result<&dyn Generator> {
-        self.generator.as_deref().with_context(|| self.lacks("generator", "--gen"))
+        self.generator.as_deref().with_context(|| self.lacks("generator", "--input or --gen,"))
+    }
+
+    /// The description, if it is the generator too.
+    pub fn generating_description(&self) -> Option<&Description> {
+        self.generator.as_deref()?.description()
     }
 
     pub fn solver(&self) -> Result<&dyn Solver> {
@@ -107,7 +118,8 @@ impl Problem {
     /// The generator, the solvers and the validators.
     pub fn parts(&self) -> impl Iterator<Item = &dyn Part> {
         let solvers = self.solver.iter().chain(&self.auditor).map(|one| &**one as &dyn Part);
-        let generator = self.generator.iter().map(|one| &**one as &dyn Part);
+        let generator =
+            self.generator.iter().chain(&self.case_generator).map(|one| &**one as &dyn Part);
         generator.chain(solvers).chain(self.validators.iter().map(|one| &**one as &dyn Part))
     }
 

@@ -1,11 +1,13 @@
 //! What makes, answers and checks a problem's inputs, whether in this process or as a program.
 
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
 use anyhow::Result;
 
 use super::case::{CaseRules, Recipe};
 use crate::blob::Blob;
+use crate::description::Description;
 use crate::model::Beam;
 use crate::random::SeededRandom;
 use crate::run::{Helper, Runner};
@@ -13,6 +15,11 @@ use crate::shrink::Step;
 
 pub trait Part: Send + Sync {
     fn origin(&self) -> Origin<'_>;
+
+    /// What the user wrote after a program's name, where that is not part of its origin.
+    fn arguments(&self) -> &[String] {
+        &[]
+    }
 
     /// Builds the part now, so that a fault in it is one error and not one a case.
     fn prepare(&self, runner: &Runner<'_>) -> Result<()> {
@@ -46,6 +53,11 @@ pub trait Generator: Part {
         Ok(())
     }
 
+    /// The description that this generator follows, if it is one.
+    fn description(&self) -> Option<&Description> {
+        None
+    }
+
     /// The size that a recipe would need to make an input as large as this valid one.
     fn size_of(&self, _input: &[u8]) -> Option<u32> {
         None
@@ -60,6 +72,17 @@ pub trait Generator: Part {
 pub trait Solver: Part {
     /// The answer to `input`. An error starts with `place`, the input's name.
     fn solve(&self, input: &Blob, place: &str, runner: &Runner<'_>) -> Result<Blob>;
+
+    /// The same, where a program may take only so much CPU time.
+    fn solve_within(
+        &self,
+        input: &Blob,
+        place: &str,
+        _time: Duration,
+        runner: &Runner<'_>,
+    ) -> Result<Blob> {
+        self.solve(input, place, runner)
+    }
 
     /// The answer to `input` as pictures, if this solver can draw.
     fn draw(&self, _input: &[u8]) -> Vec<Beam> {

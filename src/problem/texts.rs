@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
-use super::{Case, CaseRules, Data, LoadedCase, Part, Problem, Recipe};
+use super::{Case, CaseRules, Data, Generator, LoadedCase, Part, Problem, Recipe};
 use crate::blob::Blob;
 use crate::compare::{self, Comparison, Output};
+use crate::description::Description;
 use crate::model::Beam;
 use crate::run::Runner;
 use crate::text::Encoding;
@@ -39,8 +40,17 @@ impl Problem {
             let input = self.as_given(case.input.open()?, &case.rules);
             return input.with_context(|| format!("cannot read {}", case.place()));
         };
-        let generated = self.generator().and_then(|one| one.generate(recipe, runner));
+        let generated = self.generator_of(recipe).and_then(|one| one.generate(recipe, runner));
         generated.with_context(|| format!("the case.toml of {}", case.place()))
+    }
+
+    /// What makes the input of a stored case.
+    pub(super) fn generator_of(&self, recipe: &Recipe) -> Result<Arc<dyn Generator>> {
+        if let Some(text) = &recipe.description {
+            return Ok(Arc::new(Description::parse(text).context("description")?));
+        }
+        let own = self.case_generator.as_ref().or(self.generator.as_ref());
+        own.cloned().with_context(|| self.lacks("generator", "--input"))
     }
 
     /// A stored text as a program gets it. A stated encoding holds even for one that is kept raw.
@@ -74,13 +84,15 @@ impl Problem {
         )
     }
 
-    /// An input of the generator's, which the validators have accepted.
-    pub fn generate(&self, recipe: &Recipe, runner: &Runner<'_>) -> Result<Blob> {
+    /// An input of the generator's, which the validators have accepted. A description cannot say
+    /// everything, so they may filter its inputs: the inner error is then their objection.
+    pub fn generate(&self, recipe: &Recipe, runner: &Runner<'_>) -> Result<Result<Blob, String>> {
         let generator = self.generator()?;
         let input = generator.generate(recipe, runner)?;
         match self.objection(&input, &self.rules, Some(generator), runner)? {
+            Some(fault) if generator.description().is_some() => Ok(Err(fault)),
             Some(fault) => bail!("the generator made an invalid input from {recipe}: {fault}"),
-            None => Ok(input),
+            None => Ok(Ok(input)),
         }
     }
 

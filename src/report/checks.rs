@@ -135,7 +135,8 @@ fn of_search(submission: &Submission) -> Option<CiCheck> {
         ));
     }
     let search = submission.search.as_ref().filter(|search| search.runs > 0)?;
-    let headline = format!("passed {}", count(search.runs as usize, "generated input"));
+    let mut headline = format!("passed {}", count(search.runs as usize, "generated input"));
+    headline.extend(search.unchecked().map(|note| format!("; {note}")));
     Some(CiCheck::judged("stress test", Verdict::Accepted, headline, String::new()))
 }
 

@@ -16,8 +16,9 @@ pub fn none_found(search: &Search) -> String {
     let (good, runs) = (GOOD.bold(), count(search.runs as usize, "run"));
     let distinct = search.distinct_inputs.map(|inputs| count(inputs as usize, "distinct input"));
     let distinct = distinct.map(|inputs| format!(", on {inputs}")).unwrap_or_default();
+    let unchecked = search.unchecked().map(|note| format!("; {note}")).unwrap_or_default();
     format!(
-        "{good}AC{good:#}   no failure in {runs} {DIM}(sizes up to {}, seed {}){DIM:#}{distinct}\n",
+        "{good}AC{good:#}   no failure in {runs} {DIM}(sizes up to {}, seed {}){DIM:#}{distinct}{unchecked}\n",
         search.largest_size, search.seed
     )
 }
@@ -66,9 +67,9 @@ fn story(found: &Counterexample) -> String {
 fn advice(end: ShrinkingEnd) -> Option<&'static str> {
     match end {
         ShrinkingEnd::Finished => None,
-        ShrinkingEnd::NoValidator => {
-            Some("this is the generator's own input; with --validator it can be cut down further")
-        }
+        ShrinkingEnd::NoValidator => Some(
+            "this is the generator's own input; with --input or --validator it can be cut down further",
+        ),
         ShrinkingEnd::OutOfTime => Some("a longer --shrink-time may make it smaller"),
         ShrinkingEnd::Interrupted => Some("this is the smallest so far; shrinking was interrupted"),
     }

@@ -66,7 +66,8 @@ fn write_problem(report: &Report, submission: &Submission, out: &mut dyn Write) 
         writeln!(out, "{}", explain::counterexample(found))?;
     } else if let Some(search) = &submission.search {
         let inputs = count(search.runs as usize, "generated input");
-        writeln!(out, "\nIn a stress test it passed {inputs}.")?;
+        let unchecked = search.unchecked().map(|note| format!("; {note}")).unwrap_or_default();
+        writeln!(out, "\nIn a stress test it passed {inputs}{unchecked}.")?;
     }
     Ok(())
 }

@@ -9,7 +9,7 @@ use super::failure::{failure, stderr_excerpt};
 use super::{Runner, command, stdin};
 use crate::blob::{Blob, Spool};
 use crate::build::{BuildPlan, BuildRule, Program, Role};
-use crate::model::{Bytes, Limits};
+use crate::model::{Bytes, Limits, Verdict};
 use crate::sandbox::interrupt;
 use crate::source::ProgramSpec;
 
@@ -19,6 +19,15 @@ pub const HELPER_LIMITS: Limits = Limits {
     memory: Bytes::mib(2048),
     output: Bytes::mib(1024),
 };
+
+/// A helper that was built and started, and did not end well.
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct HelperFailed {
+    pub message: String,
+    /// What a candidate would get for such a run.
+    pub verdict: Verdict,
+}
 
 pub struct Helper {
     pub spec: ProgramSpec,
@@ -59,14 +68,27 @@ impl Helper {
     }
 
     /// What the program prints on a run that must end with exit code 0.
-    pub fn output(&self, args: &[String], input: &Blob, runner: &Runner<'_>) -> Result<Blob> {
+    pub fn output(
+        &self,
+        args: &[String],
+        input: &Blob,
+        limits: Limits,
+        runner: &Runner<'_>,
+    ) -> Result<Blob> {
         let (program, mut output) = (self.program(runner)?, Spool::default());
-        let command = command(program, args, HELPER_LIMITS);
+        let command = command(program, args, limits);
         let run = runner.workspace(program, &[])?.run(&command, stdin(input)?, &mut output)?;
-        if let Some(failure) = failure(&run, &HELPER_LIMITS) {
+        if let Some(failure) = failure(&run, &limits) {
             let said =
                 stderr_excerpt(&run.stderr).map(|said| format!("\n{said}")).unwrap_or_default();
-            bail!("{} failed: {}{said}", self.title, failure.describe(&run, &HELPER_LIMITS));
+            bail!(HelperFailed {
+                message: format!(
+                    "{} failed: {}{said}",
+                    self.title,
+                    failure.describe(&run, &limits)
+                ),
+                verdict: failure.verdict(),
+            });
         }
         Ok(output.finish())
     }

@@ -12,7 +12,7 @@ use std::sync::{Arc, Once};
 use anyhow::{Context, Result};
 
 pub use failure::{Failure, failure, stderr_excerpt};
-pub use helper::{HELPER_LIMITS, Helper, once};
+pub use helper::{HELPER_LIMITS, Helper, HelperFailed, once};
 pub use shell::{ShellLine, typed};
 pub use workers::{Attempt, Workers};
 

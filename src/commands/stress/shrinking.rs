@@ -212,7 +212,7 @@ impl<'a> Shrinker<'a> {
     }
 
     fn if_valid(&self, input: Blob) -> Result<Option<LoadedCase>> {
-        let Trial { problem, runner, .. } = *self.trial;
+        let Trial { problem, runner, answers, .. } = *self.trial;
         if self.trial.is_known_useless(&input.bytes()?) {
             return Ok(None);
         }
@@ -220,7 +220,10 @@ impl<'a> Shrinker<'a> {
             self.trial.note_useless(&input.bytes()?);
             return Ok(None);
         }
-        problem.answered(input, "a smaller input", runner).map(Some)
+        match answers.lacks_answer(&self.best.case) {
+            true => Ok(Some(answers.unanswered(input, "a smaller input"))),
+            false => answers.answered(input, "a smaller input").map(Some),
+        }
     }
 
     fn can_validate(&self) -> bool {

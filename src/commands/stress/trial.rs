@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
+use super::answers::Answers;
 use crate::blob::Blob;
 use crate::build::Program;
 use crate::judge::{CaseRun, Judged};
@@ -38,6 +39,7 @@ pub type Make<'a> = &'a (dyn Fn(u64) -> Result<Option<LoadedCase>> + Sync);
 pub struct Trial<'a> {
     pub problem: &'a Problem,
     pub runner: &'a Runner<'a>,
+    pub answers: &'a Answers<'a>,
     pub program: &'a Program,
     pub limits: Limits,
     /// While shrinking: the verdict to keep. Any other counts for nothing, and so does an input
@@ -61,6 +63,7 @@ impl<'a> Trial<'a> {
     pub fn new(
         problem: &'a Problem,
         runner: &'a Runner<'a>,
+        answers: &'a Answers<'a>,
         program: &'a Program,
         limits: Limits,
         time: Option<Duration>,
@@ -69,6 +72,7 @@ impl<'a> Trial<'a> {
         Self {
             problem,
             runner,
+            answers,
             program,
             limits,
             wanted: None,
@@ -89,7 +93,7 @@ impl<'a> Trial<'a> {
         Self {
             wanted: Some(failure.result.verdict),
             best_bytes: AtomicU64::new(failure.case.input.len()),
-            ..Self::new(self.problem, self.runner, self.program, limits, time)
+            ..Self::new(self.problem, self.runner, self.answers, self.program, limits, time)
         }
     }
 

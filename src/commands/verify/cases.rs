@@ -3,6 +3,8 @@
 use anyhow::{Result, bail};
 
 use super::findings::Findings;
+use super::spoiled;
+use super::weakness::Survey;
 use crate::blob::Blob;
 use crate::judge::assess;
 use crate::model::{Event, Verdict};
@@ -22,6 +24,7 @@ enum Trouble {
 struct Inspector<'a> {
     problem: &'a Problem,
     runner: &'a Runner<'a>,
+    survey: &'a Survey<'a>,
     /// Whether there are validators, and all of them were built.
     can_validate: bool,
 }
@@ -35,7 +38,8 @@ pub fn check(problem: &Problem, runner: &Runner<'_>, findings: &mut Findings) ->
         findings.warn("no input validator ran, so the inputs are unchecked");
     }
     let can_validate = built.is_ok() && !problem.validators.is_empty();
-    let inspector = Inspector { problem, runner, can_validate };
+    let survey = &Survey::new(problem);
+    let inspector = Inspector { problem, runner, survey, can_validate };
     if problem.self_test.asks_solver {
         problem.solver()?.prepare(runner)?;
     }
@@ -57,6 +61,12 @@ pub fn check(problem: &Problem, runner: &Runner<'_>, findings: &mut Findings) ->
         }
     }
     findings.faults(faults);
+    if usable {
+        survey.report(findings);
+    }
+    if can_validate {
+        spoiled::check(problem, runner, findings)?;
+    }
     let has_checker = |case: &&Case| {
         case.rules.needs_answer()
             && case.rules.checks.iter().any(|one| matches!(one, Check::Checker(_)))
@@ -75,11 +85,12 @@ pub fn check(problem: &Problem, runner: &Runner<'_>, findings: &mut Findings) ->
 
 impl Inspector<'_> {
     fn case(&self, case: &Case) -> Result<Option<Trouble>> {
-        let Self { problem, runner, can_validate } = *self;
+        let Self { problem, runner, survey, can_validate } = *self;
         let loaded = problem.load(case, runner);
         // An invalid input is the likeliest reason for a reference solution to fail.
         let input =
             loaded.as_ref().map(|one| one.input.clone()).or_else(|_| problem.input(case, runner));
+        input.iter().try_for_each(|input| survey.add(case, input))?;
         let auditor = problem.auditor.as_deref().map(|one| one as &dyn Part);
         let objection = input
             .ok()
@@ -114,7 +125,7 @@ impl Inspector<'_> {
     }
 
     fn probe(&self, case: &Case, probe: &Probe) -> Result<Option<Trouble>> {
-        let (Self { problem, runner, can_validate }, name) = (*self, &case.name);
+        let (Self { problem, runner, can_validate, .. }, name) = (*self, &case.name);
         let fault = match probe {
             Probe::InvalidInput if !can_validate => None,
             Probe::InvalidInput => {

@@ -2,7 +2,10 @@
 
 mod cases;
 mod findings;
+mod missing;
 mod solutions;
+mod spoiled;
+mod weakness;
 
 use anyhow::Result;
 
@@ -10,6 +13,7 @@ use crate::model::{CaseInfo, CaseResult, CommandName, Finding, Report, SandboxLe
 use crate::problem::Problem;
 use crate::run::Runner;
 use findings::Findings;
+use missing::StressLine;
 
 pub struct Verified {
     pub report: Report,
@@ -17,13 +21,18 @@ pub struct Verified {
     pub broke: bool,
 }
 
-pub fn run(problem: &Problem, runner: &Runner<'_>) -> Result<Verified> {
+pub fn run(
+    problem: &Problem,
+    stress_line: StressLine<'_>,
+    runner: &Runner<'_>,
+) -> Result<Verified> {
     let (all, unjudged) = (problem.self_test.findings.clone(), problem.self_test.unjudged.clone());
     let mut findings = Findings { all, unjudged, broke: false };
     problem.prepare(runner)?;
     let mut report = Report::new(CommandName::Verify, &problem.name, runner.level()?);
     if cases::check(problem, runner, &mut findings)? {
-        (report.cases, report.submissions) = solutions::judge(problem, runner, &mut findings)?;
+        (report.cases, report.submissions) =
+            solutions::judge(problem, stress_line, runner, &mut findings)?;
     } else {
         findings.warn("the solutions were not run, since a case is broken");
         let named = |name: &String| CaseInfo { name: name.clone(), ..CaseInfo::default() };

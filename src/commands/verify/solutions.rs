@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::findings::Findings;
+use super::missing::{self, StressLine};
 use crate::build::BuildError;
 use crate::model::{CaseInfo, CaseResult, GroupResult, Submission, Verdict};
 use crate::problem::Problem;
@@ -18,6 +19,7 @@ const USUAL_HEADROOM: f64 = 2.0;
 
 pub fn judge(
     problem: &Problem,
+    stress_line: StressLine<'_>,
     runner: &Runner<'_>,
     findings: &mut Findings,
 ) -> Result<(Vec<CaseInfo>, Vec<Submission>)> {
@@ -50,6 +52,13 @@ pub fn judge(
             let unmet = solution.expectation.unmet_by(submission, &problem.scoring);
             submission.as_expected = Some(unmet.is_none());
             match unmet {
+                Some(unmet)
+                    if submission.verdict == Verdict::Accepted
+                        && submission.cases.iter().all(|case| !case.verdict.is_failure()) =>
+                {
+                    let offer = missing::offer(problem, &solution.spec, stress_line, runner)?;
+                    findings.fault(format!("{name} {unmet}{offer}"))
+                }
                 Some(unmet) => {
                     findings.fault(format!("{name} {unmet}{}", compiler_says(submission)))
                 }

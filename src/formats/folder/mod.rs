@@ -18,7 +18,7 @@ use discover::{Discovery, discover};
 pub use discover::{name_of, recipe};
 use guess::LooseFile;
 pub use naming::{ANSWER_FILE, INPUT_FILE, RECIPE_FILE};
-pub use save::save_case;
+pub use save::{save_case, save_generated, save_unanswered};
 
 /// A message names at most this many files.
 const MOST_NAMED: usize = 20;

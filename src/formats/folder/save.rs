@@ -6,15 +6,36 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::naming::{ANSWER_FILE, INPUT_FILE};
+use super::naming::{ANSWER_FILE, INPUT_FILE, RECIPE_FILE};
 use crate::blob::Blob;
 use crate::files;
-use crate::problem::LoadedCase;
+use crate::problem::Recipe;
+
+const UNANSWERED: &str = "\
+# No answer is known, so this case checks only that the program ends well, within its limits.
+exit = 0
+stdout = { contains = [] }
+";
+
+pub fn save_case(input: Blob, answer: Option<Blob>, folder: &Path) -> Result<bool> {
+    save(&[(INPUT_FILE, Some(input)), (ANSWER_FILE, answer)], folder)
+}
+
+/// Keeps the way to make an input, in place of the input.
+pub fn save_generated(recipe: &Recipe, answer: Option<Blob>, folder: &Path) -> Result<bool> {
+    let recipe = toml::to_string(recipe)?.into_bytes().into();
+    save(&[(RECIPE_FILE, Some(recipe)), (ANSWER_FILE, answer)], folder)
+}
+
+/// Keeps an input on which any output will do.
+pub fn save_unanswered(input: Blob, folder: &Path) -> Result<bool> {
+    save(&[(INPUT_FILE, Some(input)), (RECIPE_FILE, Some(UNANSWERED.into()))], folder)
+}
 
 /// Makes `folder` whole or not at all. Gives `false` if something else already has that name.
-pub fn save_case(case: &LoadedCase, folder: &Path) -> Result<bool> {
-    let all = [(INPUT_FILE, &case.input), (ANSWER_FILE, &case.answer)];
-    let texts = &all[..if case.rules.needs_answer() { 2 } else { 1 }];
+fn save(files: &[(&str, Option<Blob>)], folder: &Path) -> Result<bool> {
+    let texts =
+        Vec::from_iter(files.iter().filter_map(|(name, text)| Some((name, text.as_ref()?))));
     let is_saved = || {
         texts.iter().all(|(name, text)| {
             let found =
@@ -29,7 +50,7 @@ pub fn save_case(case: &LoadedCase, folder: &Path) -> Result<bool> {
             .prefix(".draft-")
             .tempdir_in(parent)
             .map_err(|error| error.kind())?;
-        for (name, text) in texts {
+        for (name, text) in &texts {
             text.write_to(&mut fs::File::create(draft.path().join(name))?)?;
         }
         fs::rename(draft.path(), folder)
