@@ -26,7 +26,7 @@ impl Search {
         match self.unchecked_runs {
             0 => None,
             all if all >= self.runs => Some("no answers were checked".to_owned()),
-            some => Some(format!("the answer was not checked in {some}")),
+            some => Some(format!("{some} of the answers were not checked")),
         }
     }
 }

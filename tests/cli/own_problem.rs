@@ -76,9 +76,9 @@ fn a_mistake_in_the_table_names_its_place() {
 #[test]
 fn init_overwrites_nothing() {
     let folder = Folder::new();
-    folder.write("mine/validator.py", "precious");
-    folder.run("init mine").exits(2).says("validator.py exists already");
-    assert_eq!(folder.read("mine/validator.py"), "precious");
+    folder.write("mine/statement.md", "precious");
+    folder.run("init mine").exits(2).says("statement.md exists already");
+    assert_eq!(folder.read("mine/statement.md"), "precious");
     assert!(!folder.path("mine/config.toml").exists());
 }
 

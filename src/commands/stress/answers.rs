@@ -136,8 +136,8 @@ impl<'a> Answers<'a> {
     /// Why a reference solution left some rounds unanswered.
     pub fn gap(&self) -> Option<String> {
         let (size, why) = lock(&self.first_gap).clone()?;
-        let inputs = if size > self.small { "" } else { "large values at " };
-        Some(format!("the reference solution {why}, first for {inputs}size {size}"))
+        let inputs = if size > self.small { "from" } else { "on some inputs of" };
+        Some(format!("the reference solution {why} {inputs} size {size}"))
     }
 }
 

@@ -5,17 +5,17 @@ mod find;
 mod pace;
 mod rounds;
 mod samples;
+mod search;
 mod shrinking;
 mod trial;
 
-use std::sync::Mutex;
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::Result;
 
 pub use find::Find;
 
-use super::distinct::{DistinctInputs, warn_if_few};
+use super::distinct::warn_if_few;
 use crate::build::Program;
 use crate::model::{CommandName, Event, Limits, Report, Search};
 use crate::problem::Problem;
@@ -23,12 +23,10 @@ use crate::run::Runner;
 use crate::sandbox::interrupt;
 use crate::schedule::{Job, time_limit};
 use crate::source::ProgramSpec;
-use crate::sync::lock;
-use crate::text;
 use answers::Answers;
-use pace::Pace;
 use rounds::Rounds;
-use trial::{Attempted, Trial};
+use search::Searched;
+use trial::Trial;
 
 pub const DEFAULT_SHRINK_TIME: Duration = Duration::from_secs(10);
 
@@ -135,73 +133,11 @@ pub fn hunt(
     let rounds = goal.rounds(problem)?;
     let answers = Answers::new(problem, runner, rounds.small(), goal.time)?;
     let trial = Trial::new(problem, runner, &answers, program, limits, goal.time);
-    let is_size_known = problem.generator()?.sizes().is_some() || goal.largest_size.is_some();
-    let pace = Pace::new(if is_size_known { u32::MAX } else { rounds.small() });
-    let distinct = DistinctInputs::default();
-    // Each round whose input a validator filtered out, and the last such objection.
-    let refused = Mutex::new((Vec::new(), String::new()));
-    let make = |round: u64| {
-        let recipe = rounds.recipe(round);
-        let made = pace.make(recipe.size, || match problem.generate(&recipe, runner)? {
-            Ok(input) => {
-                distinct.add(&input)?;
-                answers.for_round(input, &recipe).map(Some)
-            }
-            Err(objection) => {
-                let mut refused = lock(&refused);
-                refused.0.push(round);
-                refused.1 = objection;
-                Ok(None)
-            }
-        });
-        made.map(Option::flatten)
-    };
-    let Attempted { count, failure } = trial.search(goal.runs.unwrap_or(u64::MAX), &make)?;
-    ensure!(count > 0, "there was no time for even one run; raise --time");
-    let (mut refused, objection) = std::mem::take(&mut *lock(&refused));
-    refused.retain(|&round| round < count);
-    refused.sort_unstable();
-    let left_out = pace.skipped() + refused.len() as u64;
-    ensure!(
-        failure.is_some() || refused.len() as u64 != count,
-        "the validator refused all {count} inputs of the description; {objection}"
-    );
-    let kept = (0..count).filter(|round| refused.binary_search(round).is_err());
-    let sizes = kept.map(|round| rounds.recipe(round).size);
-    let tried = sizes.filter(|&size| pace.slow_size().is_none_or(|slow| size <= slow));
-    let (runs, largest_size) = (count.saturating_sub(left_out), tried.max().unwrap_or(0));
-    let shortfall = match pace.slow_size() {
-        _ if failure.is_some() || largest_size == rounds.most => None,
-        Some(size) => Some(format!(
-            "the generator or the reference solution is slow at size {size}; to go higher, set --size"
-        )),
-        None if refused.iter().any(|&round| rounds.recipe(round).size == rounds.most) => {
-            Some(format!("the validator refused every input above size {largest_size}"))
-        }
-        None => Some(format!(
-            "the search ended before it reached size {}; give it more --time or --runs",
-            rounds.most
-        )),
-    };
-    let unchecked_runs = if failure.is_none() { answers.unanswered_rounds() } else { 0 };
-    let gap = answers.gap().filter(|_| unchecked_runs > 0);
-    if let Some(gap) = gap.as_ref().filter(|_| unchecked_runs >= runs) {
-        bail!("no answer could be checked: {gap}");
-    }
-    let unchecked = gap.map(|gap| {
-        let runs = text::count(unchecked_runs as usize, "run");
-        format!("{runs} had no answer, and could show only a crash or a broken limit: {gap}")
-    });
-    let distinct_inputs = distinct.count().filter(|_| failure.is_none());
-    let find = failure.map(|first| {
+    let Searched { search, failure, warnings } = search::search(&trial, &rounds, goal)?;
+    let find = failure.map(|(first, recipe)| {
         let from_bytes = first.case.input.len();
-        let recipe = rounds.recipe(count - 1);
         let (best, end) = shrinking::shrink(&trial, &rounds, first, recipe, goal.shrink_time);
         Find::new(&trial, best, goal.seed, from_bytes, end)
     });
-    Ok(Hunt {
-        search: Search { seed: goal.seed, runs, largest_size, distinct_inputs, unchecked_runs },
-        find: find.transpose()?,
-        warnings: shortfall.into_iter().chain(unchecked).collect(),
-    })
+    Ok(Hunt { search, find: find.transpose()?, warnings })
 }

@@ -104,6 +104,13 @@ impl Rounds {
         }
     }
 
+    /// The rounds in which a description's climb is at the full size.
+    pub fn at_full_size(&self) -> impl Iterator<Item = u64> {
+        let full =
+            self.climb.iter().filter(|(_, (size, _))| self.is_described && *size == self.most);
+        full.map(|(&round, _)| round)
+    }
+
     /// An input for a fresh search while shrinking. Its seed is small, for a generator's `atoi`.
     pub fn fresh(&self, size: u32, rng: &mut SeededRandom) -> Recipe {
         Recipe {

@@ -97,6 +97,11 @@ impl<'a> Trial<'a> {
         }
     }
 
+    /// The same search, with no end to its time.
+    pub fn untimed(&self) -> Self {
+        Self::new(self.problem, self.runner, self.answers, self.program, self.limits, None)
+    }
+
     pub fn is_out_of_time(&self) -> bool {
         self.time.is_some_and(|time| self.started.elapsed() >= time)
     }
