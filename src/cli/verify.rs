@@ -72,8 +72,7 @@ impl VerifyArgs {
         let runner = self.judging.runner(config, std::slice::from_ref(&problem), screen)?;
         let folder = choice.folder.clone().unwrap_or_else(|| problem.folder_for_new_cases());
         let stress_line = |solution: &Path, seed| rerun::search(solution, name, seed, &folder);
-        let verified =
-            verify::run(&problem, &stress_line, &runner)?;
+        let verified = verify::run(&problem, &stress_line, &runner)?;
         screen.end_progress();
         screen.print(&matrix::table(&verified.report));
         Ok(verified)
