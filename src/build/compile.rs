@@ -113,7 +113,7 @@ impl Builder<'_> {
             recipe.lines.as_ref(),
         );
         add_header_folders(&mut env, &recipe.input.header_folders);
-        let command = Command { words, env, limits, patient: true };
+        let command = Command { words, env, limits, patient: true, warm: false };
         let built = self.sandbox.workspace(&view).map_err(Into::into).and_then(|mut workspace| {
             write_files(&copy.files, &workspace.scratch())?;
             self.run_compiler(&mut workspace, &command, copy)?;

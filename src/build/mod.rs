@@ -141,7 +141,8 @@ impl Program {
     ) -> Command {
         let words = self.words.iter().map(|word| fill_memory(word, limits.memory));
         let words = words.chain(args.into_iter().map(Into::into)).collect();
-        Command { words, env: self.env.clone(), limits, patient: true }
+        let warm = self.language.as_ref().is_some_and(|language| language.warm != Some(false));
+        Command { words, env: self.env.clone(), limits, patient: true, warm }
     }
 
     /// A trace with its files named as their author knows them, not by their place in the cache.

@@ -38,6 +38,8 @@ pub struct Language {
     /// Prints where the real toolchain is, when the one on `PATH` is a version manager's shim.
     pub locate: Template,
     pub env: BTreeMap<String, String>,
+    /// With `false`, its interpreter is started afresh for each run.
+    pub warm: Option<bool>,
     /// If even this does not build, the toolchain is at fault and not the candidate.
     pub empty_program: Option<String>,
     /// A header that is worth precompiling for a class.

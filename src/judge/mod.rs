@@ -82,12 +82,13 @@ impl<'a> CaseRun<'a> {
             }
         }
 
-        let doubtful = self.attempt == Attempt::First
+        let may_be_load = self.attempt == Attempt::First
             && result.verdict.is_failure()
             && failure.is_some_and(|failure| {
                 failure.may_be_load(&execution, &self.limits)
                     || talk.as_ref().is_some_and(|talk| talk.kept_waiting)
             });
+        let doubtful = may_be_load || execution.might_differ_cold(self.limits.memory);
         if result.verdict.is_failure() {
             let (said, purpose) = (output.blob.slice(0, 4096)?, self.program.view.purpose);
             build::rule_out_shortage(
@@ -137,7 +138,8 @@ impl<'a> CaseRun<'a> {
     /// The candidate's working folder and command.
     fn set_up(&self, limits: Limits) -> Result<(Workspace<'a>, Command)> {
         let (workspace, command) = self.case.rules.run.set_up(self.program, limits, self.runner)?;
-        Ok((workspace, Command { patient: self.attempt == Attempt::Alone, ..command }))
+        let is_alone = self.attempt == Attempt::Alone;
+        Ok((workspace, Command { patient: is_alone, warm: command.warm && !is_alone, ..command }))
     }
 }
 

@@ -10,6 +10,7 @@ use rustix::net::{AddressFamily, SocketFlags, SocketType, socketpair};
 
 use super::protocol::{Channel, LAUNCHER_ARGUMENT, LauncherReply, LauncherRequest, Setup};
 use super::scratch::WritableFolder;
+use super::stream::OutputPipe;
 use super::{Command, Stdin, View};
 
 const BUFFER: usize = 128 << 10;
@@ -21,6 +22,10 @@ pub(super) struct Launcher {
     /// The working folder comes first.
     pub writable: Vec<WritableFolder>,
     pub buffer: Vec<u8>,
+    /// The next run's pipes are made, and the last one's closed, while a program runs and we would
+    /// only wait.
+    pub next_pipes: Option<[OutputPipe; 2]>,
+    pub last_pipes: Option<[OutputPipe; 2]>,
 }
 
 impl Launcher {
@@ -46,7 +51,15 @@ impl Launcher {
                 let writable =
                     folders.into_iter().map(WritableFolder::new).collect::<Result<_, _>>()?;
                 let view = Arc::clone(view);
-                return Ok(Self { view, channel, process, writable, buffer: vec![0; BUFFER] });
+                return Ok(Self {
+                    view,
+                    channel,
+                    process,
+                    writable,
+                    buffer: vec![0; BUFFER],
+                    next_pipes: None,
+                    last_pipes: None,
+                });
             }
             Ok((LauncherReply::Failed(reason), _)) => reason,
             _ => "the launcher was ended while it set itself up".to_owned(),

@@ -32,6 +32,7 @@ mod start;
 mod stream;
 mod transcript;
 mod view;
+mod warm;
 
 use std::ffi::OsString;
 use std::time::Duration;
@@ -67,6 +68,8 @@ pub struct Command {
     pub limits: Limits,
     /// Whether the wall clock stops while the program waits for a CPU.
     pub patient: bool,
+    /// Whether it may start as a copy of a waiting interpreter, if it is a command that allows that.
+    pub warm: bool,
 }
 
 /// What the sandbox saw. It holds no opinion on the answer.
@@ -78,8 +81,16 @@ pub struct Execution {
     pub peak: Bytes,
     /// How long the program had waited for a free CPU, if it reached the wall limit.
     pub starved: Duration,
+    pub was_warm: bool,
     #[serde(skip)]
     pub stderr: HeadAndTail,
+}
+
+impl Execution {
+    /// Whether a cold start might have put the peak on the other side of the `memory` limit.
+    pub fn might_differ_cold(&self, memory: Bytes) -> bool {
+        self.was_warm && self.peak.0.abs_diff(memory.0) < warm::PEAK_ERROR.0
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -5,9 +5,11 @@ use std::sync::{Arc, Mutex};
 
 use super::View;
 use super::handle::Launcher;
+use super::warm::WarmStarts;
 use crate::sync::lock;
 
 pub(super) struct LauncherPool {
+    pub warm_starts: WarmStarts,
     most_idle: usize,
     /// The most recently used launcher comes last.
     idle: Mutex<Vec<Launcher>>,
@@ -17,7 +19,12 @@ pub(super) struct LauncherPool {
 
 impl LauncherPool {
     pub fn new(most_idle: usize) -> Self {
-        Self { most_idle, idle: Mutex::default(), leaving: Mutex::default() }
+        Self {
+            warm_starts: WarmStarts::default(),
+            most_idle,
+            idle: Mutex::default(),
+            leaving: Mutex::default(),
+        }
     }
 
     /// Takes out an idle launcher that is confined to `view`.

@@ -14,6 +14,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::view::{Purpose, ViewLayout};
+use super::warm::Start;
 use super::{Command, Execution, Limit};
 use crate::model::SandboxLevel;
 
@@ -21,7 +22,7 @@ use crate::model::SandboxLevel;
 pub const LAUNCHER_ARGUMENT: &str = "--sandbox-launcher";
 
 const MAX_PACKET: usize = 128 << 10;
-const MAX_DESCRIPTORS: usize = 3;
+const MAX_DESCRIPTORS: usize = 4;
 
 /// The first message. It comes in a file of its own, since a layout can outgrow a packet.
 #[derive(Serialize, Deserialize)]
@@ -38,8 +39,9 @@ pub struct Setup {
 pub enum LauncherRequest<C = Command> {
     /// Starts the set-up. A file that holds the [`Setup`] is attached.
     Open,
-    /// Runs a command. Its standard input, output and error are attached.
-    Run(C),
+    /// Runs a command. Its standard input, output and error are attached, and then the hook for a
+    /// warm start.
+    Run(C, Start),
     Stop(Limit),
     /// Asks for [`LauncherReply::Idle`].
     TellWhenIdle,
@@ -74,14 +76,7 @@ impl Channel {
         if packet.len() > MAX_PACKET {
             return Err(io::Error::other("the command is longer than 128 KiB, the limit"));
         }
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_DESCRIPTORS))];
-        let mut control = SendAncillaryBuffer::new(&mut space);
-        if !descriptors.is_empty() {
-            control.push(SendAncillaryMessage::ScmRights(descriptors));
-        }
-        let parts = [IoSlice::new(&packet)];
-        retry_on_intr(|| sendmsg(&self.socket, &parts, &mut control, SendFlags::NOSIGNAL))?;
-        Ok(())
+        send_packet(self.socket.as_fd(), &packet, descriptors)
     }
 
     /// Waits for a message. The error is `UnexpectedEof` once the other side is gone.
@@ -110,4 +105,19 @@ impl AsFd for Channel {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.socket.as_fd()
     }
+}
+
+pub fn send_packet(
+    socket: BorrowedFd<'_>,
+    packet: &[u8],
+    descriptors: &[BorrowedFd<'_>],
+) -> io::Result<()> {
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_DESCRIPTORS))];
+    let mut control = SendAncillaryBuffer::new(&mut space);
+    if !descriptors.is_empty() {
+        control.push(SendAncillaryMessage::ScmRights(descriptors));
+    }
+    let parts = [IoSlice::new(packet)];
+    retry_on_intr(|| sendmsg(socket, &parts, &mut control, SendFlags::NOSIGNAL))?;
+    Ok(())
 }

@@ -13,6 +13,7 @@ use super::launcher::MAX_PATIENCE;
 use super::pool::LauncherPool;
 use super::protocol::{LauncherReply, LauncherRequest};
 use super::stream::OutputPipe;
+use super::warm::Start;
 use super::{Command, End, Execution, HeadAndTail, Limit, Stdin};
 
 /// A launcher that is this much later than any limit allows has hung.
@@ -26,11 +27,13 @@ pub struct Workspace<'a> {
     /// When the run that is under way must be over.
     deadline: Option<Instant>,
     dirty: bool,
+    /// The command under way, if it is the trial of a warm start.
+    on_trial: Option<Command>,
 }
 
 impl<'a> Workspace<'a> {
     pub(super) fn new(pool: &'a LauncherPool, launcher: Launcher) -> Self {
-        Self { pool, launcher: Some(launcher), deadline: None, dirty: false }
+        Self { pool, launcher: Some(launcher), deadline: None, dirty: false, on_trial: None }
     }
 
     /// Our way into the program's working folder, between runs. Follow no link that is found there.
@@ -50,12 +53,17 @@ impl<'a> Workspace<'a> {
         /// Waking for each line would bill a program that flushes often for our wake-ups.
         const GATHER: Duration = Duration::from_millis(1);
 
-        let (mut output, mut errors) = (OutputPipe::new()?, OutputPipe::new()?);
+        let [mut output, mut errors] =
+            self.launcher_mut().next_pipes.take().map_or_else(OutputPipe::pair, Ok)?;
         let mut stderr = HeadAndTail::default();
         self.begin(command, [stdin.as_fd(), output.writer.as_fd(), errors.writer.as_fd()])?;
+        let launcher = self.launcher_mut();
+        launcher.last_pipes = None;
+        launcher.next_pipes = OutputPipe::pair().ok();
         let is_over = |output: &OutputPipe| output.total > command.limits.output.0;
         let [mut replied] = wait_for([Some(self.as_fd())], FIRST_WAIT)?;
-        if !replied {
+        let is_widened = !replied;
+        if is_widened {
             output.widen();
         }
         let mut taken_in_time = 0;
@@ -86,12 +94,17 @@ impl<'a> Workspace<'a> {
         if run.end == End::Stopped(Limit::Wall) && backlog >= FULL_PIPE {
             run.starved = run.wall;
         }
+        // A wide pipe would use up the user's quota while it waits.
+        self.launcher_mut().last_pipes = (!is_widened).then_some([output, errors]);
         Ok(Execution { stderr, ..run })
     }
 
     pub(super) fn begin(&mut self, command: &Command, stdio: [BorrowedFd<'_>; 3]) -> Result<()> {
         self.deadline = Some(Instant::now() + command.limits.wall * MAX_PATIENCE + SILENCE);
-        let sent = self.launcher().channel.send(&LauncherRequest::Run(command), &stdio);
+        let (start, hook) = self.pool.warm_starts.choose(command);
+        self.on_trial = (start == Start::Trial).then(|| command.clone());
+        let attached = Vec::from_iter(stdio.into_iter().chain(hook));
+        let sent = self.launcher().channel.send(&LauncherRequest::Run(command, start), &attached);
         sent.context("cannot reach the launcher")
     }
 
@@ -113,6 +126,9 @@ impl<'a> Workspace<'a> {
     pub(super) fn reply(&mut self) -> Result<Option<Execution>> {
         match self.launcher_mut().channel.receive().context("the launcher died")?.0 {
             LauncherReply::Ended { run, dirty } => {
+                if let Some(command) = self.on_trial.take() {
+                    self.pool.warm_starts.note_trial(&command, run.was_warm);
+                }
                 self.deadline = None;
                 self.dirty |= dirty;
                 Ok(Some(run))

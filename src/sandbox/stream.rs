@@ -88,6 +88,11 @@ impl OutputPipe {
         Ok(Self { reader: reader.into(), writer, total: 0 })
     }
 
+    /// One for standard output, and one for standard error.
+    pub fn pair() -> io::Result<[Self; 2]> {
+        Ok([Self::new()?, Self::new()?])
+    }
+
     /// Moves what is waiting, up to a buffer of it, and says how much that was.
     pub fn pour(&mut self, buffer: &mut [u8], sink: &mut dyn Write) -> io::Result<usize> {
         let length = match self.reader.read(buffer) {

@@ -5,6 +5,7 @@
 //! With namespaces it is PID 1, so the kernel kills whatever is left when it ends.
 
 mod identity;
+mod interpreter;
 mod landlock_rules;
 mod metadata;
 mod new_root;
@@ -134,19 +135,21 @@ fn serve(
         &open_writable()?.iter().map(AsFd::as_fd).collect::<Vec<_>>(),
     )?;
     own_memory.shrink();
+    let mut interpreter = interpreter::InterpreterSlot::default();
     loop {
         let (request, descriptors): (LauncherRequest, Vec<OwnedFd>) = match channel.receive() {
             Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => return Ok(()),
             received => received?,
         };
         // Any other request was meant for a run that has ended since.
-        let LauncherRequest::Run(command) = request else { continue };
-        let child = spawner.spawn(&command, descriptors)?;
+        let LauncherRequest::Run(command, start) = request else { continue };
+        let child = interpreter.spawn(&mut spawner, &command, start, descriptors)?;
         let proxy = spawner.metadata_proxy.as_ref();
         let (run, dirty) = watch::to_the_end(child, &command, &scratch, proxy, channel)?;
-        let was_sampled = run.wall >= watch::TICK;
+        // Sampling maps more of our code, which only a cold start inherits as its peak.
+        let has_grown = run.wall >= watch::TICK && !run.was_warm;
         channel.send(&LauncherReply::Ended { run, dirty }, &[])?;
-        if was_sampled {
+        if has_grown {
             own_memory.shrink();
         }
     }

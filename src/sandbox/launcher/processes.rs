@@ -87,13 +87,20 @@ pub struct ProcessTree(Vec<Process>);
 
 impl ProcessTree {
     /// Finds the other processes of the launcher's session, which the filter lets none leave.
-    pub fn now() -> Self {
+    /// A waiting `interpreter` is no part of the run.
+    pub fn now(interpreter: Option<Pid>) -> Self {
         let launcher = getpid();
         let is_ours = |pid: &Pid| {
             // SAFETY: the call takes a number. rustix's wrapper cannot return a kernel thread's 0.
             *pid != launcher && unsafe { libc::getsid(pid.as_raw_pid()) } == launcher.as_raw_pid()
         };
-        Self(all_pids().filter(is_ours).filter_map(Process::read).collect())
+        Self(
+            all_pids()
+                .filter(|&pid| Some(pid) != interpreter)
+                .filter(is_ours)
+                .filter_map(Process::read)
+                .collect(),
+        )
     }
 
     /// The processes that wait to be reaped.

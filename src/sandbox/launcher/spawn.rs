@@ -15,6 +15,7 @@ use rustix::process::{DumpableBehavior, Pid, Resource, Rlimit, getrlimit, setrli
 use seccompiler::BpfProgram;
 
 use super::identity::{SandboxUser, USER_NAME};
+use super::interpreter::Origin;
 use super::metadata::MetadataProxy;
 use super::{landlock_rules, syscalls};
 use crate::model::{Bytes, SandboxLevel};
@@ -31,9 +32,10 @@ const STACK_MARGIN: Bytes = Bytes::mib(4);
 
 pub struct Spawner {
     pub metadata_proxy: Option<MetadataProxy>,
-    landlock: Option<OwnedFd>,
+    pub landlock: Option<OwnedFd>,
+    scopes_signals: bool,
     signal_filter: Option<BpfProgram>,
-    password: u64,
+    pub password: u64,
     own_env: Vec<CString>,
     stack: Vec<u128>,
 }
@@ -45,14 +47,17 @@ pub struct Child {
     pub started: Instant,
     /// The `errno` of a failed `execve`.
     pub unstarted: Option<i32>,
+    /// `None` for a cold start.
+    pub origin: Option<Origin>,
 }
 
 /// All that the child needs, made beforehand: it shares our memory, so it must not allocate.
 struct ChildSetup<'a> {
     words: &'a [*const c_char],
     env: &'a [*const c_char],
-    stdio: [c_int; 3],
-    limits: [(Resource, Rlimit); 2],
+    descriptors: &'a [OwnedFd],
+    stack: Rlimit,
+    cpu: Option<Rlimit>,
     landlock: Option<c_int>,
     signal_filter: Option<BpfProgram>,
     password: u64,
@@ -71,6 +76,7 @@ impl Spawner {
         let mut spawner = Self {
             metadata_proxy: None,
             landlock: None,
+            scopes_signals: setup.landlock_abi >= SIGNAL_SCOPE_ABI,
             signal_filter: None,
             password: std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0),
             own_env: own_env.into_iter().collect::<Result<_, _>>()?,
@@ -84,7 +90,7 @@ impl Spawner {
         let mut counted_alone = false;
         if setup.level != SandboxLevel::Off {
             spawner.landlock = Some(landlock_rules::ruleset(setup, scratch)?);
-            if !isolated && setup.landlock_abi < SIGNAL_SCOPE_ABI {
+            if !isolated && !spawner.scopes_signals {
                 spawner.signal_filter = Some(syscalls::own_signals_only(PID_PLACEHOLDER)?);
             }
             counted_alone = user.switch_to()? || isolated;
@@ -107,27 +113,39 @@ impl Spawner {
         Ok(spawner)
     }
 
-    pub fn spawn(&mut self, command: &Command, stdio: Vec<OwnedFd>) -> Result<Child> {
-        ensure!(stdio.len() == 3 && !command.words.is_empty(), "the request is incomplete");
+    /// The filter that keeps the signals of a `copy` from its `interpreter`, if Landlock does not.
+    pub fn filter_for_copy(&self, copy: Pid, interpreter: Pid) -> Result<BpfProgram> {
+        match self.signal_filter {
+            Some(_) => syscalls::own_signals_only(copy.as_raw_pid()),
+            None if self.scopes_signals => Ok(BpfProgram::new()),
+            None => syscalls::no_signals_to(interpreter.as_raw_pid()),
+        }
+    }
+
+    /// Starts `command` with `descriptors` as its first ones. With no `cpu` limit it is an
+    /// interpreter to be copied, and each copy limits its own time and signals.
+    pub fn spawn(
+        &mut self,
+        command: &Command,
+        descriptors: Vec<OwnedFd>,
+        cpu: Option<Rlimit>,
+    ) -> Result<Child> {
+        ensure!(descriptors.len() >= 3 && !command.words.is_empty(), "the request is incomplete");
         let (words, env) = (c_strings(&command.words)?, c_strings(&command.env)?);
-        // Only in case we are killed before we can stop it.
-        let most_seconds = 2 * command.limits.cpu.as_secs() + 5;
-        let stack = within_ours(Resource::Stack, command.limits.memory.0 + STACK_MARGIN.0);
+        let (maximum, wanted) =
+            (getrlimit(Resource::Stack).maximum, command.limits.memory.0 + STACK_MARGIN.0);
         let mut setup = ChildSetup {
             words: &pointers(&words),
             env: &pointers(env.iter().chain(&self.own_env)),
-            stdio: [0, 1, 2].map(|number| stdio[number].as_raw_fd()),
-            limits: [
-                (Resource::Stack, stack),
-                (Resource::Cpu, within_ours(Resource::Cpu, most_seconds)),
-            ],
+            descriptors: &descriptors,
+            stack: Rlimit { current: Some(wanted.min(maximum.unwrap_or(wanted))), maximum },
+            cpu,
             landlock: self.landlock.as_ref().map(AsRawFd::as_raw_fd),
-            signal_filter: self.signal_filter.clone(),
+            signal_filter: cpu.and(self.signal_filter.clone()),
             password: self.password,
             confine_error: 0,
             exec_error: 0,
         };
-        setup.limits[0].1.maximum = getrlimit(Resource::Stack).maximum;
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
         let stack_top = self.stack.as_mut_ptr_range().end.cast();
         let mut pidfd: c_int = -1;
@@ -150,6 +168,7 @@ impl Spawner {
             pidfd,
             started,
             unstarted: (setup.exec_error != 0).then_some(setup.exec_error),
+            origin: None,
         })
     }
 }
@@ -175,16 +194,15 @@ fn confine(setup: &mut ChildSetup<'_>) -> io::Result<()> {
     // SAFETY: the call takes only numbers. The kernel ignores the third, which is for the filter.
     check(unsafe { libc::syscall(libc::SYS_setpgid, 0usize, 0usize, setup.password) })?;
     rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?;
-    for (number, descriptor) in (0..).zip(setup.stdio) {
-        // SAFETY: the child has its own table of descriptors, in which nothing owns 0, 1 or 2.
-        check(unsafe { libc::dup2(descriptor, number) }.into())?;
-    }
-    for (resource, limit) in setup.limits {
-        setrlimit(resource, limit)?;
-    }
+    setrlimit(Resource::Stack, setup.stack)?;
+    setup.cpu.map(|cpu| setrlimit(Resource::Cpu, cpu)).transpose()?;
     if let Some(ruleset) = setup.landlock {
         // SAFETY: the call takes only numbers.
         check(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset, 0usize) })?;
+    }
+    for (number, descriptor) in (0..).zip(setup.descriptors) {
+        // SAFETY: the child has its own table of descriptors, and is done with those it replaces.
+        check(unsafe { libc::dup2(descriptor.as_raw_fd(), number) }.into())?;
     }
     if let Some(filter) = &mut setup.signal_filter {
         let pid = rustix::process::getpid().as_raw_pid();
@@ -196,6 +214,11 @@ fn confine(setup: &mut ChildSetup<'_>) -> io::Result<()> {
         seccompiler::apply_filter(filter).map_err(|_| io::Error::last_os_error())?;
     }
     Ok(())
+}
+
+/// A limit that matters only if we are killed before we can stop the program.
+pub fn cpu_backstop(command: &Command) -> Rlimit {
+    within_ours(Resource::Cpu, 2 * command.limits.cpu.as_secs() + 5)
 }
 
 fn c_strings(words: &[std::ffi::OsString]) -> Result<Vec<CString>> {

@@ -186,6 +186,8 @@ fn list_known(policy: &Policy, known: &mut Calls) -> Result<()> {
     // A listener of the program's own could approve the calls that the metadata proxy decides.
     known.when(SYS_seccomp, &[(1, MaskedEq(SECCOMP_FILTER_FLAG_NEW_LISTENER), 0)])?;
     known.when(SYS_clone, &[(0, MaskedEq(NAMESPACES as u64), 0)])?;
+    // For the launcher, to watch the copy of an interpreter.
+    known.when_wide(SYS_pidfd_open, &[(2, Eq, policy.password)])?;
     // Limits and CPUs are a process's own to change.
     known.when(SYS_prlimit64, &[(0, Eq, 0)])?;
     known.when(SYS_sched_setaffinity, &[(0, Eq, 0)])?;
@@ -287,4 +289,16 @@ pub fn own_signals_only(placeholder: i32) -> Result<BpfProgram> {
     foreign.when(SYS_tgkill, &[not(placeholder)])?;
     foreign.when(SYS_tkill, &[not(placeholder)])?;
     foreign.compile(SeccompAction::Errno(EPERM as u32), SeccompAction::Allow)
+}
+
+/// For such a kernel, in a PID namespace: a filter that lets a process signal all but `spared`.
+pub fn no_signals_to(spared: i32) -> Result<BpfProgram> {
+    let is = |pid: i32| [(0, Eq, u64::from(pid as u32))];
+    let mut reaching = Calls::default();
+    for call in [SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo] {
+        reaching.when(call, &is(spared))?;
+    }
+    reaching.when(SYS_kill, &is(-spared))?;
+    reaching.when(SYS_kill, &is(-1))?;
+    reaching.compile(SeccompAction::Errno(EPERM as u32), SeccompAction::Allow)
 }

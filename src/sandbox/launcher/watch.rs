@@ -25,6 +25,7 @@ const TICKS_BETWEEN_WALKS: u32 = 4;
 struct Watch {
     reaped: Reaped,
     meter: CpuMeter,
+    start_up: Duration,
     cpu: Duration,
     peak: Bytes,
     starved: Duration,
@@ -42,6 +43,10 @@ pub fn to_the_end(
     channel: &mut Channel,
 ) -> Result<(Execution, bool)> {
     let mut watch = Watch::default();
+    // A warm run is charged the start-up that it was spared, so that limits mean the same.
+    if let Some(origin) = child.origin {
+        (watch.start_up, watch.peak) = (origin.cpu, origin.peak);
+    }
     let stopped = watch.wait(&child, command, scratch, proxy, channel);
     let wall = child.started.elapsed();
     // Before the first process is reaped, its id cannot have gone to another group.
@@ -56,7 +61,10 @@ pub fn to_the_end(
             }
         }
     };
-    let leftovers = watch.reaped.end_all();
+    let leftovers = match child.origin {
+        Some(_) => watch.reaped.end_group(child.pid),
+        None => watch.reaped.end_all(),
+    };
     let dirty = scratch.is_dirty()?;
     let end = match (child.unstarted, stopped?) {
         (Some(errno), _) => End::Unstarted(errno),
@@ -67,9 +75,11 @@ pub fn to_the_end(
         _ if libc::WTERMSIG(status) == libc::SIGXFSZ => End::Stopped(Limit::Scratch),
         _ => End::Signal(sandbox::Signal(libc::WTERMSIG(status))),
     };
-    let (cpu, peak) = (watch.cpu.max(watch.reaped.cpu), watch.peak.max(watch.reaped.peak));
+    let cpu = watch.cpu.max(watch.start_up + watch.reaped.cpu);
+    let peak = watch.peak.max(watch.reaped.peak);
+    let (starved, was_warm) = (watch.starved, child.origin.is_some());
     Ok((
-        Execution { end, cpu, wall, peak, starved: watch.starved, stderr: HeadAndTail::default() },
+        Execution { end, cpu, wall, peak, starved, was_warm, stderr: HeadAndTail::default() },
         dirty,
     ))
 }
@@ -115,12 +125,12 @@ impl Watch {
                 match channel.receive::<LauncherRequest>()?.0 {
                     LauncherRequest::Stop(limit) => return Ok(Some(limit)),
                     LauncherRequest::TellWhenIdle => self.asleep_for = Some(0),
-                    LauncherRequest::Open | LauncherRequest::Run(_) => {
+                    LauncherRequest::Open | LauncherRequest::Run(..) => {
                         bail!("a program is running already")
                     }
                 }
             }
-            let tree = ProcessTree::now();
+            let tree = ProcessTree::now(child.origin.map(|origin| origin.pid));
             if let Some(limit) = self.passed_limit(&tree, child, command, scratch) {
                 return Ok(Some(limit));
             }
@@ -145,7 +155,7 @@ impl Watch {
         if tree.tasks() > MAX_TASKS {
             return Some(Limit::Tasks);
         }
-        self.cpu = self.cpu.max(self.meter.read(tree, self.reaped.cpu));
+        self.cpu = self.cpu.max(self.start_up + self.meter.read(tree, self.reaped.cpu));
         self.peak = tree.memory_above(self.peak, limits.memory).unwrap_or(self.peak);
         let looks_at_files = scratch.is_mounted() || self.ticks.is_multiple_of(TICKS_BETWEEN_WALKS);
         if self.peak > limits.memory {

@@ -5,6 +5,7 @@ mod honest;
 mod levels;
 mod limits;
 mod trespass;
+mod warm;
 
 use std::fs;
 use std::os::unix::fs::MetadataExt;
