@@ -52,10 +52,16 @@ impl Lab {
     }
 
     /// The least that any judge must do: start the program on each input, read its output, wait.
-    pub fn bare_loop(&self, program: &str, inputs: impl Iterator<Item = String>) -> Result<f64> {
+    pub fn bare_loop(
+        &self,
+        program: &str,
+        args: &str,
+        inputs: impl Iterator<Item = String>,
+    ) -> Result<f64> {
         let start = Instant::now();
         for input in inputs {
             let mut command = Command::new(self.path(program));
+            command.args(args.split_whitespace()).current_dir(self.0.path());
             command.env_clear().stdin(File::open(self.path(&input))?).stdout(Stdio::piped());
             let mut child = command.spawn()?;
             child.stdout.take().context("it has a pipe")?.read_to_end(&mut Vec::new())?;

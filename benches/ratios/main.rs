@@ -1,6 +1,7 @@
 //! `cargo bench` prints the table in docs/performance.md. Words after `--` choose parts of it.
 
 mod again;
+mod interpreted;
 mod lab;
 mod similar;
 
@@ -19,11 +20,14 @@ const SOLUTION: &str = include_str!("../../reference/mirror-install/accepted/sol
 
 type Part = fn(&Lab) -> Result<()>;
 
-const PARTS: [(&str, Part); 9] = [
+const PARTS: [(&str, Part); 12] = [
     ("tiny", tiny_cases),
     ("other", other_binary),
     ("stress", stress),
     ("class", classes),
+    ("python", interpreted::python),
+    ("java", interpreted::java_and_node),
+    ("mixed", interpreted::mixed_class),
     ("again", again::unchanged_class),
     ("similar", similar::search),
     ("one", one_case),
@@ -94,13 +98,13 @@ fn write_cases(lab: &Lab, folder: &str, count: usize) -> Result<()> {
 fn tiny_cases(lab: &Lab) -> Result<()> {
     write_cases(lab, "test", 1000)?;
     let ours = |jobs: u32| seconds(&mut lab.gradelight(&format!("test sum -d test -j {jobs}")));
-    let bare = || lab.bare_loop("sum", (0..1000).map(|number| format!("test/{number}.in")));
+    let bare = || lab.bare_loop("sum", "", (0..1000).map(|number| format!("test/{number}.in")));
     let (one, bare) = interleave(11, || ours(1), bare)?;
     row(
         "1,000 tiny cases, `-j 1`",
         one / bare,
         "times the bare loop",
-        Target::AtMost(1.2),
+        Target::AtMost(1.1),
         &against(one, bare),
     );
     let work = "The same, `-j 2`";
@@ -240,7 +244,8 @@ fn one_case(lab: &Lab) -> Result<()> {
     write_cases(lab, "test", 1)?;
     let ours = || seconds(&mut lab.gradelight("test sum.c -d test"));
     ours()?;
-    let bare = || Ok(lab.bare_loop("sum", std::iter::repeat_n("test/0.in".to_owned(), 10))? / 10.0);
+    let bare =
+        || Ok(lab.bare_loop("sum", "", std::iter::repeat_n("test/0.in".to_owned(), 10))? / 10.0);
     let (ours, bare) = interleave(101, ours, bare)?;
     row(
         "`test` on one case, already built",
