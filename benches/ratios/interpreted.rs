@@ -78,7 +78,7 @@ pub fn python(lab: &Lab) -> Result<()> {
 fn stress(lab: &Lab, work: &str, inputs: &str, least: f64) -> Result<()> {
     let rate = |warm: bool, inputs: &str, runs: u32| -> Result<f64> {
         lab.write("config.toml", format!("[languages.python3]\nwarm = {warm}\n"))?;
-        let line = format!("stress sum.py --reference reference.py {inputs} --seed 1 -j 2");
+        let line = format!("stress sum.py --ref reference.py {inputs} --seed 1 -j 2");
         seconds(&mut lab.gradelight(&format!("{line} --runs 1")))?;
         Ok(f64::from(runs)
             / seconds(&mut lab.gradelight(&format!("{line} --size 100000 --runs {runs}")))?)
