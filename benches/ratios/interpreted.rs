@@ -60,7 +60,7 @@ pub fn python(lab: &Lab) -> Result<()> {
 
     lab.write("reference.py", "print(sum(map(int, input().split())))\n")?;
     lab.write("generator.py", GENERATOR)?;
-    stress(lab, "`stress` with three Python programs, `-j 2`", "--generator generator.py", 8.0)?;
+    stress(lab, "`stress` with three Python programs, `-j 2`", "--gen generator.py", 8.0)?;
 
     for number in 0..30 {
         lab.write(
@@ -83,11 +83,8 @@ fn stress(lab: &Lab, work: &str, inputs: &str, least: f64) -> Result<()> {
         Ok(f64::from(runs)
             / seconds(&mut lab.gradelight(&format!("{line} --size 100000 --runs {runs}")))?)
     };
-    let (warm, cold) = interleave(
-        3,
-        || rate(true, inputs, 1000),
-        || rate(false, "--generator generator.py", 100),
-    )?;
+    let (warm, cold) =
+        interleave(3, || rate(true, inputs, 1000), || rate(false, "--gen generator.py", 100))?;
     let from = format!("{warm:.0} against {cold:.0} rounds a second");
     row(work, warm / cold, "times the rate with `warm = false`", Target::AtLeast(least), &from);
     Ok(())
