@@ -15,7 +15,7 @@ const SUM_JAVA: &str = "public class Sum { public static void main(String[] args
 const SOLUTION_PYTHON: &str = include_str!("../../reference/mirror-install/accepted/solution.py");
 const GENERATOR: &str = "import random, sys
 rng, size = random.Random(int(sys.argv[1])), int(sys.argv[2])
-print(rng.randint(0, size), rng.randint(0, size))";
+print(rng.randint(0, size), rng.randint(0, 10**9))";
 
 /// Measures `work` with warm starts, and with `warm = false`.
 fn warm_and_cold(lab: &Lab, rounds: usize, work: impl Fn() -> Result<f64>) -> Result<(f64, f64)> {
@@ -80,8 +80,7 @@ fn stress(lab: &Lab, work: &str, inputs: &str, least: f64) -> Result<()> {
         lab.write("config.toml", format!("[languages.python3]\nwarm = {warm}\n"))?;
         let line = format!("stress sum.py --ref reference.py {inputs} --seed 1 -j 2");
         seconds(&mut lab.gradelight(&format!("{line} --runs 1")))?;
-        Ok(f64::from(runs)
-            / seconds(&mut lab.gradelight(&format!("{line} --size 100000 --runs {runs}")))?)
+        Ok(f64::from(runs) / seconds(&mut lab.gradelight(&format!("{line} --runs {runs}")))?)
     };
     let (warm, cold) =
         interleave(3, || rate(true, inputs, 1000), || rate(false, "--gen generator.py", 100))?;
