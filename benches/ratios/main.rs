@@ -1,6 +1,7 @@
 //! `cargo bench` prints the table in docs/performance.md. Words after `--` choose parts of it.
 
 mod again;
+mod described;
 mod interpreted;
 mod lab;
 mod similar;
@@ -20,10 +21,11 @@ const SOLUTION: &str = include_str!("../../reference/mirror-install/accepted/sol
 
 type Part = fn(&Lab) -> Result<()>;
 
-const PARTS: [(&str, Part); 12] = [
+const PARTS: [(&str, Part); 13] = [
     ("tiny", tiny_cases),
     ("other", other_binary),
     ("stress", stress),
+    ("input", described::inputs),
     ("class", classes),
     ("python", interpreted::python),
     ("java", interpreted::java_and_node),

@@ -26,9 +26,17 @@ pub fn saved_case(case: &Path, joins_cases: bool) -> String {
 }
 
 /// After `verify`: the search that keeps its find in `folder`.
-pub fn search(solution: &Path, problem: &str, seed: u64, folder: &Path) -> String {
-    let (solution, folder) = (solution.to_string_lossy(), folder.to_string_lossy());
-    let added = [&solution, "-p", problem, "--seed", &seed.to_string(), "--save", &folder];
+pub fn search(
+    solution: &Path,
+    reference: Option<&Path>,
+    problem: &str,
+    seed: u64,
+    folder: &Path,
+) -> String {
+    let (solution, folder, seed) =
+        (solution.to_string_lossy(), folder.to_string_lossy(), seed.to_string());
+    let mut added = vec![&solution, "-p", problem, "--seed", &seed, "--save", &folder];
+    added.extend(reference.and_then(Path::to_str).into_iter().flat_map(|path| ["--ref", path]));
     as_command("stress", "-p --problem -d --dir --case", &added)
 }
 

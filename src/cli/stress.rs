@@ -116,6 +116,7 @@ impl StressArgs {
             largest_size: self.size,
             shape: self.choice.shape.clone(),
             shrink_time: self.shrink_time.unwrap_or(DEFAULT_SHRINK_TIME),
+            stand_in: None,
         }
     }
 }

@@ -37,11 +37,19 @@ impl VerifyArgs {
         let named = self.judging.problem.name.as_deref();
         let report = self.reports.around(CommandName::Verify, named, screen, || {
             let config = self.judging.problem.config.load(None)?;
+            let choice = self.judging.choice(Use::Verifying)?;
+            // A folder of cases and a description are a problem of their own.
+            if named.is_none() && choice.folder.is_some() && choice.input.is_some() {
+                let verified = self.verify(&choice, &config, screen)?;
+                broke = verified.broke;
+                return Ok(verified.report);
+            }
             let names = chosen_problems(named, &config)?;
             let mut reports = Vec::new();
             for name in &names {
                 screen.print(if reports.is_empty() { "" } else { "\n" });
-                let verified = match self.verify(name, &config, screen) {
+                let choice = ProblemChoice { name: Some(name.clone()), ..choice.clone() };
+                let verified = match self.verify(&choice, &config, screen) {
                     // One problem that cannot be read does not hide the others' faults.
                     Err(error) if names.len() > 1 && interrupt::check().is_ok() => {
                         let blank = Report::new(CommandName::Verify, name, SandboxLevel::Off);
@@ -65,13 +73,14 @@ impl VerifyArgs {
         })
     }
 
-    fn verify(&self, name: &str, config: &Config, screen: &Screen) -> Result<Verified> {
-        let choice =
-            ProblemChoice { name: Some(name.to_owned()), ..self.judging.choice(Use::Verifying)? };
-        let problem = formats::load(&choice, config)?;
+    fn verify(&self, choice: &ProblemChoice, config: &Config, screen: &Screen) -> Result<Verified> {
+        let problem = formats::load(choice, config)?;
+        let name = choice.name.as_ref().unwrap_or(&problem.name);
         let runner = self.judging.runner(config, std::slice::from_ref(&problem), screen)?;
         let folder = choice.folder.clone().unwrap_or_else(|| problem.folder_for_new_cases());
-        let stress_line = |solution: &Path, seed| rerun::search(solution, name, seed, &folder);
+        let stress_line = |solution: &Path, reference: Option<&Path>, seed| {
+            rerun::search(solution, reference, name, seed, &folder)
+        };
         let verified = verify::run(&problem, &stress_line, &runner)?;
         screen.end_progress();
         screen.print(&matrix::table(&verified.report));

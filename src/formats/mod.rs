@@ -10,7 +10,7 @@ pub mod folder;
 mod groups;
 mod homework;
 mod icpc;
-mod programs;
+pub mod programs;
 mod solutions;
 mod table;
 

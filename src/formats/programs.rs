@@ -28,10 +28,13 @@ pub fn adopt(problem: &mut Problem, generator: Option<ProgramSpec>, solver: Opti
         }));
     }
     if let Some(spec) = solver {
-        let (spec, arguments) = arguments::split(spec);
-        let helper = Helper::reference(spec, &problem.build);
-        problem.solver = Some(Arc::new(ProgramSolver(helper, arguments)));
+        problem.solver = Some(self::solver(spec, problem));
     }
+}
+
+pub fn solver(spec: ProgramSpec, problem: &Problem) -> Arc<dyn Solver> {
+    let (spec, arguments) = arguments::split(spec);
+    Arc::new(ProgramSolver(Helper::reference(spec, &problem.build), arguments))
 }
 
 pub fn validator(spec: ProgramSpec, convention: Convention) -> Arc<dyn Validator> {

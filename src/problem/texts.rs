@@ -110,15 +110,6 @@ impl Problem {
         asked.map(|one| one.objection(input, rules, runner)).find_map(Result::transpose).transpose()
     }
 
-    /// A new case of a valid input. `place` names it, in an error too.
-    pub fn answered(&self, input: Blob, place: &str, runner: &Runner<'_>) -> Result<LoadedCase> {
-        let answer = match self.rules.needs_answer() {
-            true => self.solver()?.solve(&input, place, runner)?,
-            false => Blob::default(),
-        };
-        Ok(LoadedCase { name: place.to_owned(), input, answer, rules: Arc::clone(&self.rules) })
-    }
-
     /// The right answer to `input` as pictures, where the problem has any.
     pub fn draw(&self, input: &[u8]) -> Vec<Beam> {
         self.auditor.as_ref().map(|auditor| auditor.draw(input)).unwrap_or_default()

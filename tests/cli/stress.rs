@@ -1,6 +1,7 @@
 //! `stress` on the built-in problems.
 
 mod any_problem;
+mod described;
 
 use std::fs;
 
@@ -98,5 +99,5 @@ fn bad_requests_are_refused_before_any_run() {
     folder.run("stress broken.rs -p mirror-room --shape band").exits(2).says("no shape `band`");
     folder.run("stress broken.rs -p mirror-room --time soon").exits(2).says("such as 30s");
     folder.run("stress broken.rs --ref cat").exits(2).says("--gen");
-    folder.run("stress broken.rs --gen echo").exits(2).says("--ref");
+    folder.run("stress broken.rs --gen echo").exits(1).says("CE").says("--ref");
 }

@@ -7,11 +7,12 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use anyhow::{Error, Result, anyhow};
+use anyhow::{Context, Error, Result, anyhow};
 
+use super::SearchSettings;
 use crate::blob::Blob;
 use crate::model::Verdict;
-use crate::problem::{CaseRules, Generator, LoadedCase, Problem, Recipe};
+use crate::problem::{CaseRules, Generator, LoadedCase, Problem, Recipe, Solver};
 use crate::run::{HELPER_LIMITS, HelperFailed, Runner};
 use crate::sync::lock;
 use crate::text;
@@ -34,6 +35,7 @@ const EXHAUSTION: [&str; 6] = [
 pub struct Answers<'a> {
     problem: &'a Problem,
     runner: &'a Runner<'a>,
+    solver: Option<&'a dyn Solver>,
     unanswered_rules: Arc<CaseRules>,
     /// The reference's time for an empty input. With none, it is waited for.
     patience: Option<Duration>,
@@ -47,16 +49,15 @@ pub struct Answers<'a> {
 }
 
 impl<'a> Answers<'a> {
-    /// `time` is that of the whole search.
     pub fn new(
         problem: &'a Problem,
         runner: &'a Runner<'a>,
         small: u32,
-        time: Option<Duration>,
+        goal: &'a SearchSettings,
     ) -> Result<Self> {
+        let solver = problem.solver.as_deref().or(goal.stand_in.as_deref());
         let mut patience = None;
-        if let Some((description, solver)) =
-            problem.generating_description().zip(problem.solver.as_ref())
+        if let Some((description, solver)) = problem.generating_description().zip(solver)
             && problem.rules.needs_answer()
         {
             let least = Recipe { shape: Some("least".to_owned()), size: 1, ..Recipe::default() };
@@ -65,12 +66,13 @@ impl<'a> Answers<'a> {
             // Only the time matters here: a validator may refuse this input, or its values be huge.
             let solved = solver.solve_within(&input, "", HELPER_LIMITS.cpu / 5, runner);
             let start = solved.map_or(Duration::ZERO, |_| started.elapsed());
-            let share = time.unwrap_or_default() / PART_OF_THE_SEARCH;
+            let share = goal.time.unwrap_or_default() / PART_OF_THE_SEARCH;
             patience = Some(start * 2 + share.max(LEAST_PATIENCE));
         }
         Ok(Self {
             problem,
             runner,
+            solver,
             unanswered_rules: Arc::new(problem.rules.without_answer()),
             patience,
             small,
@@ -86,7 +88,7 @@ impl<'a> Answers<'a> {
         // On a large input the counts are to blame, whatever the values.
         let digits = if size > self.small { 0 } else { longest_number(&input.bytes()?) };
         let is_hopeless = lock(&self.too_slow).iter().any(|&(a, b)| size >= a && digits >= b);
-        if !is_hopeless && (self.problem.solver.is_some() || !self.problem.rules.needs_answer()) {
+        if !is_hopeless && (self.solver.is_some() || !self.problem.rules.needs_answer()) {
             let error = match self.answered(input.clone(), &place) {
                 Err(error) if self.patience.is_some() => error,
                 answered => return answered,
@@ -108,16 +110,15 @@ impl<'a> Answers<'a> {
     }
 
     pub fn answered(&self, input: Blob, place: &str) -> Result<LoadedCase> {
-        let Some(patience) = self.patience else {
-            return self.problem.answered(input, place, self.runner);
-        };
-        let time = patience + PATIENCE_A_BYTE.mul_f64(input.len() as f64);
-        let answer = self.problem.solver()?.solve_within(&input, place, time, self.runner)?;
-        Ok(LoadedCase {
-            answer,
-            rules: self.problem.rules.clone(),
-            ..self.unanswered(input, place)
-        })
+        let mut answer = Blob::default();
+        if self.problem.rules.needs_answer() {
+            let for_length = PATIENCE_A_BYTE.mul_f64(input.len() as f64);
+            let time = self.patience.map_or(HELPER_LIMITS.cpu, |patience| patience + for_length);
+            let solver = self.solver.context("there is no reference solution")?;
+            answer = solver.solve_within(&input, place, time, self.runner)?;
+        }
+        let rules = Arc::clone(&self.problem.rules);
+        Ok(LoadedCase { answer, rules, ..self.unanswered(input, place) })
     }
 
     pub fn unanswered(&self, input: Blob, place: &str) -> LoadedCase {

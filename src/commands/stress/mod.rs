@@ -9,6 +9,7 @@ mod search;
 mod shrinking;
 mod trial;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -18,7 +19,7 @@ pub use find::Find;
 use super::distinct::warn_if_few;
 use crate::build::Program;
 use crate::model::{CommandName, Event, Limits, Report, Search};
-use crate::problem::Problem;
+use crate::problem::{Problem, Solver};
 use crate::run::Runner;
 use crate::sandbox::interrupt;
 use crate::schedule::{Job, time_limit};
@@ -30,7 +31,7 @@ use trial::Trial;
 
 pub const DEFAULT_SHRINK_TIME: Duration = Duration::from_secs(10);
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct SearchSettings {
     pub seed: u64,
     /// The search ends at whichever of these two comes first.
@@ -39,6 +40,8 @@ pub struct SearchSettings {
     pub largest_size: Option<u32>,
     pub shape: Option<String>,
     pub shrink_time: Duration,
+    /// What answers where the problem has no reference solution.
+    pub stand_in: Option<Arc<dyn Solver>>,
 }
 
 impl SearchSettings {
@@ -48,7 +51,15 @@ impl SearchSettings {
 
     pub fn runs(seed: u64, runs: u64) -> Self {
         let shrink_time = DEFAULT_SHRINK_TIME;
-        Self { seed, runs: Some(runs), time: None, largest_size: None, shape: None, shrink_time }
+        Self {
+            seed,
+            runs: Some(runs),
+            time: None,
+            largest_size: None,
+            shape: None,
+            shrink_time,
+            stand_in: None,
+        }
     }
 }
 
@@ -67,7 +78,7 @@ pub fn prepare(problem: &Problem, runner: &Runner<'_>) -> Result<()> {
         _ if !problem.rules.needs_answer() => {}
         Some(solver) => solver.prepare(runner)?,
         None => {
-            runner.warn("with no reference solution, only crashes and broken limits can be found")
+            runner.warn("only crashes and broken limits can be found; to check answers, give --ref")
         }
     }
     problem.validators.iter().try_for_each(|validator| validator.prepare(runner))
@@ -131,7 +142,7 @@ pub fn hunt(
     runner: &Runner<'_>,
 ) -> Result<Hunt> {
     let rounds = goal.rounds(problem)?;
-    let answers = Answers::new(problem, runner, rounds.small(), goal.time)?;
+    let answers = Answers::new(problem, runner, rounds.small(), goal)?;
     let trial = Trial::new(problem, runner, &answers, program, limits, goal.time);
     let Searched { search, failure, warnings } = search::search(&trial, &rounds, goal)?;
     let find = failure.map(|(first, recipe)| {

@@ -6,8 +6,10 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::commands::stress::{self, SearchSettings};
+use crate::formats::programs;
 use crate::model::Event;
 use crate::problem::Problem;
+use crate::problem::expectation::{Expectation, Solution};
 use crate::run::Runner;
 use crate::sandbox::interrupt;
 use crate::source::ProgramSpec;
@@ -18,8 +20,8 @@ const TIME: Duration = Duration::from_secs(10);
 /// A quick solution is not searched for the whole time.
 const RUNS: u64 = 2000;
 
-/// Gives the `stress` command that searches the solution at this path with this seed.
-pub type StressLine<'a> = &'a dyn Fn(&Path, u64) -> String;
+/// Gives the `stress` command that searches the solution at a path, with this `--ref` and seed.
+pub type StressLine<'a> = &'a dyn Fn(&Path, Option<&Path>, u64) -> String;
 
 /// What to add to the fault that no case catches `solution`. Nothing is written to the problem.
 pub fn offer(
@@ -44,7 +46,12 @@ fn search(
     runner: &Runner<'_>,
 ) -> Result<String> {
     let plan = problem.plan(solution, runner)?;
-    let settings = SearchSettings { time: Some(TIME), ..SearchSettings::runs(SEED, RUNS) };
+    let is_accepted = |one: &&Solution| matches!(one.expectation, Expectation::Accepted);
+    let accepted = problem.self_test.solutions.iter().find(is_accepted).map(|one| &one.spec);
+    let accepted = accepted.filter(|_| problem.solver.is_none());
+    let stand_in = accepted.map(|spec| programs::solver(spec.clone(), problem));
+    let settings =
+        SearchSettings { time: Some(TIME), stand_in, ..SearchSettings::runs(SEED, RUNS) };
     let program = runner.builder.build(&plan)?;
     let hunt = stress::hunt(problem, &program, problem.limits.of(&plan), &settings, runner)?;
     let Some(found) = hunt.find.map(|find| find.counterexample) else {
@@ -55,6 +62,7 @@ fn search(
     let input = text::excerpt(found.input.as_bytes(), 12, 100);
     let mut offer = format!("\nit gets {} on this input:", found.result.verdict);
     offer.extend(input.lines().map(|line| format!("\n  {line}")));
-    offer.extend(solution.path().map(|path| format!("\nadd it with: {}", stress_line(path, SEED))));
+    let line = |path| stress_line(path, accepted.and_then(ProgramSpec::path), SEED);
+    offer.extend(solution.path().map(|path| format!("\nadd it with: {}", line(path))));
     Ok(offer)
 }

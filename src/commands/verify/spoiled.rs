@@ -73,11 +73,10 @@ fn by_description(
 
 /// With no description, only what next to no format allows is known to be wrong.
 fn by_guess(name: &str, sample: &[u8]) -> Vec<(Vec<u8>, String)> {
-    let mut spoiled = vec![([sample, b"\x01\x02\n"].concat(), "control characters after its end")];
+    let mut spoiled = vec![([b"\x01\x02", sample].concat(), "control characters at its start")];
     if sample.iter().all(|byte| b"0123456789-. \n".contains(byte)) {
         let first = sample.iter().take_while(|byte| !byte.is_ascii_whitespace()).count();
         spoiled.push(([b"q?x", &sample[first..]].concat(), "a word for its first number"));
-        spoiled.push(([sample, b"q?x\n"].concat(), "a word after its end"));
     }
     spoiled.into_iter().map(|(input, flaw)| (input, format!("{name} with {flaw}"))).collect()
 }
