@@ -10,6 +10,7 @@ use anyhow::anyhow;
 
 use super::cache::{Cache, cache_folder};
 use super::copy::{copy_files, write_files};
+use super::lines::find_start;
 use super::plan::{CopyPlan, Placement, ProblemLines, Shortcuts};
 use super::stamps::Stamps;
 use super::toolchain::{Toolchain, family};
@@ -102,12 +103,8 @@ impl<'a> Builder<'a> {
                     return Err(BuildError::rejected("no class has a `main` method"));
                 }
                 let place = if recipe.lines.is_some() { Path::new(".") } else { &folder };
-                let words = recipe.expand(&recipe.run, recipe.runtime.as_ref(), place);
-                if let Some(start) = words.first().map(Path::new).filter(|it| it.is_relative())
-                    && !folder.join(start).is_file()
-                {
-                    return Err(recipe.not_made(start));
-                }
+                let mut words = recipe.expand(&recipe.run, recipe.runtime.as_ref(), place);
+                words.first_mut().map(|start| find_start(start, &folder, copy)).transpose()?;
                 let files = recipe.input.sources.iter().map(|file| folder.join(file)).collect();
                 let view =
                     View { readable: vec![folder], listable: Vec::new(), purpose: plan.purpose };
@@ -117,6 +114,9 @@ impl<'a> Builder<'a> {
         let folder =
             view.readable.first().filter(|_| matches!(plan.kind, Placement::Copied(_))).cloned();
         view.readable.extend(self.readable_with(toolchain.as_ref(), plan.lines()));
+        let memory_tool = plan.copy().and_then(|copy| copy.recipe.memory_tool.clone());
+        let checker = memory_tool.as_ref().and_then(|tool| tool.toolchain());
+        view.readable.extend(checker.into_iter().flat_map(|it| it.readable.clone()));
         let mut env = self.environment(plan.language(), toolchain.as_ref(), plan.lines());
         env.extend(plan.is_debug().then(|| "RUST_BACKTRACE=1".into()));
         Ok(Program {
@@ -130,6 +130,9 @@ impl<'a> Builder<'a> {
             line: plan.lines().and_then(|lines| Some(lines.run.clone()?.0)),
             is_shell: plan.lines().is_some_and(|lines| lines.runs_in_shell),
             runs_in_copy: plan.lines().is_some(),
+            case_lines: plan.lines().map(|lines| lines.of_cases.clone()).unwrap_or_default(),
+            variants: self.build_variants(plan),
+            memory_tool,
             words,
             env,
             files,
@@ -151,7 +154,12 @@ impl<'a> Builder<'a> {
         if let Some(folder) = self.cache.find(&key) {
             return Ok(folder);
         }
-        let keep = |scratch: &Path| self.cache.store(&key, |entry| copy_files(scratch, entry));
+        let keep = |scratch: &Path| {
+            self.cache.store(&key, |entry| {
+                copy_files(scratch, entry)?;
+                copy.recipe.memory_tool.iter().try_for_each(|tool| tool.wrap(entry, &copy.files))
+            })
+        };
         let headers = self.precompiled(copy);
         let shortcuts = Shortcuts::of(copy, headers.as_deref());
         let mut built = self.compile(copy, shortcuts, keep);

@@ -17,7 +17,7 @@ use crate::sandbox::{Command, End, HeadAndTail, Limit, Purpose, Stdin, View, Wor
 use crate::text;
 
 /// What `{program}` is called. No source has a reason to be.
-const EXECUTABLE: &str = "program.out";
+pub(super) const EXECUTABLE: &str = "program.out";
 const MESSAGE_LINES: usize = 60;
 const MESSAGE_WIDTH: usize = 240;
 /// What `{static}` stands for. Loading the C++ library is half the cost of starting a program.
@@ -26,17 +26,6 @@ const STATIC_RUNTIME: [&str; 3] = ["-static-libstdc++", "-static-libgcc", "-s"];
 impl BuildCommands {
     pub fn build_line(&self) -> Option<&str> {
         Some(&self.lines.as_ref()?.build.as_ref()?.0)
-    }
-
-    /// The error of a build that left no file at `start`, the first word of the run.
-    pub fn not_made(&self, start: &Path) -> BuildError {
-        if !start.ends_with(EXECUTABLE) {
-            return BuildError::rejected(format!(
-                "there is no {} to run after the build",
-                start.display()
-            ));
-        }
-        anyhow!("the problem's `build` makes no {{program}}, so `run` must say how to start what it makes").into()
     }
 
     /// The words of `template`, for the files in `folder`; an empty one is the current folder.
@@ -94,6 +83,9 @@ impl Builder<'_> {
         let recipe = &copy.recipe;
         let mut readable = self.readable_with(recipe.compiler.as_ref(), recipe.lines.as_ref());
         readable.extend(headers.map(Path::to_owned));
+        let compilers =
+            recipe.added_flags.as_deref().map(|flags| self.compilers_with(flags)).transpose()?;
+        readable.extend(compilers.iter().flat_map(|(_, readable)| readable.clone()));
         let view = Arc::new(View { readable, listable: Vec::new(), purpose: Purpose::Build });
         let mut words = recipe.expand(&recipe.build, recipe.compiler.as_ref(), Path::new(""));
         words.extend(headers.into_iter().flat_map(|folder| ["-I".into(), folder.into()]));
@@ -112,6 +104,10 @@ impl Builder<'_> {
             recipe.compiler.as_ref(),
             recipe.lines.as_ref(),
         );
+        if let Some(((folder, _), path)) = compilers.zip(env.last_mut()) {
+            *path =
+                path.to_string_lossy().replacen('=', &format!("={}:", folder.display()), 1).into();
+        }
         add_header_folders(&mut env, &recipe.input.header_folders);
         let command = Command { words, env, limits, patient: true, warm: false };
         let built = self.sandbox.workspace(&view).map_err(Into::into).and_then(|mut workspace| {
@@ -150,6 +146,8 @@ impl Builder<'_> {
             &run,
             stdout.start(),
         )?;
+        let said = String::from_utf8_lossy(run.stderr.end());
+        let missing = recipe.lines.as_ref().and_then(|it| Self::missing_tool(&said, &it.makefiles));
         let reason = match run.end {
             _ if machine_faults::was_build_killed(&run, files) => {
                 return Err(anyhow!("{name} was killed from outside, perhaps as the machine ran out of memory; try again").into());
@@ -166,6 +164,12 @@ impl Builder<'_> {
                     io::Error::from_raw_os_error(errno)
                 )
                 .into());
+            }
+            End::Exit(_) if missing.is_some() => {
+                let tool = missing.unwrap_or_default();
+                return Err(BuildError::NotInstalled(format!(
+                    "{name} needs `{tool}`, which is not installed; install it"
+                )));
             }
             End::Exit(_) => match cause::of_build(&run.stderr, &stdout) {
                 Some(cause) => format!("{cause} ({name} rejected it)"),

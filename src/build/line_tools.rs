@@ -7,9 +7,11 @@ use serde::Serialize;
 use super::command::full_path;
 use super::fingerprint::paths_in;
 use super::toolchain::Toolchain;
+use super::variants::is_c_compiler;
 use super::{BuildError, BuildRule, Builder};
 use crate::config::ShellLine;
 use crate::sandbox::is_system_path;
+use crate::source::SourceFile;
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub(super) struct LineTools {
@@ -72,11 +74,47 @@ impl Builder<'_> {
                 ))
             })?;
             let path = in_environment.as_ref().unwrap_or(&tool.executable).to_string_lossy();
-            resolved.extend([&line.0[copied..word.place.start], &*quoted(&path)]);
-            copied = word.place.end;
+            // A compiler is left to `PATH`, where a variant puts its own first.
+            if name.contains('/') || !is_c_compiler(name) {
+                resolved.extend([&line.0[copied..word.place.start], &*quoted(&path)]);
+                copied = word.place.end;
+            }
             tools.programs.push(tool);
         }
         Ok(ShellLine(resolved + &line.0[copied..]))
+    }
+
+    /// Adds the tools that start the recipes of `makefiles`, or that their variables name. One that
+    /// is missing may belong to a target that is not made.
+    pub(super) fn add_recipe_tools(&self, makefiles: &[SourceFile], tools: &mut LineTools) {
+        for text in makefiles.iter().map(SourceFile::text) {
+            let lines = text.lines().filter_map(|line| {
+                line.strip_prefix('\t').or_else(|| Some(line.split_once('=')?.1))
+            });
+            for line in lines.map(|line| line.trim_start_matches(['@', '-', ' '])) {
+                let _ = self.find_tools(&ShellLine(line.to_owned()), tools);
+            }
+        }
+    }
+
+    /// The tool that a failed build lacked, if the problem's own files name it, as a Makefile does.
+    pub(super) fn missing_tool(said: &str, provided: &[SourceFile]) -> Option<String> {
+        let ends = [": not found", ": command not found", ": No such file or directory"];
+        let is_from_starter =
+            |line: &&str| ["make", "/bin/sh", "sh:"].iter().any(|it| line.starts_with(it));
+        let mut names = said.lines().filter(is_from_starter).filter_map(|line| {
+            ends.iter().find_map(|end| line.strip_suffix(end))?.rsplit(": ").next()
+        });
+        let is_named = |name: &str| {
+            let is_in = |file: &SourceFile| {
+                file.text().split([' ', '\t', '\n', '=', '@']).any(|it| it == name)
+            };
+            provided.iter().any(is_in)
+        };
+        // Make says the same of a missing source.
+        names
+            .find(|name| !name.contains('.') && said.contains("Error 127") && is_named(name))
+            .map(str::to_owned)
     }
 
     /// The full path of `word`, if that is in a Python virtual environment's folder of programs.

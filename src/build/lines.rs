@@ -1,10 +1,14 @@
 //! Planning a program whose problem has its own `build` or `run` line.
 
+use std::ffi::OsString;
 use std::path::Path;
 
+use super::compile::EXECUTABLE;
+use super::copy::made_programs;
 use super::line_tools::{LineTools, quoted};
+use super::memory_tool::WRAPPED;
 use super::plan::{BuildCommands, CopyPlan, ProblemLines};
-use super::{BuildError, BuildRule, Builder, Role};
+use super::{BuildError, BuildRule, Builder, Program, Role};
 use crate::config::{Language, ShellLine, Template};
 use crate::model::Reading;
 use crate::source::{self, ProgramFiles, ProgramSpec, Undecided};
@@ -25,7 +29,8 @@ impl Builder<'_> {
         let mut resolve = |line| self.find_tools(line, &mut tools);
         let run = rule.run.as_ref().map(&mut resolve).transpose()?;
         let build = rule.build.as_ref().map(&mut resolve).transpose()?;
-        rule.case_lines.iter().try_for_each(|line| resolve(line).map(drop))?;
+        let of_cases = rule.case_lines.iter().map(|line| Ok((line.clone(), resolve(line)?)));
+        let of_cases = of_cases.collect::<Result<_, BuildError>>()?;
 
         let (key, is_decided) = match source::choose(&files.own, self.config, role.wanted(spec)) {
             Ok(choice) => (Some(choice.key.to_owned()), true),
@@ -38,8 +43,9 @@ impl Builder<'_> {
         }
         let language = key.as_ref().and_then(|key| self.config.languages.get(key));
         let uses = |line: &ShellLine, names: &[&str]| names.iter().any(|it| line.0.contains(it));
+        let is_linked = build.is_some() && language.is_none_or(|it| it.run.uses("{program}"));
         let needs_entry = rule.lines().any(|line| uses(line, &FOUND))
-            || run.as_ref().is_none_or(|line| uses(line, &["{program}"]));
+            || (!is_linked && run.as_ref().is_none_or(|line| uses(line, &["{program}"])));
         // An interpreter's build only checks the syntax of the entry point, which need not exist.
         let is_compiled = language.is_some_and(|it| !it.run.uses("{main}"));
         let needs_compiler = build.is_none() && is_compiled;
@@ -84,22 +90,69 @@ impl Builder<'_> {
         let own_tools = plan.language.iter().flat_map(|it| [&it.build, &it.run]);
         let own_tools = own_tools.filter_map(Template::executable);
         tools.programs.extend(own_tools.filter_map(|name| self.toolchain(name)));
-        let mut lines = ProblemLines { tools, ..ProblemLines::default() };
+        let makefiles =
+            Vec::from_iter(provided.iter().filter(|it| source::is_makefile(it)).cloned());
+        self.add_recipe_tools(&makefiles, &mut tools);
+        let mut lines = ProblemLines { tools, of_cases, makefiles, ..ProblemLines::default() };
+        let built = Template(vec!["{program}".to_owned()]);
+        if is_linked && !needs_entry {
+            recipe.run = built.clone();
+        }
         if let Some(line) = build {
-            let script = recipe.fill(&line, &Template(vec!["{program}".to_owned()])).0;
+            let script = recipe.fill(&line, &built).0;
             recipe.build = Template(vec![SHELL.to_owned(), "-ec".to_owned(), script]);
             (recipe.compiler, lines.build) = (None, rule.build.clone());
         }
         if let Some(line) = run {
+            let shown = BuildCommands { runtime: None, ..recipe.clone() };
+            lines.run = rule.run.as_ref().map(|line| shown.fill(line, &recipe.run));
             let line = recipe.fill(&line, &recipe.run);
             let words = line.as_command();
             lines.runs_in_shell = words.is_none();
             recipe.run = Template(words.unwrap_or_else(|| with_arguments(&line)));
             lines.tools.programs.extend(recipe.runtime.take());
-            lines.run.clone_from(&rule.run);
         }
         recipe.lines = Some(lines);
         Ok(plan)
+    }
+}
+
+/// Checks `start`, the first word of a run, against the built `folder`. Where the problem has no
+/// `run` and its `build` made one executable, that is the program.
+pub(super) fn find_start(
+    start: &mut OsString,
+    folder: &Path,
+    copy: &CopyPlan,
+) -> Result<(), BuildError> {
+    let path = Path::new(start);
+    if path.is_absolute() || folder.join(path).is_file() {
+        return Ok(());
+    } else if !path.ends_with(EXECUTABLE) {
+        return Err(BuildError::rejected(format!(
+            "there is no {} to run after the build",
+            path.display()
+        )));
+    }
+    if let [only] = &made_programs(folder, &copy.files)[..] {
+        *start = format!("./{}", only.path.trim_end_matches(WRAPPED)).into();
+    }
+    Ok(())
+}
+
+impl Program {
+    /// Fails if the problem does not say which of the files that it builds is the program.
+    pub fn ensure_made(&self) -> anyhow::Result<()> {
+        anyhow::ensure!(
+            self.built_folder().is_none_or(|folder| folder.join(&self.words[0]).exists()),
+            "the problem's `build` makes no single program, so its `run` must say what to start"
+        );
+        Ok(())
+    }
+
+    /// A case's shell line, with the full paths of its tools if it is a group's.
+    pub fn resolved(&self, line: &str) -> String {
+        let found = self.case_lines.iter().find(|(stated, _)| stated.0 == line);
+        found.map_or(line, |(_, resolved)| &resolved.0).to_owned()
     }
 }
 

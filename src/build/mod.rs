@@ -10,6 +10,7 @@ mod fingerprint;
 mod line_tools;
 mod lines;
 mod machine_faults;
+mod memory_tool;
 mod plan;
 mod planning;
 mod precompiled;
@@ -17,6 +18,7 @@ mod redirect;
 mod rule;
 mod stamps;
 mod toolchain;
+mod variants;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -26,11 +28,13 @@ pub use builder::Builder;
 pub use cache::cache_folder;
 pub use copy::{copy_beside, write_files};
 pub use machine_faults::rule_out_shortage;
+pub use memory_tool::{MEMORY_LOG, MEMORY_MARK, MemoryTool};
 pub use plan::{BuildPlan, Role};
 pub use rule::{ANY_LANGUAGE, BuildRule};
 pub use toolchain::on_path;
+pub use variants::Variant;
 
-use crate::config::Language;
+use crate::config::{Language, ShellLine};
 use crate::model::{Bytes, Limits, Submission, Verdict};
 use crate::sandbox::{Command, View};
 use crate::source::{SourceFile, Unusable};
@@ -49,13 +53,15 @@ pub struct Program {
     /// The program's files as they were built, for a validator that judges those too.
     pub sources: Vec<SourceFile>,
     /// The problem's `run` line, which is how the program's command is shown.
-    #[allow(dead_code)]
     pub line: Option<String>,
     /// Whether a shell starts the program, and so reports a signal as an exit code.
-    #[allow(dead_code)]
     pub is_shell: bool,
     /// Whether each run starts in a copy of `folder`.
     runs_in_copy: bool,
+    /// The lines of groups, each as it was written and with the full paths of its tools.
+    case_lines: Vec<(ShellLine, ShellLine)>,
+    pub variants: variants::Variants,
+    memory_tool: Option<MemoryTool>,
     /// The command's words, with the placeholders for memory still in them.
     words: Vec<OsString>,
     env: Vec<OsString>,

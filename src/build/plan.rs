@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::line_tools::LineTools;
+use super::memory_tool::MemoryTool;
 use super::toolchain::Toolchain;
-use super::{BuildError, BuildRule};
+use super::{BuildError, BuildRule, Variant};
 use crate::config::{Config, Language, LimitSettings, ShellLine, Template};
 
 use crate::model::Reading;
@@ -55,6 +56,7 @@ pub struct BuildPlan {
     pub fingerprint: String,
     pub(super) purpose: Purpose,
     pub(super) kind: Placement,
+    pub(super) variants: Vec<(Variant, BuildPlan)>,
 }
 
 pub(super) enum Placement {
@@ -73,7 +75,7 @@ pub(super) struct InPlace {
 }
 
 /// A program that is copied, built if need be, and runs from the cache.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct CopyPlan {
     pub files: Vec<SourceFile>,
     /// What the working folder of each run starts with.
@@ -94,6 +96,10 @@ pub(super) struct BuildCommands {
     /// The time and memory that the problem allows the build, in place of `[build]`.
     pub limits: LimitSettings,
     pub lines: Option<ProblemLines>,
+    /// What every C compiler that the problem's `build` starts is given as well.
+    pub added_flags: Option<String>,
+    /// The tool that what is built will run under.
+    pub memory_tool: Option<MemoryTool>,
 }
 
 /// What a problem's own lines bring. With any, each case starts in a copy of the built folder.
@@ -104,6 +110,10 @@ pub(super) struct ProblemLines {
     pub run: Option<ShellLine>,
     pub runs_in_shell: bool,
     pub tools: LineTools,
+    /// The Makefiles among the provided files, which name further tools.
+    pub makefiles: Vec<SourceFile>,
+    /// The lines of groups, each as it was written and with the full paths of its tools.
+    pub of_cases: Vec<(ShellLine, ShellLine)>,
 }
 
 impl BuildPlan {

@@ -20,7 +20,7 @@ const ELF: &[u8] = b"\x7fELF";
 
 impl Builder<'_> {
     pub fn plan(&self, spec: &ProgramSpec, role: Role<'_>) -> Result<BuildPlan, BuildError> {
-        let kind = match &spec.source {
+        let mut kind = match &spec.source {
             Source::Command { words, base } => Placement::InPlace(self.command(words, base)?),
             Source::Files(files) => {
                 let (own, notes) = (files.clone(), spec.notes.clone());
@@ -35,10 +35,20 @@ impl Builder<'_> {
             }
             Source::Path(path) => self.read(spec, path, role)?,
         };
+        if let (Placement::Copied(copy), Role::Candidate(_)) = (&mut kind, role)
+            && let Some(debugged) = self.debug.then(|| self.debugged(copy)).flatten()
+        {
+            **copy = debugged;
+        }
         let (content, fingerprint) = self.fingerprints(&kind);
         let purpose =
             if matches!(role, Role::Candidate(_)) { Purpose::Candidate } else { Purpose::Helper };
-        Ok(BuildPlan { name: spec.name.clone(), content, fingerprint, purpose, kind })
+        let (name, variants) = (spec.name.clone(), Vec::new());
+        let mut plan = BuildPlan { name, content, fingerprint, purpose, kind, variants };
+        if let Role::Candidate(rule) = role {
+            self.add_variants(&mut plan, rule.variants.iter().copied());
+        }
+        Ok(plan)
     }
 
     fn read(
@@ -133,10 +143,7 @@ impl Builder<'_> {
             disputable: choice.is_disputable,
         };
         let mut recipe = BuildCommands { input, ..BuildCommands::default() };
-        recipe.debug =
-            self.debug && matches!(role, Role::Candidate(_)) && !language.debug_build.0.is_empty();
-        recipe.build = if recipe.debug { &language.debug_build } else { &language.build }.clone();
-        recipe.run = language.run.clone();
+        (recipe.build, recipe.run) = (language.build.clone(), language.run.clone());
         let title = language.title.as_deref().unwrap_or(key);
         let need = |name: &str, found: Option<Toolchain>| {
             let missing = || {

@@ -1,10 +1,11 @@
 //! What a problem adds to the build of a candidate, and what it refuses to build.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 use walkdir::WalkDir;
 
+use super::Variant;
 use crate::config::{LimitSettings, ShellLine};
 use crate::files;
 use crate::model::Bytes;
@@ -27,6 +28,8 @@ pub struct BuildRule {
     pub case_lines: Vec<ShellLine>,
     /// The only languages that a submission may use.
     pub languages: Option<Vec<String>>,
+    /// The further builds that some cases need.
+    pub variants: BTreeSet<Variant>,
     pub code_limit: Option<Bytes>,
     /// The time and memory that a build may take, in place of those of `[build]`.
     pub limits: LimitSettings,

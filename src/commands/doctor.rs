@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use crate::build::{self, BuildError};
-use crate::judge::CaseRun;
+use crate::judge::{CaseRun, leaks};
 use crate::model::{SandboxLevel, Verdict};
 use crate::problem::{CaseRules, LoadedCase, Problem};
 use crate::run::{Attempt, Runner};
@@ -17,6 +17,8 @@ pub struct Diagnosis {
     pub gaps: Vec<Gap>,
     pub stack_gap: Option<String>,
     pub languages: Vec<(String, Health)>,
+    /// The tool that a group's `leaks` uses, and why it does not work here, if it does not.
+    pub leaks: (&'static str, Option<String>),
     pub cache: Option<PathBuf>,
 }
 
@@ -36,6 +38,7 @@ pub fn run(runner: &Runner<'_>) -> Result<Diagnosis> {
     let languages = runner.workers.map(&runner.config.languages, |(key, language)| {
         Ok((language.title.as_ref().unwrap_or(key).clone(), examine(key, &problem, runner)))
     })?;
+    let fault = leaks::try_out(runner).err().map(|error| format!("{error:#}"));
     interrupt::check()?;
     Ok(Diagnosis {
         level,
@@ -43,6 +46,7 @@ pub fn run(runner: &Runner<'_>) -> Result<Diagnosis> {
         gaps: sandbox::gaps(level),
         stack_gap: problem.limits.stack_gap(),
         languages,
+        leaks: (runner.builder.memory_tool().name(), fault),
         cache: build::cache_folder(),
     })
 }

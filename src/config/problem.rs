@@ -67,6 +67,34 @@ pub struct GroupTable {
     pub all_or_nothing: bool,
     #[serde(default)]
     pub hidden: bool,
+    pub run: Option<ShellLine>,
+    #[serde(default)]
+    pub debug: bool,
+    #[serde(default)]
+    pub leaks: Leaks,
+}
+
+/// Which memory a program must have freed by its end. A check finds bad accesses too.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub enum Leaks {
+    #[default]
+    Allowed,
+    /// That to which no pointer is left.
+    Lost,
+    All,
+}
+
+impl TryFrom<toml::Value> for Leaks {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        match value {
+            toml::Value::Boolean(is_on) => Ok(if is_on { Self::Lost } else { Self::Allowed }),
+            _ if value.as_str() == Some("all") => Ok(Self::All),
+            _ => Err("expected true, false or \"all\""),
+        }
+    }
 }
 
 /// How checkers, interactors and validators are called, and what their exit codes mean.

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use crate::build::ANY_LANGUAGE;
-use crate::config::{Config, ProblemTable};
+use crate::build::{ANY_LANGUAGE, Variant};
+use crate::config::{Config, Leaks, ProblemTable};
 use crate::problem::Problem;
 use crate::source::{self, Submit};
 use crate::text;
@@ -14,6 +14,11 @@ pub fn apply(table: &ProblemTable, config: &Config, problem: &mut Problem) -> Re
     let (place, rule) = (format!("[problems.{}]", problem.name), &mut problem.build);
     (rule.build, rule.run) = (table.build.clone(), table.run.clone());
     rule.submit = Submit::new(&table.submit.0).map_err(|why| anyhow!("{place} submit: {why}"))?;
+    for group in &table.groups {
+        rule.case_lines.extend(group.run.clone());
+        rule.variants.extend(group.debug.then_some(Variant::Debug));
+        rule.variants.extend((group.leaks != Leaks::Allowed).then_some(Variant::Leaks));
+    }
     rule.likely_name.clone_from(&problem.name);
     if let Some(names) = &table.languages {
         ensure!(!names.0.is_empty(), "{place} languages is empty; leave it out to allow all");

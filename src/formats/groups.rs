@@ -9,7 +9,8 @@ use globset::{Glob, GlobMatcher};
 use crate::config::{Globs, GroupTable, ProblemTable};
 
 use crate::problem::scoring::{Combine, Goal, Group, GroupTree, Scoring, Worth};
-use crate::problem::{Case, CaseRules, Problem, covers};
+use crate::problem::{Case, CaseRules, Invocation, Problem, covers};
+use crate::run::ShellLine;
 use crate::text;
 
 /// Puts the cases in the table's groups, once they are found and before `--case` narrows them.
@@ -34,7 +35,10 @@ pub fn apply(table: &ProblemTable, problem: &mut Problem) -> Result<()> {
         let hidden = hidden.cover(&case.name) || hiding.any(|(_, all)| all.cover(&case.name));
         let group = index.map(|index| &table.groups[index].name);
         let rules = shared.entry((index, hidden)).or_insert_with(|| {
-            Arc::new(CaseRules { group: group.cloned(), hidden, ..CaseRules::clone(&case.rules) })
+            let mut rules =
+                CaseRules { group: group.cloned(), hidden, ..CaseRules::clone(&case.rules) };
+            index.inspect(|&index| set_run(&table.groups[index], &mut rules.run));
+            Arc::new(rules)
         });
         case.rules = Arc::clone(rules);
     }
@@ -51,6 +55,12 @@ pub fn apply(table: &ProblemTable, problem: &mut Problem) -> Result<()> {
     problem.scoring = Scoring::Groups(plan(&table.groups).context(place)?);
     problem.warnings.extend(warn_of_ungrouped(&problem.cases));
     Ok(())
+}
+
+/// A case's own line beats its group's.
+fn set_run(group: &GroupTable, run: &mut Invocation) {
+    (run.debug, run.leaks) = (group.debug, group.leaks);
+    run.line = run.line.take().or(group.run.as_ref().map(|line| ShellLine::new(&line.0)));
 }
 
 fn plan(groups: &[GroupTable]) -> Result<GroupTree> {

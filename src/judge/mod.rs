@@ -4,6 +4,7 @@ mod checker;
 mod ending;
 mod explain;
 mod interactive;
+pub mod leaks;
 mod ruling;
 
 use anyhow::Result;
@@ -41,13 +42,19 @@ struct Remains<'a> {
     output: Output,
     talk: Option<Talk<'a>>,
     /// The working folder, which lasts until the checks are done.
-    _workspace: Workspace<'a>,
+    workspace: Workspace<'a>,
 }
 
 impl<'a> CaseRun<'a> {
     /// An error is ours and not the candidate's: a `JE`, unless it is an interrupt.
     pub fn judge(&self) -> Result<Judged> {
-        let Remains { execution, output, talk, _workspace } = self.invoke()?;
+        if self.case.rules.run.debug
+            && let Some(program) = self.program.variant(build::Variant::Debug)?
+        {
+            let limits = crate::problem::with_sanitizers(self.limits);
+            return CaseRun { program, limits, ..*self }.judge();
+        }
+        let Remains { execution, output, talk, workspace: _workspace } = self.invoke()?;
         let overruled = talk.as_ref().is_some_and(|talk| talk.overrules);
         let asked = self.case.rules.waits().then_some(Failure::Over(Limit::Dismissed));
         let failure = run::failure(&execution, &self.limits);
@@ -89,6 +96,7 @@ impl<'a> CaseRun<'a> {
                     || talk.as_ref().is_some_and(|talk| talk.kept_waiting)
             });
         let doubtful = may_be_load || execution.might_differ_cold(self.limits.memory);
+        let memory_fault = if doubtful { None } else { leaks::check(self, &mut result)? };
         if result.verdict.is_failure() {
             let (said, purpose) = (output.blob.slice(0, 4096)?, self.program.view.purpose);
             build::rule_out_shortage(
@@ -107,6 +115,7 @@ impl<'a> CaseRun<'a> {
             }
             explain::add_evidence(self, &execution, &output.blob, &mut result)?;
         }
+        memory_fault.into_iter().for_each(|fault| leaks::add_evidence(fault, &mut result));
         Ok(Judged { result, doubtful, output: output.blob })
     }
 
@@ -132,7 +141,7 @@ impl<'a> CaseRun<'a> {
                 (execution, capture.finish(), None)
             }
         };
-        Ok(Remains { execution, output, talk, _workspace: workspace })
+        Ok(Remains { execution, output, talk, workspace })
     }
 
     /// The candidate's working folder and command.

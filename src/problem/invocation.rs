@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::case::Checker;
 use crate::build::Program;
+use crate::config::Leaks;
 use crate::model::Limits;
 use crate::run::{self, Runner, ShellLine};
 use crate::sandbox::{Command, Workspace};
@@ -23,6 +24,10 @@ pub struct Invocation {
     /// The folders that it finds there, even if they hold no file.
     pub folders: Vec<String>,
     pub interactor: Option<Checker>,
+    /// Whether the program is the one that `--debug` builds.
+    pub debug: bool,
+    /// Whether it runs a second time, for a check of its memory.
+    pub leaks: Leaks,
 }
 
 impl Invocation {
@@ -33,6 +38,9 @@ impl Invocation {
         limits: Limits,
         runner: &'a Runner<'_>,
     ) -> Result<(Workspace<'a>, Command)> {
+        if self.line.as_ref().is_none_or(|line| line.text.contains("{program}")) {
+            program.ensure_made()?;
+        }
         let mut workspace = runner.workspace(program, &self.files)?;
         for folder in &self.folders {
             fs::create_dir_all(workspace.scratch().join(folder))
@@ -40,7 +48,10 @@ impl Invocation {
         }
         let command = run::command(program, &self.args, limits);
         let command = match &self.line {
-            Some(line) => line.around(command, &self.args, &workspace.scratch()),
+            Some(line) => {
+                let line = ShellLine { text: program.resolved(&line.text), ..line.clone() };
+                line.around(command, &self.args, &workspace.scratch())
+            }
             None => command,
         };
         Ok((workspace, command))
@@ -51,7 +62,7 @@ impl Invocation {
         let start = || run::typed(program, &self.args);
         match &self.line {
             Some(line) => Some(line.typed(&start(), &self.args)),
-            None => (!self.args.is_empty()).then(start),
+            None => (!self.args.is_empty() || program.line.is_some()).then(start),
         }
     }
 }

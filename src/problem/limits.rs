@@ -58,6 +58,12 @@ impl LimitRule {
     }
 }
 
+/// The limits for a case whose group asks for the build of `--debug`.
+pub fn with_sanitizers(limits: Limits) -> Limits {
+    let (cpu, wall) = (limits.cpu * DEBUG_FACTOR, limits.wall * DEBUG_FACTOR);
+    Limits { cpu, wall, memory: Bytes(limits.memory.0 * u64::from(DEBUG_FACTOR)), ..limits }
+}
+
 /// How the time limit must stand to the times of the problem's solutions.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Timing {

@@ -59,6 +59,17 @@ pub fn page(diagnosis: &Diagnosis) -> String {
             page += &block("because", reason);
         }
     }
+    let _ = writeln!(page, "\n{BOLD}Leaks and bad accesses{BOLD:#}");
+    page += &match &diagnosis.leaks {
+        (tool, None) => format!("  {GOOD}ok{GOOD:#}       {tool} found the line of a leak\n"),
+        (tool, Some(fault)) => {
+            let remedy = "a group with `leaks` needs gcc or clang, and best valgrind";
+            format!(
+                "  {WARN}missing{WARN:#}  {tool} does not work here; {remedy}\n{}",
+                block("because", fault)
+            )
+        }
+    };
     let cache = diagnosis.cache.as_ref().map(|path| path.display().to_string());
     let cache = cache.unwrap_or("none; set XDG_CACHE_HOME".to_owned());
     page + &format!("\n{BOLD}Build cache:{BOLD:#} {}\n", visible(cache))

@@ -104,6 +104,7 @@ impl<'a> Runner<'a> {
     /// Ends the launchers of a program that will not run again.
     pub fn release(&self, program: &Program) {
         self.sandbox.release(&program.view);
+        program.variants.values().flatten().for_each(|variant| self.release(variant));
     }
 }
 
@@ -113,7 +114,8 @@ pub fn command<A: Into<OsString>>(
     args: impl IntoIterator<Item = A>,
     limits: Limits,
 ) -> Command {
-    program.command(args, Limits { cpu: limits.cpu.mul_f64(KILL_FACTOR), ..limits })
+    let command = program.command(args, Limits { cpu: limits.cpu.mul_f64(KILL_FACTOR), ..limits });
+    if program.is_shell { shell::watch_line(command) } else { command }
 }
 
 pub fn stdin(input: &Blob) -> Result<Stdin> {

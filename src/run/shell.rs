@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::HELPER_LIMITS;
 use crate::build::Program;
+use crate::config;
 use crate::sandbox::Command;
 
 const PROGRAM: &str = "{program}";
@@ -99,6 +100,17 @@ impl ShellLine {
     }
 }
 
+/// Makes a crash of any program in the line that `command` gives a shell the end of the whole line.
+pub(super) fn watch_line(mut command: Command) -> Command {
+    let mut script = command.words[2].to_string_lossy().into_owned();
+    for word in config::ShellLine(script.clone()).words().iter().rev().filter(|it| it.is_program) {
+        script.insert_str(word.place.start, &format!("{WATCHED} "));
+    }
+    command.words[2] = script.into();
+    command.env.push(format!("GRADELIGHT_WATCHER={WATCHER}").into());
+    command
+}
+
 fn ends_word(character: char) -> bool {
     character.is_whitespace() || ";&|()<>'\"`".contains(character)
 }
@@ -119,6 +131,9 @@ fn quoted(words: &[impl AsRef<OsStr>]) -> String {
 
 /// What the program's author would type to start it: none of our paths, and none of our flags.
 pub fn typed(program: &Program, args: &[String]) -> String {
+    if let Some(line) = &program.line {
+        return format!("{line} {}", quoted(args)).trim_end().to_owned();
+    }
     let words = program.command([""; 0], HELPER_LIMITS).words;
     let name = |word: &OsStr| {
         let path = Path::new(word);

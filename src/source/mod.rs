@@ -26,7 +26,7 @@ pub use code::shebang;
 pub use disk::{Access, neighbours, read_path};
 pub use divide::{Destination, Division, Share, divide};
 pub use layout::{CompilerInput, Layout, lay_out, named_by};
-pub use provided::{decode_code, drop_built, lay_over, read_provided};
+pub use provided::{decode_code, drop_built, is_makefile, lay_over, read_provided};
 pub use read::{FileQuota, ProgramEntry, read};
 pub use spec::{ProgramSpec, Source, SourceFile};
 pub use submit::Submit;

@@ -44,9 +44,12 @@ pub fn read_provided(folder: &Path) -> Result<Vec<SourceFile>> {
     Ok(found)
 }
 
+pub fn is_makefile(file: &SourceFile) -> bool {
+    MAKEFILES.contains(&file.name())
+}
+
 /// Adds `provided`, and takes out each of `own` that is in the way of one or would be read instead.
 pub fn lay_over(own: &mut Vec<SourceFile>, provided: &[SourceFile]) {
-    let is_makefile = |file: &SourceFile| MAKEFILES.contains(&file.name());
     let clash = |a: &SourceFile, b: &SourceFile| {
         Path::new(&a.path).starts_with(&b.path)
             || Path::new(&b.path).starts_with(&a.path)

@@ -12,6 +12,7 @@ mod entry_point;
 mod grade;
 mod gradebook;
 mod judging;
+mod leaks;
 mod merge;
 mod namings;
 mod own_problem;

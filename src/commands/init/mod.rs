@@ -17,6 +17,8 @@ pub enum Template {
     /// Input and output, with a generator and a validator
     #[default]
     Contest,
+    /// A C library that your Makefile links with your driver, with points for memory
+    Library,
 }
 
 impl Template {
