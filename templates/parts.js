@@ -41,6 +41,13 @@ const hasRun = (student) => student.results.some((result) => result[VERDICT] !==
 const casesWhere = (student, test) =>
   [...student.results.keys()].filter((index) => test(outcome(student.results[index])));
 
+// A homework's problems, which are the same for every student. A single problem has none.
+const problems = students[0]?.problems ?? [];
+const hasCase = ({ cases: [first, count] }, index) => index >= first && index < first + count;
+const problemOf = (index) => problems.findIndex((one) => hasCase(one, index));
+// A case's name, where its problem's is plain from what is around it.
+const shortName = (index) => cases[index].name.slice((problems[problemOf(index)]?.name.length ?? -1) + 1);
+
 const plural = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 const capitalized = (text) => text[0].toUpperCase() + text.slice(1);
 const fullName = (student) => (student.id ? `${student.name} (${student.id})` : student.name);
@@ -61,11 +68,11 @@ function action(text, onclick) {
 // `[tone, text]` for each thing to know beside a student's name. The search finds these too.
 function labels(student) {
   return [
-    student.late && ["warning", "late"],
+    ...student.labels.map((text) => ["warning", text]),
     student.unexpected && ["bad", "not as its folder says"],
     student.doubtful && ["warning", "check the files"],
     student.missing && ["SKIP", "missing"],
-    student.found && student.verdict === "AC" && ["bad", "still wrong"],
+    student.stillWrong && ["bad", "still wrong"],
   ].filter(Boolean);
 }
 

@@ -21,12 +21,13 @@ function secretPart(info, failure) {
   return parts.filter(Boolean).join(" and ");
 }
 
-function resultFold(student, index, isOpen) {
+// The chosen case stands above the problems, so its name has its problem's.
+function resultFold(student, index, isOpen, isChosen = false) {
   const [result, info] = [student.results[index], cases[index]];
   const failure = failures[result[FAILURE]];
   const line = [
     badge(result[VERDICT]),
-    element("b", {}, info.name),
+    element("b", {}, isChosen ? info.name : shortName(index)),
     info.hidden && tag("SKIP", "hidden"),
     failure?.credit != null && tag("warning", `credit ${+(failure.credit * 100).toFixed(2)}%`),
     element("span", { class: "note" }, failure?.message),
@@ -69,28 +70,17 @@ function stressBlock({ found, runs }) {
   );
 }
 
-function markBlock(student) {
-  const passed = student.results.filter((result) => result[VERDICT] === "AC").length;
-  const total = student.results.length;
-  const score = student.score == null ? "No score" : total > 0 && `Score ${student.score}%`;
-  const facts = [
-    MEANINGS[student.verdict],
-    hasRun(student) && `${passed} of ${plural(total, "case")} passed`,
-  ];
-  const rest = facts.filter(Boolean).join(" · ");
-  return element("p", {}, score ? [element("b", {}, score), " · ", rest] : capitalized(rest));
-}
+const fact = (text) => text && element("p", { class: "quiet" }, text);
 
-function programBlocks(student) {
-  const fact = (text) => text && element("p", { class: "quiet" }, text);
-  const notes = student.fileNotes.map((note) => element("p", {}, note));
+function programBlocks(program, path) {
+  const notes = program.fileNotes.map((note) => element("p", {}, note));
   return [
-    fact(student.path),
-    fact(student.entry && student.entry !== student.path && `Program: ${student.entry}`),
-    fact(student.conditions),
-    student.message && element("p", { class: `lead notice ${student.verdict}` }, student.message),
+    fact(program.entry && program.entry !== path && `Program: ${program.entry}`),
+    fact(program.conditions),
+    program.message && element("p", { class: `lead notice ${program.verdict}` }, program.message),
     notes.length > 0 && titled("Files renamed or left out", notes),
-    textBlock("The compiler said", student.compiler),
+    textBlock("The compiler said", program.compiler),
+    groupsBlock(program),
   ];
 }
 
@@ -100,9 +90,10 @@ function groupsBlock({ groups }) {
   return groups.length > 0 && titled("Groups", groups.map(line));
 }
 
-// The chosen case, then the other failures, what the stress test found, and the rest.
-function caseBlocks(student, chosen) {
-  const others = (test) => casesWhere(student, test).filter((index) => index !== chosen);
+// The cases that `holds`, but for the chosen one: the failures, what the stress test found, the rest.
+function caseBlocks(student, program, chosen, holds = () => true) {
+  if (!casesWhere(student, (kind) => kind !== "SKIP").some(holds)) return stressBlock(program);
+  const others = (test) => casesWhere(student, test).filter((index) => index !== chosen && holds(index));
   const failed = others(isFailure);
   // What is open is printed, so a hidden case opens only when it is asked for.
   const opened = chosen ?? failed.find((index) => !cases[index].hidden);
@@ -114,14 +105,22 @@ function caseBlocks(student, chosen) {
     failedList.querySelector(".more")?.showAll();
     for (const details of failedList.children) details.open = true;
   });
-  const isMore = chosen !== undefined && isFailure(outcome(student.results[chosen]));
+  const isMore = chosen !== undefined && holds(chosen) && isFailure(outcome(student.results[chosen]));
   const title = [isMore ? "Also failed" : "Failed", failed.length > 1 && openAll];
   return [
-    chosen !== undefined && titled("Case", draw(chosen)),
     failed.length > 0 && titled(title, failedList),
-    stressBlock(student),
+    stressBlock(program),
     brief("Not run", others((kind) => kind === "SKIP")),
     brief("Passed", others((kind) => kind === "AC")),
+  ];
+}
+
+function problemBlock(student, problem, chosen) {
+  const { name, outOf, program } = problem;
+  return [
+    element("h3", { class: "problem line" }, badge(program.verdict), element("b", {}, name), outOf),
+    programBlocks(program, student.path),
+    caseBlocks(student, program, chosen, (index) => hasCase(problem, index)),
   ];
 }
 
@@ -133,9 +132,12 @@ function studentView(student, caseIndex) {
     title: [fullName(student), badge(student.verdict), tags(student)],
     body: [
       markBlock(student),
-      programBlocks(student),
-      groupsBlock(student),
-      hasRun(student) ? caseBlocks(student, chosen) : stressBlock(student),
+      sumBlocks(student),
+      fact(student.path),
+      programBlocks(student.program, student.path),
+      chosen !== undefined && hasRun(student) && titled("Case", resultFold(student, chosen, true, true)),
+      problems.length === 0 && caseBlocks(student, student.program, chosen),
+      !student.program.message && student.problems.map((one) => problemBlock(student, one, chosen)),
     ],
   };
 }

@@ -32,8 +32,9 @@ function drawTable(table, search) {
   const view = { column: null, direction: 1, verdict: null, students };
   const wideColumns = studentColumns.concat(
     caseColumns.map((index) => ({
-      title: cases[index].name,
-      class: cases[index].hidden ? "case secret" : "case",
+      title: shortName(index),
+      problem: problems[problemOf(index)]?.name,
+      class: (cases[index].hidden ? "case secret" : "case") + gapBefore(index),
       key: (one) => rank(outcome(one.results[index])),
     })),
   );
@@ -42,6 +43,7 @@ function drawTable(table, search) {
     const attributes = { title: `Sort by ${column.title}`, tabindex: -1 };
     const button = element("button", attributes, element("span", {}, column.title));
     const cell = element("th", { class: column.class, scope: "col" }, button);
+    if (column.problem) cell.dataset.problem = column.problem;
     cell.onclick = () => {
       view.direction = view.column === column ? -view.direction : 1;
       view.column = column;

@@ -3,6 +3,7 @@
 mod again;
 mod described;
 mod interpreted;
+mod homework;
 mod lab;
 mod similar;
 
@@ -21,7 +22,7 @@ const SOLUTION: &str = include_str!("../../reference/mirror-install/accepted/sol
 
 type Part = fn(&Lab) -> Result<()>;
 
-const PARTS: [(&str, Part); 13] = [
+const PARTS: [(&str, Part); 14] = [
     ("tiny", tiny_cases),
     ("other", other_binary),
     ("stress", stress),
@@ -31,6 +32,7 @@ const PARTS: [(&str, Part); 13] = [
     ("java", interpreted::java_and_node),
     ("mixed", interpreted::mixed_class),
     ("again", again::unchanged_class),
+    ("homework", homework::against_its_problems),
     ("similar", similar::search),
     ("one", one_case),
     ("scale", scale),

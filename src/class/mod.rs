@@ -17,8 +17,8 @@ use crate::config::Config;
 use crate::model::Sheet;
 use crate::problem::Homework;
 use crate::source::{
-    self, Division, FileQuota, FileTree, ProgramEntry, ProgramFiles, ProgramSpec, Source, Unusable,
-    is_zip, split_extension,
+    self, Division, FileQuota, FileTree, IsSource, ProgramEntry, ProgramFiles, ProgramSpec, Source,
+    Unusable, is_zip, split_extension,
 };
 pub use adjust::{Addressee, read_adjustments};
 pub use feedback_names::{feedback_name, moodle_team};
@@ -112,7 +112,15 @@ impl<'a> Class<'a> {
     /// A student's program for each problem.
     pub fn divide(&self, student: &Student, homework: &Homework) -> Division {
         let problems = homework.destinations();
-        match self.files(student) {
+        // One broken zip of several must cost only its own problem, so each is then read apart.
+        let files = self.files(student).or_else(|unusable| match unusable {
+            Unusable::Refused(_) if problems.len() > 1 && student.items.len() > 1 => {
+                let is_kept = |name: &str| is_zip(name) || self.config.is_source(name.as_ref());
+                self.read(student, &is_kept).or(Err(unusable))
+            }
+            _ => Err(unusable),
+        });
+        match files {
             Ok((whole, files)) => source::divide(whole, files, &problems, self.config),
             Err(unusable) => Division::same(Err(unusable), problems.len()),
         }
@@ -120,13 +128,19 @@ impl<'a> Class<'a> {
 
     /// Reads a student's files into memory, with a spec that lacks only those.
     pub fn files(&self, student: &Student) -> Result<(ProgramSpec, ProgramFiles), Unusable> {
+        self.read(student, &|name| self.config.is_source(name.as_ref()))
+    }
+
+    fn read(
+        &self,
+        student: &Student,
+        is_source: IsSource<'_>,
+    ) -> Result<(ProgramSpec, ProgramFiles), Unusable> {
         let refuse = |reason: &str| Err(Unusable::Refused(reason.to_owned()));
         if student.path.is_none() {
             return refuse("nothing was handed in");
         }
-        let is_source = |name: &str| self.config.is_source(name.as_ref());
-        let mut files =
-            source::read(&self.tree, &student.items, &is_source, FileQuota::IN_A_CLASS)?;
+        let mut files = source::read(&self.tree, &student.items, is_source, FileQuota::IN_A_CLASS)?;
         if files.own.iter().all(|file| platform::TYPED_ENTRIES.contains(&file.path.as_str())) {
             return refuse("typed text or a link was handed in, not a file");
         }

@@ -16,14 +16,14 @@ pub fn run(
     fail_fast: bool,
     runner: &Runner<'_>,
 ) -> Result<Report> {
-    let Division { shares, notes } = divide(homework, candidate, runner)?;
+    let division = divide(homework, candidate, runner)?;
     for problem in &homework.problems {
         let prepared = problem.prepare(runner);
         homework
             .blame(problem, prepared.and_then(|()| time_limit::derive(problem, false, runner)))?;
     }
     let (mut results, mut cases) = (Vec::new(), Vec::new());
-    for (problem, share) in homework.problems.iter().zip(&shares) {
+    for (problem, share) in homework.problems.iter().zip(&division.shares) {
         let job = Job::of_share(&candidate.name, share, problem, runner);
         let scheduler = Scheduler::new(runner, problem, 1);
         let result = scheduler.judge(Job { live: true, fail_fast, ..job })?;
@@ -31,7 +31,7 @@ pub fn run(
         results.push(result);
         cases.push(scheduler.cases.infos());
     }
-    let mut submission = homework.join(results, notes);
+    let mut submission = homework.join(results, division.reading());
     submission.path = candidate.path().map(|path| path.display().to_string());
     let report = Report::new(CommandName::Test, &homework.name, runner.level()?);
     Ok(Report { cases: homework.join_cases(cases), submissions: vec![submission], ..report })

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::Problem;
-use crate::model::{CaseInfo, LatePenalty, ProblemResult, Submission, Verdict};
+use crate::model::{CaseInfo, LatePenalty, ProblemResult, Reading, Submission, Verdict};
 use crate::source::Destination;
 use crate::text::Encoding;
 
@@ -67,8 +67,8 @@ impl Homework {
         all
     }
 
-    /// One submission from its result on each problem. `notes` concern its files as a whole.
-    pub fn join(&self, mut results: Vec<Submission>, notes: Vec<String>) -> Submission {
+    /// One submission from its result on each problem. `reading` concerns its files as a whole.
+    pub fn join(&self, mut results: Vec<Submission>, reading: Reading) -> Submission {
         let Some(points) = &self.points else { return results.remove(0) };
         let verdicts = Vec::from_iter(results.iter().map(|result| result.verdict));
         let verdict = match verdicts.contains(&Verdict::JudgeError) {
@@ -76,7 +76,7 @@ impl Homework {
             false => verdicts.iter().copied().find(|verdict| *verdict != Verdict::Accepted),
         };
         let mut whole = Submission::new(&results[0].name, verdict.unwrap_or(Verdict::Accepted));
-        whole.reading.notes = notes;
+        whole.reading = reading;
         let mut languages = Vec::from_iter(results.iter().filter_map(|one| one.language.clone()));
         languages.sort();
         languages.dedup();

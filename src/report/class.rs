@@ -69,6 +69,9 @@ fn closing(report: &Report) -> String {
         "Zero that rests on our choice among their files; look at these",
         Submission::has_zero_by_our_choice,
     );
+    name_those("Files that fit no problem for certain; their feedback names them", |one| {
+        !one.problems.is_empty() && one.reading.disputable && !one.has_zero_by_our_choice()
+    });
     name_those("Not judged, so left blank", |one| one.score.is_none());
     text
 }

@@ -190,6 +190,10 @@ pub fn standing(submission: &Submission) -> String {
     let (verdict, passed) = (submission.verdict, submission.passed());
     let cases = count(submission.cases.len(), "case");
     let score = percentage(score);
+    if !submission.problems.is_empty() {
+        // A homework's verdict is that of one problem, and would read as if it were of all.
+        return format!("Score {score}%, {passed} of {cases} passed");
+    }
     format!("Score {score}% ({verdict}, {}), {passed} of {cases} passed", verdict.meaning())
 }
 

@@ -43,7 +43,9 @@ pub fn write(report: &Report, submission: &Submission, out: &mut dyn Write) -> R
     }
     for (problem, result) in submission.problems.iter().zip(submission.by_problem()) {
         writeln!(out, "\n\n==== {}: {}", visible(&result.name), mark::points(problem))?;
-        writeln!(out, "{}", explain::standing(&result))?;
+        if !result.missing {
+            writeln!(out, "{}", explain::standing(&result))?;
+        }
         write_problem(report, &result, out)?;
     }
     Ok(())

@@ -108,7 +108,7 @@ pub fn read(
 
 const GENERATED: &str = "as a tool's work";
 const LINK: &str = "as a link to no file of the submission";
-const TOO_LARGE: &str = "as over the limit for files that are not sources";
+pub(super) const TOO_LARGE: &str = "as over the limit for files that are not sources";
 
 fn refuse<T>(reason: String) -> Result<T, Unusable> {
     Err(Unusable::Refused(reason))

@@ -11,6 +11,7 @@ mod encodings;
 mod entry_point;
 mod grade;
 mod gradebook;
+mod homework;
 mod judging;
 mod leaks;
 mod merge;

@@ -18,7 +18,7 @@ use anyhow::{Result, ensure};
 use crate::class::{Class, Student};
 use crate::digest::Digest;
 use crate::model::{
-    Adjustment, Bytes, CommandName, Event, Report, SandboxLevel, Sheet, Submission,
+    Adjustment, Bytes, CommandName, Event, Reading, Report, SandboxLevel, Sheet, Submission,
 };
 use crate::problem::Homework;
 use crate::run::Runner;
@@ -88,7 +88,8 @@ pub fn run(
     };
     let shard = options.shard.map(describe).transpose()?;
 
-    let (mut results, notes, unchanged) = grade_all(homework, class, &students, &graders, runner)?;
+    let (mut results, readings, unchanged) =
+        grade_all(homework, class, &students, &graders, runner)?;
     let (mut findings, mut cases) = (Vec::new(), Vec::new());
     for (index, (grader, results)) in graders.iter().zip(&mut results).enumerate() {
         cases.push(grader.case_infos(results)?);
@@ -98,9 +99,10 @@ pub fn run(
     }
 
     let mut results = Vec::from_iter(results.into_iter().map(Vec::into_iter));
-    let submissions = places.iter().zip(notes).map(|(&place, notes)| {
+    let submissions = places.iter().zip(readings).map(|(&place, reading)| {
         let student = &class.students[place];
-        let mut whole = homework.join(results.iter_mut().flat_map(Iterator::next).collect(), notes);
+        let mut whole =
+            homework.join(results.iter_mut().flat_map(Iterator::next).collect(), reading);
         (whole.id, whole.late) = (student.id.clone(), student.late);
         (whole.missing, whole.path) = (student.path.is_none(), student.path.clone());
         whole.latest_upload.clone_from(&student.latest_upload);
@@ -116,8 +118,8 @@ pub fn run(
     Ok((Gradebook { report, sheet }, unchanged))
 }
 
-/// Each problem's results, each student's notes on their files, and how many students needed no work.
-type Graded = (Vec<Vec<Submission>>, Vec<Vec<String>>, usize);
+/// Each problem's results, what we made of each student's files, and how many students needed no work.
+type Graded = (Vec<Vec<Submission>>, Vec<Reading>, usize);
 
 /// One queue holds every student's every problem, so that no worker waits for a problem to end.
 fn grade_all(
@@ -136,17 +138,17 @@ fn grade_all(
         runner.tell(Event::Status(&format!("({number} of {} students)", students.len())));
         let division = division.get_or_init(|| class.divide(student, homework));
         let (result, is_unchanged) = graders[problem].grade(student, &division.shares[problem])?;
-        Ok((result, (problem == 0).then(|| division.notes.clone()), is_unchanged))
+        Ok((result, (problem == 0).then(|| division.reading()), is_unchanged))
     })?;
     let is_unchanged = |student: &[(Submission, _, bool)]| {
         let mut handed_in = student.iter().filter(|(result, ..)| !result.missing).peekable();
         handed_in.peek().is_some() && handed_in.all(|(.., is_unchanged)| *is_unchanged)
     };
     let unchanged = graded.chunks(graders.len()).filter(|student| is_unchanged(student)).count();
-    let (mut results, mut notes) = (vec![Vec::new(); graders.len()], Vec::new());
-    for ((result, its_notes, _), problem) in graded.into_iter().zip((0..graders.len()).cycle()) {
+    let (mut results, mut readings) = (vec![Vec::new(); graders.len()], Vec::new());
+    for ((result, reading, _), problem) in graded.into_iter().zip((0..graders.len()).cycle()) {
         results[problem].push(result);
-        notes.extend(its_notes);
+        readings.extend(reading);
     }
-    Ok((results, notes, unchanged))
+    Ok((results, readings, unchanged))
 }

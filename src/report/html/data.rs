@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::beam;
 use crate::model::{Beam, CaseInfo, CaseResult, Counterexample, Detail, Report, Submission};
-use crate::report::explain;
+use crate::report::{explain, mark};
 use crate::text::{visible, visible_lines};
 
 /// Pictures kept for one input, and the most cells in one: more would be a blur.
@@ -83,27 +83,50 @@ impl Shared {
     fn submission(&mut self, report: &Report, one: &Submission) -> Result<Value> {
         let results = one.cases.iter().map(|result| self.result(result));
         let results = results.collect::<Result<Vec<Value>>>()?;
-        let groups = one.groups.iter();
-        let groups = groups.map(|g| json!([visible(&g.name), g.verdict, explain::group_points(g)]));
+        let steps = mark::steps(one).into_iter().map(|step| [step.what, step.amount]);
+        let mut problems = Vec::new();
+        for problem in &one.problems {
+            problems.push(json!({
+                "name": visible(&problem.result.name),
+                "cases": [problem.result.first_case, problem.case_count],
+                "points": problem.points().map(explain::number),
+                "outOf": mark::points(problem),
+                "program": self.program(&problem.result)?,
+            }));
+        }
         Ok(json!({
             "name": visible(&one.name),
             "id": one.id.as_ref().map(visible),
             "path": one.path.as_ref().map(visible),
             "verdict": one.verdict,
             "score": one.score.map(explain::percentage),
-            "late": one.late,
+            "steps": Vec::from_iter(steps),
+            "labels": mark::labels(one),
+            "comment": one.comment().map(visible_lines),
             "unexpected": one.as_expected == Some(false),
             "missing": one.missing,
             "language": one.language.as_ref().map(visible),
+            "doubtful": one.has_zero_by_our_choice(),
+            "stillWrong": one.is_wrong_despite_passing(),
+            "fault": explain::first_fault(report, one),
+            "program": self.program(one)?,
+            "problems": problems,
+            "results": results,
+        }))
+    }
+
+    /// What was built and run for one problem, and how that went apart from the cases.
+    fn program(&mut self, one: &Submission) -> Result<Value> {
+        let groups = one.groups.iter();
+        let groups = groups.map(|g| json!([visible(&g.name), g.verdict, explain::group_points(g)]));
+        Ok(json!({
+            "verdict": one.verdict,
             "entry": one.reading.entry.as_ref().map(visible),
             "fileNotes": Vec::from_iter(one.reading.notes.iter().map(visible)),
-            "doubtful": one.has_zero_by_our_choice(),
             "conditions": explain::conditions(one),
-            "fault": explain::first_fault(report, one),
             "message": one.message.as_ref().map(visible),
             "compiler": one.compiler_message.as_ref().map(visible_lines),
             "groups": Vec::from_iter(groups),
-            "results": results,
             "runs": one.search.as_ref().map(|search| search.runs),
             "found": one.counterexample.as_ref().map(|found| self.found(found)).transpose()?,
         }))

@@ -46,6 +46,7 @@ impl Page<'_> {
         include_str!("../../../templates/address.js"),
         include_str!("../../../templates/keys.js"),
         include_str!("../../../templates/evidence.js"),
+        include_str!("../../../templates/mark.js"),
         include_str!("../../../templates/student.js"),
         include_str!("../../../templates/case.js"),
         include_str!("../../../templates/rows.js"),

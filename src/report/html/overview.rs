@@ -47,7 +47,7 @@ pub struct HardCase {
     pub shares: Vec<(Verdict, f64)>,
 }
 
-/// Students who printed the same wrong output on every case that they answered wrongly.
+/// Students who printed the same wrong output on every case of a problem that they got wrong.
 pub struct Mistake {
     pub students: Vec<Person>,
     pub cases: usize,
@@ -130,10 +130,13 @@ fn hardest(report: &Report) -> Vec<HardCase> {
 fn mistakes(report: &Report) -> Vec<Mistake> {
     let mut alike = BTreeMap::<Vec<(usize, &str)>, Vec<usize>>::new();
     for (index, submission) in report.submissions.iter().enumerate() {
-        let results = submission.cases.iter().enumerate();
-        let wrong =
-            results.filter_map(|(case, result)| Some((case, result.output_hash.as_deref()?)));
-        alike.entry(wrong.collect()).or_default().push(index);
+        let counts = submission.problems.iter().map(|it| (it.result.first_case, it.case_count));
+        let alone = submission.problems.is_empty().then_some((0, submission.cases.len()));
+        for (first, count) in counts.chain(alone) {
+            let results = submission.cases.iter().enumerate().skip(first).take(count);
+            let wrong = results.filter_map(|(case, it)| Some((case, it.output_hash.as_deref()?)));
+            alike.entry(wrong.collect()).or_default().push(index);
+        }
     }
     let mistake = |(wrong, students): (Vec<(usize, &str)>, Vec<usize>)| {
         let input_size = |case: &usize| {

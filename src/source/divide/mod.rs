@@ -6,16 +6,22 @@ mod sorter;
 mod tests;
 mod uses;
 
-use super::read::unwrap_folders;
+use std::collections::BTreeMap;
+
+use super::read::{TOO_LARGE, unwrap_folders};
 use super::{
     FileQuota, FileTree, ProgramEntry, ProgramFiles, ProgramSpec, Source, SourceFile, Submit,
-    Unusable, is_zip, left_out, read::read, split_extension,
+    Unusable, is_zip, left_out, names, read::read, split_extension,
 };
 use crate::config::Config;
+use crate::model::Reading;
 use crate::text::some_of;
 use sorter::{Pick, Sorter};
 
 const MOST_NAMED: usize = 8;
+/// The extensions and the stems of files that are no program in any language.
+const DOCUMENTS: [&str; 8] = ["pdf", "doc", "docx", "odt", "md", "png", "jpg", "jpeg"];
+const ABOUT: [&str; 5] = ["readme", "license", "makefile", "report", "notes"];
 
 /// A problem, as far as it decides which files are its own.
 pub struct Destination<'a> {
@@ -43,6 +49,12 @@ pub struct Share {
 }
 
 impl Division {
+    /// What concerns the files as a whole. It is disputable if any share is.
+    pub fn reading(&self) -> Reading {
+        let disputable = self.shares.iter().any(|share| share.is_disputable);
+        Reading { entry: None, notes: self.notes.clone(), disputable }
+    }
+
     /// Gives each of so many problems the same program, or the same reason that there is none.
     pub fn same(program: Result<ProgramSpec, Unusable>, problems: usize) -> Self {
         let share =
@@ -66,26 +78,33 @@ pub fn divide(
     }
     let loose = files.own.len();
     let zips = open_zips(&mut files, config);
+    let is_opened = |file: &usize| zips.get(file).is_some_and(Result::is_ok);
     let sorter = Sorter::new(&files, loose, problems, config);
     let picks = Vec::from_iter((0..problems.len()).map(|problem| sorter.pick(problem)));
 
     let is_stray =
-        |file: &usize| !zips.contains(file) && !picks.iter().any(|pick| pick.files.contains(file));
+        |file: &usize| !is_opened(file) && !picks.iter().any(|pick| pick.files.contains(file));
     let strays = Vec::from_iter((0..files.own.len()).filter(is_stray));
     let may_be_work = |file: &&usize| {
-        let (file, packed) =
-            (&files.own[**file], ["zip", "rar", "7z", "gz", "tgz", "tar", "ipynb"]);
-        config.is_code(file.path.as_ref()) || packed.contains(&&*file.extension().to_lowercase())
+        let file = &files.own[**file];
+        let is_document = DOCUMENTS.contains(&&*file.extension().to_lowercase());
+        config.is_code(file.path.as_ref()) || !(is_document || names::is_one_of(file, &ABOUT))
     };
     let stray_work = sorter.paths(strays.iter().filter(may_be_work));
+    let has_left_out = files.notes.iter().any(|note| note.contains(TOO_LARGE));
     let share = |(pick, problem): (Pick, &Destination<'_>)| {
-        let mut own = Vec::from_iter(pick.files.iter().map(|&file| files.own[file].clone()));
+        let own = pick.files.iter().filter(|file| !is_opened(file));
+        let mut own = Vec::from_iter(own.map(|&file| files.own[file].clone()));
         unwrap_folders(&mut own);
         let is_missing = own.is_empty();
-        let is_disputable = !stray_work.is_empty() || !pick.doubts.is_empty();
-        let program = match is_missing {
-            true => Err(Unusable::Refused(why_missing(problem, &stray_work))),
-            false => Ok(ProgramSpec { source: Source::Files(own), ..whole.clone() }),
+        // The work may also be among what was too large to read.
+        let is_disputable =
+            !stray_work.is_empty() || !pick.doubts.is_empty() || (is_missing && has_left_out);
+        let has_source = own.iter().any(|file| config.is_source(file.path.as_ref()));
+        let program = match pick.files.iter().find_map(|file| zips.get(file)?.clone().err()) {
+            Some(broken_zip) if !has_source => Err(broken_zip),
+            _ if is_missing => Err(Unusable::Refused(why_missing(problem, &stray_work))),
+            _ => Ok(ProgramSpec { source: Source::Files(own), ..whole.clone() }),
         };
         Share { program, is_missing, is_disputable, notes: pick.doubts }
     };
@@ -105,20 +124,20 @@ fn why_missing(problem: &Destination<'_>, strays: &[String]) -> String {
     format!("{wanted}; found {}", some_of(strays, MOST_NAMED))
 }
 
-/// Adds the files of the zips that lie beside sources, as `list.zip` beside `stairs.py`. Gives the
-/// places of the zips that it opened.
-fn open_zips(files: &mut ProgramFiles, config: &Config) -> Vec<usize> {
+/// Adds the files of the zips that lie beside sources, as `list.zip` beside `stairs.py`. Gives
+/// whether each could be read, by its place.
+fn open_zips(files: &mut ProgramFiles, config: &Config) -> BTreeMap<usize, Result<(), Unusable>> {
     /// This bounds the memory, since each zip has a quota of its own.
     const MOST_OPENED: usize = 8;
     let is_source = |name: &str| config.is_source(name.as_ref());
     let zips = (0..files.own.len()).filter(|&file| is_zip(&files.own[file].path));
-    let mut opened = Vec::new();
+    let mut opened = BTreeMap::new();
     for place in Vec::from_iter(zips.take(MOST_OPENED)) {
         let SourceFile { path, bytes } = files.own[place].clone();
         let inside = FileTree::of_students_zip(&path, bytes).and_then(|tree| {
             read(&tree, &ProgramEntry::all_of(&tree, &[]), &is_source, FileQuota::IN_A_CLASS)
         });
-        // A zip that cannot be read stays a file, which the problem of its name then names.
+        opened.insert(place, inside.as_ref().map(drop).map_err(Unusable::clone));
         let Ok(ProgramFiles { own, wrapper, .. }) = inside else { continue };
         let folder = split_extension(&path).0;
         let moved = |file: SourceFile| SourceFile {
@@ -126,7 +145,6 @@ fn open_zips(files: &mut ProgramFiles, config: &Config) -> Vec<usize> {
             ..file
         };
         files.own.extend(own.into_iter().map(moved));
-        opened.push(place);
     }
     opened
 }

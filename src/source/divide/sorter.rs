@@ -54,7 +54,15 @@ impl<'a> Sorter<'a> {
             guessed = if shared.is_empty() { self.guess(problem) } else { shared.clone() };
         }
         let doubts = guessed.iter().filter(|&&file| self.is_source(file)).take(MOST_NAMED);
-        let doubts = doubts.filter_map(|&file| self.doubt(file, problem)).collect();
+        let mut doubts = Vec::from_iter(doubts.filter_map(|&file| self.doubt(file, problem)));
+        let mut sources = files.iter().filter(|&&file| self.is_source(file)).peekable();
+        if let Some(&&first) = sources.peek()
+            && sources.all(|&file| self.ground(file, problem) == Some(Ground::NameAlone))
+        {
+            let path = &self.files[first].path;
+            doubts
+                .push(format!("{path} has the problem's name, but is not a file that it asks for"));
+        }
         files.extend(shared.into_iter().chain(guessed));
         if !files.is_empty() {
             files.extend(self.driver_of(problem));

@@ -75,6 +75,7 @@ fn submit_decides_before_a_name_alone() {
         divided("a=main.c b=main.c", &["a/main.c", "notes/x.txt"]),
         "main.c | - | left out, as no problem's file: notes/x.txt"
     );
+    assert_eq!(divided("a=a.c b", &["a_final.c", "b.c"]), "a_final.c? | b.c");
     assert_eq!(divided("stairs stats=*.py", &["stairs.py"]), "stairs.py | -");
     assert_eq!(divided("list=node.c stats=list.c", &["list.c", "node.c"]), "node.c | list.c");
 }

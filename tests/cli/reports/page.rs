@@ -1,6 +1,7 @@
 //! The web page, used in a real browser.
 
 mod browser;
+mod homework;
 
 use serde_json::json;
 
