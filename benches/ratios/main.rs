@@ -2,8 +2,8 @@
 
 mod again;
 mod described;
-mod interpreted;
 mod homework;
+mod interpreted;
 mod lab;
 mod similar;
 

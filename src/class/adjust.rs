@@ -1,11 +1,10 @@
 //! `--adjust`: the teacher's sheet of marks, excuses and comments.
 
-use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::spelling::{before_at, key, name_keys};
+use super::directory::{Addressee, Directory};
 use crate::files::read_at_most;
 use crate::model::{Adjustment, Bytes};
 use crate::table::{Row, Table, letters, number};
@@ -21,14 +20,6 @@ const COMMENT: [&str; 2] = ["comment", "comments"];
 const YES: [&str; 13] =
     ["yes", "y", "true", "1", "x", "✓", "✔", "excused", "ja", "oui", "wahr", "vrai", "verdadero"];
 const NO: [&str; 11] = ["", "no", "n", "false", "0", "-", "nein", "non", "falsch", "faux", "falso"];
-
-/// What a student may be called in the sheet.
-pub struct Addressee<'a> {
-    pub name: &'a str,
-    pub id: Option<&'a str>,
-    /// The roster's name for the student, and their numbers, logins and addresses.
-    pub aliases: &'a [String],
-}
 
 /// The adjustment of each of `students`, and warnings on the sheet.
 pub fn read_adjustments(
@@ -68,6 +59,14 @@ pub fn read_adjustments(
             table.separator
         );
         let student = directory.find(cell(&STUDENT), cell(&ID)).with_context(|| place(row))?;
+        // Such a comment would lose the rows below, and show them to its student.
+        let mut later =
+            cell(&COMMENT).lines().skip(1).filter_map(|it| it.split_once(table.separator));
+        ensure!(
+            later.all(|(start, _)| directory.matches(start.trim()).is_subset(&[student].into())),
+            "{}: the comment runs on into another student's row; close its quotes",
+            place(row)
+        );
         let adjustment = adjustment(cell(&SCORE), cell(&EXCUSE), cell(&COMMENT));
         let adjustment = adjustment.with_context(|| place(row))?;
         if let Some(score) = adjustment.score.filter(|&score| score > 0.0 && score <= 1.0) {
@@ -128,71 +127,4 @@ fn adjustment(score: &str, excuse: &str, comment: &str) -> Result<Adjustment> {
         excuse_late: YES.contains(&word),
         comment: (!comment.is_empty()).then(|| comment.replace("\r\n", "\n")),
     })
-}
-
-/// The students by what they may be called, from the surest sign to the weakest.
-struct Directory<'a> {
-    students: &'a [Addressee<'a>],
-    by_id: HashMap<&'a str, BTreeSet<usize>>,
-    by_name: HashMap<String, BTreeSet<usize>>,
-}
-
-impl<'a> Directory<'a> {
-    fn new(students: &'a [Addressee<'a>]) -> Self {
-        let mut directory = Self { students, by_id: HashMap::new(), by_name: HashMap::new() };
-        for (index, student) in students.iter().enumerate() {
-            let names = student.aliases.iter().map(String::as_str).chain([student.name]);
-            // Reports print a student as `name (id)`.
-            let printed = student.id.map(|id| format!("{} {id}", student.name));
-            let spellings =
-                names.flat_map(|name| [name, before_at(name)]).chain(printed.as_deref());
-            for spelling in spellings.map(key).filter(|spelling| !spelling.is_empty()) {
-                directory.by_name.entry(spelling).or_default().insert(index);
-            }
-            if let Some(id) = student.id {
-                directory.by_id.entry(id).or_default().insert(index);
-            }
-        }
-        directory
-    }
-
-    fn matches(&self, cell: &str) -> BTreeSet<usize> {
-        // A script that took the ids for numbers saves them as `2401.0`.
-        let cell = cell.strip_suffix(".0").unwrap_or(cell);
-        let named = |key: &String| self.by_name.get(key).cloned();
-        // A family name may come first or last, but `1_2` is not `2_1`.
-        let in_any_order = || {
-            let keys = name_keys(cell).into_iter().filter(|_| cell.contains(char::is_alphabetic));
-            keys.filter_map(|key| named(&key)).flatten().collect()
-        };
-        self.by_id.get(cell).cloned().or_else(|| named(&key(cell))).unwrap_or_else(in_any_order)
-    }
-
-    /// The one student whom a row's name and id stand for. Either may be empty.
-    fn find(&self, name: &str, id: &str) -> Result<usize> {
-        let cell = if id.is_empty() { name } else { id };
-        ensure!(!cell.is_empty(), "the row names no student");
-        let (mut found, named) = (self.matches(cell), self.matches(name));
-        if !found.is_empty() && found.is_disjoint(&named) {
-            found.extend(named);
-        }
-        let cell = shorten(cell, 80);
-        match Vec::from_iter(found)[..] {
-            [only] => Ok(only),
-            [] => {
-                let near = text::nearest(&cell, self.students.iter().map(|student| student.name));
-                let near = near.map(|near| format!(", such as `{near}`")).unwrap_or_default();
-                bail!("`{cell}` matches no student; use a name or an id from grades.csv{near}")
-            }
-            [first, second, ..] => {
-                let (first, second) = (self.show(first), self.show(second));
-                bail!("`{cell}` could be {first} or {second}; give the one student's id")
-            }
-        }
-    }
-
-    fn show(&self, student: usize) -> String {
-        let Addressee { name, id, .. } = self.students[student];
-        id.map_or(name.to_owned(), |id| format!("{name} ({id})"))
-    }
 }

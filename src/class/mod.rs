@@ -2,6 +2,7 @@
 
 mod adjust;
 mod canvas_names;
+mod directory;
 mod enrol;
 mod feedback_names;
 mod owners;
@@ -20,7 +21,8 @@ use crate::source::{
     self, Division, FileQuota, FileTree, IsSource, ProgramEntry, ProgramFiles, ProgramSpec, Source,
     Unusable, is_zip, split_extension,
 };
-pub use adjust::{Addressee, read_adjustments};
+pub use adjust::read_adjustments;
+pub use directory::Addressee;
 pub use feedback_names::{feedback_name, moodle_team};
 pub use roster::{Roster, SheetChoice};
 

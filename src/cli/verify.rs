@@ -44,14 +44,14 @@ impl VerifyArgs {
                 broke = verified.broke;
                 return Ok(verified.report);
             }
-            let names = chosen_problems(named, &config)?;
+            let choices = chosen_problems(&choice, &config)?;
             let mut reports = Vec::new();
-            for name in &names {
+            for choice in &choices {
                 screen.print(if reports.is_empty() { "" } else { "\n" });
-                let choice = ProblemChoice { name: Some(name.clone()), ..choice.clone() };
-                let verified = match self.verify(&choice, &config, screen) {
+                let name = choice.name.as_deref().unwrap_or_default();
+                let verified = match self.verify(choice, &config, screen) {
                     // One problem that cannot be read does not hide the others' faults.
-                    Err(error) if names.len() > 1 && interrupt::check().is_ok() => {
+                    Err(error) if choices.len() > 1 && interrupt::check().is_ok() => {
                         let blank = Report::new(CommandName::Verify, name, SandboxLevel::Off);
                         Verified {
                             report: Report { error: Some(format!("{error:#}")), ..blank },
@@ -89,23 +89,29 @@ impl VerifyArgs {
 }
 
 /// A homework stands for its problems. With no name, every homework's table is checked too.
-fn chosen_problems(named: Option<&str>, config: &Config) -> Result<Vec<String>> {
-    let mut names = Vec::from_iter(
-        match named {
-            Some(name) if config.homework.contains_key(name) => Vec::new(),
-            Some(name) => vec![name],
-            None => every_problem(config),
+fn chosen_problems(choice: &ProblemChoice, config: &Config) -> Result<Vec<ProblemChoice>> {
+    let named = |name: &str| ProblemChoice { name: Some(name.to_owned()), ..choice.clone() };
+    let Some(name) = &choice.name else {
+        for (name, table) in &config.homework {
+            formats::members(name, table, config)?;
         }
-        .into_iter()
-        .map(str::to_owned),
-    );
-    for (name, table) in
-        config.homework.iter().filter(|(it, _)| named.is_none_or(|name| name == *it))
-    {
-        let members = formats::members(name, table, config)?;
-        names.extend(members.into_iter().filter(|_| named.is_some()).map(|(member, _)| member));
-    }
-    Ok(names)
+        return Ok(every_problem(config).into_iter().map(named).collect());
+    };
+    let Some(table) = config.homework.get(name) else { return Ok(vec![named(name)]) };
+    let members = formats::members(name, table, config)?;
+    // `--case PROBLEM/CASE` is for that problem alone, and `--case PROBLEM` is all of its cases.
+    let own_part = |glob: &str, member: &str| match glob.strip_prefix(member)? {
+        "" | "/" => Some("*".to_owned()),
+        rest => rest.strip_prefix('/').map(str::to_owned),
+    };
+    let is_common = |glob: &&String| members.iter().all(|(it, _)| own_part(glob, it).is_none());
+    let of_member = |(member, _): &(String, f64)| {
+        let own = choice.globs.iter().filter_map(|glob| own_part(glob, member));
+        let globs = Vec::from_iter(own.chain(choice.globs.iter().filter(is_common).cloned()));
+        (choice.globs.is_empty() || !globs.is_empty())
+            .then(|| ProblemChoice { globs, ..named(member) })
+    };
+    Ok(members.iter().filter_map(of_member).collect())
 }
 
 /// A built-in problem is not the user's to check, unless they have added to it or have no other.

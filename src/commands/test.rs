@@ -52,7 +52,9 @@ fn divide(homework: &Homework, candidate: &ProgramSpec, runner: &Runner<'_>) -> 
     let language = candidate.language.as_deref();
     Ok(match source::read_path(path, runner.config, language, Access::Without(&secrets)) {
         Ok(mut files) => {
-            files.wrapper.insert_str(0, &format!("{}/", candidate.name));
+            // The name of a folder or a zip may say which problem its files are for.
+            let name = source::split_extension(&candidate.name).0;
+            files.wrapper.insert_str(0, &format!("{name}/"));
             source::divide(candidate.clone(), files, &problems, runner.config)
         }
         Err(unusable) => Division::same(Err(unusable), problems.len()),

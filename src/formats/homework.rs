@@ -22,7 +22,10 @@ pub fn load_homework(choice: &ProblemChoice, config: &Config) -> Result<Homework
             unchosen: vec![],
         });
     };
-    ensure!(choice.folder.is_none(), "-d has one problem's cases, and {name} is a homework");
+    ensure!(
+        choice.folder.is_none() && choice.input.is_none(),
+        "-d and --input are for one problem, and {name} is a homework; name one of its problems with -p"
+    );
     let late = late_rule(table.late_penalty, table.late_penalty_per_day);
     let mut all: Vec<(Problem, f64)> = Vec::new();
     for (member, points) in members(name, table, config)? {

@@ -129,6 +129,7 @@ fn the_other_commands_know_a_homework() {
     let room = homework("");
     room.write("reference/sum/accepted/a.c", RIGHT).write("reference/twice/accepted/a.c", TWICE);
     assert_eq!(room.run("verify -p hw1 --json -").exits(0).json()["problem"], "twice, sum");
+    assert_eq!(room.run("verify -p hw1 --case sum/3 --json -").exits(0).verdicts(), ["3:AC"]);
     room.run("problems").exits(0).says("a homework: twice, sum");
     room.run("problems hw1").exits(0).says("sum: 15 points");
     for command in ["gen", "solve", "stress reference/sum/accepted/a.c"] {

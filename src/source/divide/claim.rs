@@ -36,6 +36,8 @@ pub struct Claim {
     along_path: Vec<Likeness>,
     /// Whether one of the file's own folders has the problem's name.
     pub is_by_folder: bool,
+    /// Whether the file itself has.
+    pub is_by_stem: bool,
 }
 
 /// Each problem's claim on `file`. `wrapper` has the folders that held all of the student's files,
@@ -58,7 +60,9 @@ pub fn claims(
             true => Ground::NameAlone,
             false => along_path.contains(&Likeness::Near).then_some(Ground::NearName)?,
         };
-        Some(Claim { ground, is_by_folder: is_named(&along_path[..folders.len()]), along_path })
+        let is_by_folder = is_named(&along_path[..folders.len()]);
+        let is_by_stem = along_path[folders.len()] >= Likeness::AmongWords;
+        Some(Claim { ground, along_path, is_by_folder, is_by_stem })
     };
     problems.iter().enumerate().map(claim).collect()
 }

@@ -88,7 +88,7 @@ impl<'a> Sorter<'a> {
     fn guess(&self, problem: usize) -> BTreeSet<usize> {
         let possible = self.those(|file| {
             self.claimants(file).contains(&problem)
-                || self.ground(file, problem) == Some(Ground::Name)
+                || self.claims[file][problem].as_ref().is_some_and(|claim| claim.is_by_stem)
         });
         let sources = possible.iter().filter(|&&file| self.is_source(file));
         let rank = |file: usize| (self.ground(file, problem), file < self.loose);

@@ -50,6 +50,7 @@ fn a_name_is_found_as_students_spell_it() {
 fn a_folder_says_more_than_a_file_in_it() {
     let files = ["hw/list/main.py", "hw/stats/list.py", "hw/stats/main.py"];
     assert_eq!(divided("list stats", &files), "main.py | list.py main.py");
+    assert_eq!(divided("list stats", &["list_and_stats/list.py"]), "list.py | -");
     assert_eq!(divided("list stats", &["Stats/main.py"]), "- | main.py");
     assert_eq!(divided("list stats", &["list/list.py", "list/stats.py"]), "list.py | stats.py");
 }
@@ -72,8 +73,8 @@ fn submit_decides_before_a_name_alone() {
         "one.c util.h | two.c util.h"
     );
     assert_eq!(
-        divided("a=main.c b=main.c", &["a/main.c", "notes/x.txt"]),
-        "main.c | - | left out, as no problem's file: notes/x.txt"
+        divided("a=main.c b=main.c", &["a/main.c", "notes/x.pdf"]),
+        "main.c | - | left out, as no problem's file: notes/x.pdf"
     );
     assert_eq!(divided("a=a.c b", &["a_final.c", "b.c"]), "a_final.c? | b.c");
     assert_eq!(divided("stairs stats=*.py", &["stairs.py"]), "stairs.py | -");

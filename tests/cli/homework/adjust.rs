@@ -49,6 +49,7 @@ fn a_bad_row_stops_the_run_before_any_grading() {
         ("student,score\n11,42,5", "line 2: there are more cells than titles"),
         ("student,excuse_late\n11,maybe", "line 2: excuse_late is `maybe`"),
         ("student,scroe,comment\n11,5,", "line 1: unknown title `scroe`"),
+        ("student,comment\n11,\"good\n12,poor", "line 2: the comment runs on"),
         ("11,5", "line 1: expected the titles"),
     ] {
         room.write("adjust.csv", sheet);
