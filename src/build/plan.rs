@@ -116,6 +116,28 @@ pub(super) struct ProblemLines {
     pub of_cases: Vec<(ShellLine, ShellLine)>,
 }
 
+impl CopyPlan {
+    /// Whether a file is code, and not one that nothing names, such as an earlier attempt.
+    fn may_use(&self, file: &SourceFile, config: &Config) -> bool {
+        /// Among more files, the search for names would be slow.
+        const MOST_SEARCHED: usize = 50;
+        let input = &self.recipe.input;
+        let names_it = |other: &SourceFile| {
+            other.path != file.path
+                && memchr::memmem::find(&other.bytes, file.stem().as_bytes()).is_some()
+        };
+        let may_be_loaded = || {
+            self.recipe.lines.is_some()
+                || self.files.len() > MOST_SEARCHED
+                || file.name() == "__init__.py"
+                || self.files.iter().any(names_it)
+        };
+        file.path == input.main
+            || input.sources.contains(&file.path)
+            || (config.is_code(file.path.as_ref()) && may_be_loaded())
+    }
+}
+
 impl BuildPlan {
     pub fn language(&self) -> Option<&Language> {
         self.copy()?.language.as_ref()
@@ -139,12 +161,12 @@ impl BuildPlan {
         rule: &'a BuildRule,
         config: &'a Config,
     ) -> impl Iterator<Item = &'a SourceFile> {
-        let entry = self.copy().and_then(|copy| copy.reading.entry.as_ref());
-        self.copy().into_iter().flat_map(|copy| &copy.files).filter(move |file| {
+        let is_provided = |file: &SourceFile| {
             let is_it = |given: &SourceFile| given.path == file.path || given.bytes == file.bytes;
-            (config.is_code(file.path.as_ref()) || entry == Some(&file.path))
-                && !rule.include.values().flatten().any(is_it)
-        })
+            rule.include.values().flatten().any(is_it)
+        };
+        let used = |copy: &'a CopyPlan| copy.files.iter().filter(|file| copy.may_use(file, config));
+        self.copy().into_iter().flat_map(used).filter(move |file| !is_provided(file))
     }
 
     pub fn language_title(&self) -> Option<String> {

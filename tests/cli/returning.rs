@@ -199,3 +199,45 @@ fn an_export_has_what_was_judged_and_replaces_only_its_own_files() {
     assert_eq!(room.read("class/sources/a_1/sum.c").trim_end(), COPY);
     room.grade("class --export class").exits(2).says("a folder of its own");
 }
+
+#[test]
+fn a_homework_is_compared_and_exported_by_problem_without_the_teachers_files() {
+    let room = Classroom::new();
+    let config = "[homework.hw]\nproblems = { sum = 1, add = 1 }\n[problems.sum]\n\
+        [problems.add]\ncases = 'cases/sum'\nsubmit = 'add.c'\nprovide = 'given'\n";
+    let driver =
+        RIGHT.replace("int main", "int add(int, int);\nint main").replace("a + b", "add(a, b)");
+    room.write("config.toml", config).write("given/main.c", driver);
+    room.hand_in(&[("ann/sum.c", RIGHT), ("bo/sum.c", COPY), ("cy/sum.c", HALF_RIGHT)]);
+    room.hand_in(&[
+        ("ann/add.c", "int add(int a, int b) { return b + a; }"),
+        ("bo/add.c", "int add(int a, int b) { return a + b; }"),
+        ("cy/add.c", "int add(int x, int y) { return x+y; }"),
+    ]);
+    room.run("grade class -p hw -o out --export sources").exits(0);
+    let rows = room.rows("out/similar.csv");
+    let rows = rows.iter().map(|row| format!("{} {}", row["problem"], row["student"]));
+    assert_eq!(Vec::from_iter(rows), ["sum ann", "sum bo", "add bo", "add cy"]);
+    assert_eq!(room.names_in("sources/ann/add"), ["add.c"]);
+    merges_alike(&room, "class -p hw", &["similar.csv"]);
+}
+
+#[test]
+fn one_members_adjustment_is_not_shown_to_the_team_and_stays_text() {
+    let room = Classroom::new();
+    room.hand_in(&[
+        ("Owls_31_assignsubmission_file/a.c", RIGHT),
+        ("Bats_32_assignsubmission_file/a.c", RIGHT),
+    ]);
+    let sheet = "Identifier,Full name,Status,Group,Grade,Maximum Grade,Feedback comments\n\
+        Participant 1,Ann,,Owls,,10,\nParticipant 2,Bo,,Owls,,10,\nParticipant 3,Cy,,Bats,,10,\n";
+    room.write("roster.csv", sheet)
+        .write("adjust.csv", "student,score,comment\nBo,50,\"<b>;=1\"\n");
+    room.grade("class --roster roster.csv --adjust adjust.csv")
+        .exits(0)
+        .says("differ): Ann (1); Bo (2)");
+    let names = Vec::from_iter(unzipped(&room, "out/feedback.zip").into_keys());
+    assert_eq!(names, ["Bats_32_assignsubmission_file/feedback.txt"]);
+    let comment = &room.rows("out/moodle.csv")[1]["Feedback comments"];
+    assert!(comment.starts_with("Score 50%") && comment.contains("&lt;b&gt;;&#61;1"), "{comment}");
+}

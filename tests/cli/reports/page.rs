@@ -91,13 +91,14 @@ fn a_printed_case_is_whole_and_names_no_other_student() {
     let mut page = Browser::new(&room);
     page.open("out/report.html#student=12&case=long");
     page.shows("texts('#panel .people a')", json!(["céline (14)"]));
+    page.shows("texts('#similar .people a')", json!(["boris (12)", "céline (14)"]));
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
     let printed = page.print();
     for once in [&input, "sum boris (12)", "Score 40%", "expected line 1 -3", "printed line 1 3"] {
         assert_eq!(squeezed(&printed).matches(&squeezed(once)).count(), 1, "{once} in {printed}");
     }
     assert!(printed.contains("Program: a.c") && printed.contains("a_old.c"), "{printed}");
-    for other in ["alice", "bruno", "céline"] {
+    for other in ["alice", "bruno", "céline", "Similar"] {
         assert!(!printed.contains(other), "{printed}");
     }
 
