@@ -25,10 +25,21 @@ pub enum Operator {
 
 impl Operator {
     /// Parsing refuses what could overflow, so the saturation is only met by estimates.
+    #[inline(always)]
     pub fn apply(self, a: i128, b: i128) -> i128 {
+        let is_short = |value: i128| i64::try_from(value).is_ok();
         match self {
             Self::Add => a.saturating_add(b),
             Self::Subtract => a.saturating_sub(b),
+            Self::Multiply if is_short(a) && is_short(b) => a.wrapping_mul(b),
+            _ => self.apply_slowly(a, b),
+        }
+    }
+
+    #[inline(never)]
+    fn apply_slowly(self, a: i128, b: i128) -> i128 {
+        match self {
+            Self::Add | Self::Subtract => self.apply(a, b),
             Self::Multiply => a.saturating_mul(b),
             Self::Divide if b < 0 => Self::Divide.apply(a.saturating_neg(), b.saturating_neg()),
             Self::Divide => a.checked_div_euclid(b).unwrap_or(0),
@@ -119,6 +130,7 @@ pub struct Condition {
 }
 
 impl Condition {
+    #[inline]
     pub fn holds(&self, values: &Values) -> bool {
         let (left, right) = (self.sides[0].value(values), self.sides[1].value(values));
         match self.relation {

@@ -54,7 +54,7 @@ impl<'a> Outlook<'a> {
         Self { candidate: Some(candidate), ..self }
     }
 
-    #[inline]
+    #[inline(always)]
     fn field(&self, id: FieldId) -> Interval {
         match self.candidate {
             _ if id < self.id => Interval::point(self.values.fields[id]),
@@ -63,6 +63,7 @@ impl<'a> Outlook<'a> {
         }
     }
 
+    #[inline(never)]
     fn unchosen(&self, id: FieldId) -> Interval {
         let field = &self.model.fields[id];
         if self.depth >= DEEPEST {
@@ -73,7 +74,7 @@ impl<'a> Outlook<'a> {
         Interval { low, high: deeper.estimate(&field.high).high.max(low) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn estimate(&self, expression: &Expression) -> Interval {
         match expression {
             Expression::Constant(value) => Interval::point(*value),
@@ -83,6 +84,7 @@ impl<'a> Outlook<'a> {
         }
     }
 
+    #[inline(never)]
     fn binary(&self, operator: Operator, [a, b]: &[Expression; 2]) -> Interval {
         spend(1);
         // A long expression follows fewer bounds, so that no estimate grows exponentially.
@@ -92,6 +94,7 @@ impl<'a> Outlook<'a> {
     }
 
     /// What the total will be in the end.
+    #[inline(never)]
     fn total(&self, index: usize) -> Interval {
         spend(1);
         let total = &self.model.totals[index];
@@ -144,6 +147,7 @@ impl<'a> Outlook<'a> {
     }
 
     /// Narrows the bounds of the field by the needs that bound it directly.
+    #[inline]
     pub fn narrow(&self, needs: &FieldNeeds, mut bounds: Interval) -> Interval {
         for (need, side) in &needs.direct {
             let (own, relation) = (&need.condition.sides[*side], need.condition.relation);
@@ -175,7 +179,11 @@ impl<'a> Outlook<'a> {
         let close = [wanted, wanted.saturating_sub(1), wanted.saturating_add(1)];
         let mut close = close.into_iter().filter(|&value| bounds.contains(value));
         close.find(|&value| allows(Interval::point(value))).or_else(|| {
-            let below = Interval { high: wanted, ..bounds };
+            // Once a sum is nearly spent, only the least few values are left.
+            let ends = [0, 15, 255].into_iter().map(|span| bounds.low.saturating_add(span));
+            let is_last = |&end: &i128| !allows(Interval { low: end + 1, high: wanted });
+            let high = ends.take_while(|&end| end < wanted).find(is_last).unwrap_or(wanted);
+            let below = Interval { high, ..bounds };
             bisect(below, true, &allows)
                 .or_else(|| bisect(Interval { low: wanted, ..bounds }, false, &allows))
         })

@@ -16,6 +16,7 @@ use crate::description::validate::{tokens, word_columns};
 const RETRIES: usize = 40;
 /// What drawing a row again costs, in steps of estimating.
 const RETRY_EFFORT: u64 = 10;
+const MOST_RESERVED: usize = 1 << 20;
 
 impl<'a> InputWriter<'a> {
     pub(super) fn repeat(&mut self, length: FieldId, body: &'a [Statement]) -> Written {
@@ -42,7 +43,9 @@ impl<'a> InputWriter<'a> {
         if let Some(&first) = ids.first().filter(|_| rules.sorted) {
             self.lean.styles[first].pattern = ValuePattern::Rising;
         }
+        let is_watched = (rules.distinct || sided.is_some()) && edges.is_none() && column.is_none();
         let (start, mut seen) = (self.out.len(), FxHashSet::default());
+        seen.reserve(if is_watched { count.min(MOST_RESERVED) } else { 0 });
         let mut spare_retries = 4 * count;
         self.begin_once(length);
         for index in 0..count {
@@ -52,8 +55,7 @@ impl<'a> InputWriter<'a> {
             } else if let Some(column) = &column {
                 self.preset[ids[0]] = Some(column[index]);
             }
-            let (is_watched, mut retries) =
-                ((rules.distinct || sided.is_some()) && edges.is_none() && column.is_none(), 0);
+            let mut retries = 0;
             while let Err(stuck) = self.attempt(|writer| {
                 let row = writer.out.len();
                 writer.statements(body, Some(length))?;
