@@ -2,6 +2,7 @@
 
 mod any_problem;
 mod described;
+mod structures;
 
 use std::fs;
 
