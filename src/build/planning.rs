@@ -72,6 +72,7 @@ impl Builder<'_> {
             return Ok(Placement::InPlace(program));
         }
         let access = match role {
+            Role::Candidate(rule) if rule.is_reference(path) => Access::Trusted,
             Role::Candidate(_) => Access::Without(&self.secrets),
             Role::Reference(_) | Role::Helper => Access::Trusted,
         };

@@ -1,6 +1,7 @@
 //! What a problem adds to the build of a candidate, and what it refuses to build.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use walkdir::WalkDir;
@@ -33,6 +34,9 @@ pub struct BuildRule {
     pub code_limit: Option<Bytes>,
     /// The time and memory that a build may take, in place of those of `[build]`.
     pub limits: LimitSettings,
+    /// Where the reference solution lies. Others may not read it, but as a candidate it is whole.
+    #[serde(skip)]
+    pub reference: Option<PathBuf>,
 }
 
 impl BuildRule {
@@ -43,6 +47,10 @@ impl BuildRule {
 
     pub(super) fn lines(&self) -> impl Iterator<Item = &ShellLine> {
         self.build.iter().chain(&self.run).chain(&self.case_lines)
+    }
+
+    pub(super) fn is_reference(&self, path: &Path) -> bool {
+        self.is_assignment() && self.reference.as_ref().is_some_and(|own| files::is_same(own, path))
     }
 
     /// The files that are laid over a submission in the language of this key.

@@ -28,6 +28,7 @@ pub fn adopt(problem: &mut Problem, generator: Option<ProgramSpec>, solver: Opti
         }));
     }
     if let Some(spec) = solver {
+        problem.build.reference = spec.path().map(Into::into);
         problem.solver = Some(self::solver(spec, problem));
     }
 }

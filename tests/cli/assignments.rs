@@ -121,3 +121,21 @@ fn a_faulty_table_names_its_cause() {
         folder.write("a.c", "").run("test a.c").exits(2).says(cause);
     }
 }
+
+#[test]
+fn the_reference_keeps_its_makefile_when_it_is_tested() {
+    needs!("gcc", "make");
+    let folder = Folder::new();
+    folder.write("config.toml", "[problems.p]\nbuild = 'make'\nreference = 'solution'");
+    folder.write("solution/Makefile", "hi: hi.c").write("solution/hi.c", "int main(void) {}");
+    folder.case("cases/p/1", "", "").run("test solution").exits(0);
+}
+
+#[test]
+fn a_tool_that_the_teachers_makefile_lacks_is_no_students_fault() {
+    needs!("make");
+    let folder = library(MAKE);
+    folder.write("teacher/Makefile", "CC = no-such-cc\ntwice:\n\t$(CC) twice.c\n");
+    let run = folder.run("test solution --json -").says("needs `no-such-cc`");
+    assert_eq!(run.json()["submissions"][0]["verdict"], "JE");
+}
