@@ -5,6 +5,7 @@ mod flags;
 mod generate;
 mod grade;
 mod init;
+mod kit;
 mod merge;
 mod problems;
 mod reports;
@@ -49,6 +50,7 @@ enum Action {
     Verify(Box<verify::VerifyArgs>),
     Grade(Box<grade::GradeArgs>),
     Merge(Box<merge::MergeArgs>),
+    Kit(Box<kit::KitArgs>),
     Init(Box<init::InitArgs>),
     Problems(problems::ProblemsArgs),
     Doctor(doctor::DoctorArgs),
@@ -77,6 +79,7 @@ impl Action {
             Self::Verify(args) => args.run(screen),
             Self::Grade(args) => args.run(screen),
             Self::Merge(args) => args.run(screen),
+            Self::Kit(args) => args.run(screen),
             Self::Init(args) => args.run(screen),
             Self::Problems(args) => args.run(screen),
             Self::Doctor(args) => args.run(screen),

@@ -5,6 +5,7 @@ pub mod doctor;
 pub mod generate;
 pub mod grade;
 pub mod init;
+pub mod kit;
 pub mod merge;
 pub mod stress;
 pub mod test;

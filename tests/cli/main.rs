@@ -13,6 +13,7 @@ mod grade;
 mod gradebook;
 mod homework;
 mod judging;
+mod kit;
 mod leaks;
 mod merge;
 mod namings;

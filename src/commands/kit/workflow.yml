@@ -1,0 +1,40 @@
+# Checks the folder work/ on every push. It needs the variable GRADELIGHT_GIT, in the repository or
+# its organization, with the address of gradelight's repository.
+name: Check my work
+
+on: [push, pull_request]
+
+permissions:
+  contents: read
+
+env:
+  PROBLEM: "@NAME@"
+  # The Ubuntu packages that the problem needs, beside the usual compilers.
+  PACKAGES: "@PACKAGES@"
+
+jobs:
+  check:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+
+      - id: cache
+        uses: actions/cache@v4
+        with:
+          path: ~/.cargo/bin/gradelight
+          # Change the number to get a newer gradelight.
+          key: gradelight-1-${{ runner.arch }}
+
+      - name: Install gradelight
+        if: steps.cache.outputs.cache-hit != 'true'
+        env:
+          GRADELIGHT_GIT: ${{ vars.GRADELIGHT_GIT }}
+        run: cargo install --locked --git "${GRADELIGHT_GIT:?is not set}" gradelight
+
+      - name: Install the problem's tools
+        if: env.PACKAGES != ''
+        run: sudo apt-get update && echo "$PACKAGES" | xargs sudo apt-get install --yes
+
+      - name: Run the cases
+        run: gradelight test work --problem="$PROBLEM"
