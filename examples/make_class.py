@@ -41,7 +41,9 @@ Files = dict[str, bytes]
 
 
 def solution(path: str, name: str = "") -> Files:
-    return {name or "mirror_install" + Path(path).suffix: (SOLUTIONS / path).read_bytes()}
+    return {
+        name or "mirror_install" + Path(path).suffix: (SOLUTIONS / path).read_bytes()
+    }
 
 
 def right_except(condition: str, statements: str) -> Files:

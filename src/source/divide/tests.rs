@@ -1,3 +1,6 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
 use super::*;
 
 /// Each problem's files, with `?` where a zero would be in doubt, and then the notes.
@@ -87,4 +90,19 @@ fn a_file_for_no_problem_or_for_two_puts_a_zero_in_doubt() {
     assert_eq!(divided("stairs list", &["q2.py", "stairs.py"]), strays);
     assert_eq!(divided("stairs list", &["stairs_list.py"]), "stairs_list.py? | stairs_list.py?");
     assert_eq!(divided("a=main.c b=main.c", &["main.c"]), "main.c? | main.c?");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 64, ..Default::default() })]
+
+    #[test]
+    fn no_file_is_dropped_in_silence(
+        starts in prop::collection::vec("((list|Stats|src)/){0,2}(list|stat|stats|main|list_stats|q)", 1..6),
+    ) {
+        let paths = Vec::from_iter(starts.iter().zip(0..).map(|(start, at)| format!("{start}_{at}.c")));
+        let said = divided("list stats=s*.c", &Vec::from_iter(paths.iter().map(String::as_str)));
+        for at in 0..paths.len() {
+            prop_assert!(said.contains(&format!("_{at}.c")), "{}", said);
+        }
+    }
 }
