@@ -76,7 +76,11 @@ pub fn check(run: &CaseRun<'_>, result: &mut CaseResult) -> Result<Option<Memory
 pub fn add_evidence(fault: MemoryFault, result: &mut CaseResult) {
     let detail = result.detail.get_or_insert_default();
     detail.stderr = Some(fault.trace);
-    detail.hint = (result.verdict == Verdict::WrongAnswer).then_some(fault.summary);
+    // The line is named now, but a teacher's hint stays.
+    detail.hint.take_if(|hint| hint.starts_with("`--debug`"));
+    if result.verdict == Verdict::WrongAnswer {
+        detail.hint.get_or_insert(fault.summary);
+    }
 }
 
 fn inspect(run: &CaseRun<'_>, program: &Program) -> Result<Inspection> {
