@@ -30,6 +30,7 @@ function failureBlocks(verdict, failure) {
   return [
     element("p", {}, said),
     textBlock("Command", failure.command),
+    textBlock("The test said", failure.test),
     diffBlock(failure.diff),
     textBlock("Output", failure.output),
     remarks(failure),

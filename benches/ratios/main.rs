@@ -6,6 +6,7 @@ mod homework;
 mod interpreted;
 mod lab;
 mod similar;
+mod unit_tests;
 
 use std::fs::{self, File};
 use std::io::Write;
@@ -22,7 +23,7 @@ const SOLUTION: &str = include_str!("../../reference/mirror-install/accepted/sol
 
 type Part = fn(&Lab) -> Result<()>;
 
-const PARTS: [(&str, Part); 14] = [
+const PARTS: [(&str, Part); 15] = [
     ("tiny", tiny_cases),
     ("other", other_binary),
     ("stress", stress),
@@ -34,6 +35,7 @@ const PARTS: [(&str, Part); 14] = [
     ("again", again::unchanged_class),
     ("homework", homework::against_its_problems),
     ("similar", similar::search),
+    ("unit", unit_tests::pytest),
     ("one", one_case),
     ("scale", scale),
     ("compare", huge_output),

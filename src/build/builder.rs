@@ -129,6 +129,7 @@ impl<'a> Builder<'a> {
             sources: plan.copy().map(|copy| copy.files.clone()).unwrap_or_default(),
             line: plan.lines().and_then(|lines| Some(lines.run.clone()?.0)),
             is_shell: plan.lines().is_some_and(|lines| lines.runs_in_shell),
+            test_lines: plan.lines().map(|lines| lines.tests.clone()).unwrap_or_default(),
             runs_in_copy: plan.lines().is_some(),
             case_lines: plan.lines().map(|lines| lines.of_cases.clone()).unwrap_or_default(),
             variants: self.build_variants(plan),

@@ -29,6 +29,7 @@ impl Builder<'_> {
         let mut resolve = |line| self.find_tools(line, &mut tools);
         let run = rule.run.as_ref().map(&mut resolve).transpose()?;
         let build = rule.build.as_ref().map(&mut resolve).transpose()?;
+        let tests = rule.test_lines.iter().map(&mut resolve).collect::<Result<Vec<_>, _>>()?;
         let of_cases = rule.case_lines.iter().map(|line| Ok((line.clone(), resolve(line)?)));
         let of_cases = of_cases.collect::<Result<_, BuildError>>()?;
 
@@ -86,6 +87,12 @@ impl Builder<'_> {
 
         let recipe = &mut plan.recipe;
         recipe.limits = rule.limits;
+        // Ordinary cases need the packages that the unit tests have.
+        if let Some(name) = recipe.run.executable().filter(|_| !tests.is_empty()) {
+            let mut folders = tools.folders().filter(|it| it.with_file_name("pyvenv.cfg").exists());
+            let own = folders.find_map(|it| self.toolchain(&it.join(name).to_string_lossy()));
+            recipe.runtime = own.or(recipe.runtime.take());
+        }
         // A Makefile or a script may start the language's tools too.
         let own_tools = plan.language.iter().flat_map(|it| [&it.build, &it.run]);
         let own_tools = own_tools.filter_map(Template::executable);
@@ -98,6 +105,7 @@ impl Builder<'_> {
         if is_linked && !needs_entry {
             recipe.run = built.clone();
         }
+        lines.tests = tests.iter().map(|line| recipe.fill(line, &recipe.run).0).collect();
         if let Some(line) = build {
             let script = recipe.fill(&line, &built).0;
             recipe.build = Template(vec![SHELL.to_owned(), "-ec".to_owned(), script]);

@@ -56,6 +56,8 @@ pub struct Program {
     pub line: Option<String>,
     /// Whether a shell starts the program, and so reports a signal as an exit code.
     pub is_shell: bool,
+    /// The shell line that runs all unit tests on the program, and then any that runs one.
+    pub test_lines: Vec<String>,
     /// Whether each run starts in a copy of `folder`.
     runs_in_copy: bool,
     /// The lines of groups, each as it was written and with the full paths of its tools.
@@ -149,6 +151,12 @@ impl Program {
         let words = words.chain(args.into_iter().map(Into::into)).collect();
         let warm = self.language.as_ref().is_some_and(|language| language.warm != Some(false));
         Command { words, env: self.env.clone(), limits, patient: true, warm }
+    }
+
+    /// The command for a shell line in place of the program's own.
+    pub fn line_command(&self, line: &str, limits: Limits) -> Command {
+        let words = [lines::SHELL, "-c", line].map(|word| fill_memory(&word.into(), limits.memory));
+        Command { words: words.into(), ..self.command([""; 0], limits) }
     }
 
     /// A trace with its files named as their author knows them, not by their place in the cache.

@@ -109,6 +109,8 @@ pub(super) struct ProblemLines {
     pub build: Option<ShellLine>,
     pub run: Option<ShellLine>,
     pub runs_in_shell: bool,
+    /// The lines that run unit tests, with the full paths of their tools.
+    pub tests: Vec<String>,
     pub tools: LineTools,
     /// The Makefiles among the provided files, which name further tools.
     pub makefiles: Vec<SourceFile>,

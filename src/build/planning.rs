@@ -92,6 +92,8 @@ impl Builder<'_> {
                 let picked = rule.submit.pick(files.own, &spec.sent_again, &mut files.notes);
                 files.own = picked.map_err(BuildError::rejected)?;
             }
+            files.notes.extend(rule.drop_reserved(&mut files.own));
+            rule.drop_reserved(&mut files.neighbours);
             if rule.lines().next().is_some() {
                 return self.plan_with_lines(spec, files, rule, role);
             }

@@ -27,6 +27,10 @@ pub struct BuildRule {
     pub run: Option<ShellLine>,
     /// The lines that some cases run instead, whose tools must be there too.
     pub case_lines: Vec<ShellLine>,
+    /// The line that runs all unit tests, and then any that runs one.
+    pub test_lines: Vec<ShellLine>,
+    /// A submission's files and folders of these names are left out, unless `submit` spells them.
+    pub reserved: &'static [&'static str],
     /// The only languages that a submission may use.
     pub languages: Option<Vec<String>>,
     /// The further builds that some cases need.
@@ -46,7 +50,18 @@ impl BuildRule {
     }
 
     pub(super) fn lines(&self) -> impl Iterator<Item = &ShellLine> {
-        self.build.iter().chain(&self.run).chain(&self.case_lines)
+        self.build.iter().chain(&self.run).chain(&self.case_lines).chain(&self.test_lines)
+    }
+
+    /// Takes out the files that have a reserved name. Gives a note on them.
+    pub(super) fn drop_reserved(&self, files: &mut Vec<SourceFile>) -> Option<String> {
+        let is_reserved = |file: &mut SourceFile| {
+            let path = format!("/{}/", file.path);
+            self.reserved.iter().any(|name| path.contains(&format!("/{name}/")))
+                && self.submit.patterns().all(|pattern| pattern != file.path)
+        };
+        let dropped = Vec::from_iter(files.extract_if(.., is_reserved).map(|file| file.path));
+        crate::source::left_out(&dropped, "as only the teacher sets the tests up")
     }
 
     pub(super) fn is_reference(&self, path: &Path) -> bool {

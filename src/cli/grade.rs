@@ -126,6 +126,8 @@ impl GradeArgs {
         if let Some(folder) = &self.export {
             results::export(folder, &homework, &class, &runner, screen)?;
         }
+        let choice = self.judging.choice(Use::Grading)?;
+        formats::add_homework_tests(&mut homework, &choice, &config, self.fresh, &runner)?;
         let (gradebook, unchanged) = grade::run(&homework, &class, &options, &runner)?;
         let earlier = grade::earlier_report(&self.output);
         results.publish(&gradebook, std::slice::from_ref(&state), screen)?;

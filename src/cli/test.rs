@@ -49,11 +49,13 @@ impl TestArgs {
         let config = self.judging.problem.config.load(path.as_deref())?;
         let choice = self.judging.choice(Use::Testing)?;
         let choice = ProblemChoice { candidate: path, ..choice };
-        let homework = formats::load_homework(&choice, &config)?;
+        let mut homework = formats::load_homework(&choice, &config)?;
 
         let conceals = !self.show_hidden && !homework.problems.iter().all(|it| it.shows_hidden);
         let printer = Printer::new(screen, &homework, conceals, rerun::one_case);
         let runner = self.judging.runner(&config, &homework.problems, &printer)?;
+        formats::add_homework_tests(&mut homework, &choice, &config, false, &runner)?;
+        printer.align(&homework);
         let mut report = commands::test::run(&homework, &spec, self.fail_fast, &runner)?;
         if conceals {
             report.conceal_hidden();

@@ -74,9 +74,10 @@ impl VerifyArgs {
     }
 
     fn verify(&self, choice: &ProblemChoice, config: &Config, screen: &Screen) -> Result<Verified> {
-        let problem = formats::load(choice, config)?;
-        let name = choice.name.as_ref().unwrap_or(&problem.name);
+        let mut problem = formats::load(choice, config)?;
         let runner = self.judging.runner(config, std::slice::from_ref(&problem), screen)?;
+        formats::add_unit_tests(&mut problem, &choice.globs, config, false, &runner)?;
+        let name = choice.name.as_ref().unwrap_or(&problem.name);
         let folder = choice.folder.clone().unwrap_or_else(|| problem.folder_for_new_cases());
         let stress_line = |solution: &Path, reference: Option<&Path>, seed| {
             rerun::search(solution, reference, name, seed, &folder)

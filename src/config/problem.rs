@@ -22,6 +22,10 @@ pub struct ProblemTable {
     pub provide: Option<PathBuf>,
     pub build: Option<ShellLine>,
     pub run: Option<ShellLine>,
+    /// The JUnit XML that `run` writes, whose tests are cases.
+    pub results: Option<String>,
+    /// The line that runs only the test `{name}`.
+    pub run_one: Option<ShellLine>,
     pub languages: Option<Globs>,
     time: Option<Seconds>,
     wall_time: Option<Seconds>,

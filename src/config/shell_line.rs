@@ -43,7 +43,9 @@ impl TryFrom<String> for ShellLine {
     type Error = String;
 
     fn try_from(line: String) -> Result<Self, String> {
-        match Template::try_from(line.clone())?.0.is_empty() {
+        // These two are for `run_one`.
+        let rest = line.replace("{name}", "name").replace("{classname}", "class");
+        match Template::try_from(rest)?.0.is_empty() {
             true => Err("the line is empty; leave the key out to use the language's".to_owned()),
             false => Ok(Self(line.trim().to_owned())),
         }

@@ -9,13 +9,16 @@ use globset::{Glob, GlobMatcher};
 use crate::config::{Globs, GroupTable, ProblemTable};
 
 use crate::problem::scoring::{Combine, Goal, Group, GroupTree, Scoring, Worth};
-use crate::problem::{Case, CaseRules, Invocation, Problem, covers};
+use crate::problem::{Case, CaseRules, Invocation, Problem, TestPattern, covers};
 use crate::run::ShellLine;
 use crate::text;
 
 /// Puts the cases in the table's groups, once they are found and before `--case` narrows them.
 pub fn apply(table: &ProblemTable, problem: &mut Problem) -> Result<()> {
-    if problem.cases.is_empty() || (table.groups.is_empty() && table.hidden.0.is_empty()) {
+    if problem.lists_tests.is_some()
+        || problem.cases.is_empty()
+        || (table.groups.is_empty() && table.hidden.0.is_empty())
+    {
         return Ok(());
     }
     let place = format!("[problems.{}]", problem.name);
@@ -29,12 +32,12 @@ pub fn apply(table: &ProblemTable, problem: &mut Problem) -> Result<()> {
 
     let mut shared = BTreeMap::new();
     for case in &mut problem.cases {
-        let index = patterns.iter().position(|patterns| patterns.cover(&case.name));
+        let index = patterns.iter().position(|patterns| patterns.cover(case));
         // A case that a hidden group names stays hidden, even where an earlier group takes it.
         let mut hiding = table.groups.iter().zip(&patterns).filter(|(group, _)| group.hidden);
-        let hidden = hidden.cover(&case.name) || hiding.any(|(_, all)| all.cover(&case.name));
+        let hidden = hidden.cover(case) || hiding.any(|(_, all)| all.cover(case));
         let group = index.map(|index| &table.groups[index].name);
-        let rules = shared.entry((index, hidden)).or_insert_with(|| {
+        let rules = shared.entry((index, hidden, Arc::as_ptr(&case.rules))).or_insert_with(|| {
             let mut rules =
                 CaseRules { group: group.cloned(), hidden, ..CaseRules::clone(&case.rules) };
             index.inspect(|&index| set_run(&table.groups[index], &mut rules.run));
@@ -47,7 +50,7 @@ pub fn apply(table: &ProblemTable, problem: &mut Problem) -> Result<()> {
     }
     for (index, group) in table.groups.iter().enumerate() {
         ensure!(
-            shared.keys().any(|&(taken, _)| taken == Some(index)),
+            shared.keys().any(|&(taken, ..)| taken == Some(index)),
             "{place} group \"{}\" has no case: a case belongs to the first group that matches it",
             group.name
         );
@@ -88,24 +91,31 @@ fn warn_of_ungrouped(cases: &[Case]) -> Option<String> {
     Some(format!("no group holds {}, such as {first}: no points there", text::count(loose, "case")))
 }
 
-struct Patterns(Vec<GlobMatcher>);
+struct Patterns(Vec<(Option<GlobMatcher>, TestPattern)>);
 
 impl Patterns {
     /// Refuses a pattern that matches nothing: a misspelt one would expose or drop cases.
     fn new(globs: &Globs, cases: &[Case]) -> Result<Self> {
         let compile = |pattern: &String| {
-            let glob = Glob::new(pattern.trim_end_matches('/'))?.compile_matcher();
-            if !cases.iter().any(|case| covers(&glob, &case.name)) {
+            // A test's name need not be a valid glob.
+            let glob = Glob::new(pattern.trim_end_matches('/')).map(|it| it.compile_matcher());
+            let both = (glob.clone().ok(), TestPattern::new(pattern));
+            if !cases.iter().any(|case| Self::fits(&both, case)) {
+                glob?;
                 let names = cases.iter().map(|case| case.name.as_str());
                 let example = text::nearest(pattern, names).unwrap_or(&cases[0].name);
                 bail!("\"{pattern}\" matches no case; one is named \"{example}\"");
             }
-            Ok(glob)
+            Ok(both)
         };
         globs.0.iter().map(compile).collect::<Result<_>>().map(Self)
     }
 
-    fn cover(&self, name: &str) -> bool {
-        self.0.iter().any(|glob| covers(glob, name))
+    fn cover(&self, case: &Case) -> bool {
+        self.0.iter().any(|both| Self::fits(both, case))
+    }
+
+    fn fits((glob, test): &(Option<GlobMatcher>, TestPattern), case: &Case) -> bool {
+        glob.as_ref().is_some_and(|glob| covers(glob, &case.name)) || test.matches(case)
     }
 }

@@ -4,7 +4,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{ProblemChoice, chosen_name, full_name, load, names, table_of};
 use crate::config::{Config, HomeworkTable, Percentage};
-use crate::problem::{Homework, LateRule, Problem, Selection};
+use crate::problem::{Homework, LateRule, Problem, Selection, TestPattern};
+use crate::run::Runner;
 use crate::text;
 
 const MOST_PROBLEMS: usize = 100;
@@ -41,14 +42,47 @@ pub fn load_homework(choice: &ProblemChoice, config: &Config) -> Result<Homework
         problem.warnings.iter_mut().for_each(|it| *it = format!("{}: {it}", problem.name));
         all.push((problem, points));
     }
-    narrow(&mut all, &choice.globs)?;
-    let (chosen, unchosen): (Vec<_>, Vec<_>) = all
-        .into_iter()
-        .partition(|(problem, _)| !problem.cases.is_empty() || choice.globs.is_empty());
+    // `--case` waits for the unit tests to be listed.
+    let is_listed = all.iter().all(|(problem, _)| problem.lists_tests.is_none());
+    choose(name, late, all, if is_listed { &choice.globs } else { &[] })
+}
+
+/// Finishes loading the problems whose cases only a run can list. With `afresh`, no earlier list stands.
+pub fn add_homework_tests(
+    homework: &mut Homework,
+    choice: &ProblemChoice,
+    config: &Config,
+    afresh: bool,
+    runner: &Runner<'_>,
+) -> Result<()> {
+    if homework.problems.iter().all(|problem| problem.lists_tests.is_none()) {
+        return Ok(());
+    }
+    let globs = if homework.points.is_none() { &choice.globs[..] } else { &[] };
+    for problem in &mut homework.problems {
+        super::add_unit_tests(problem, globs, config, afresh, runner)?;
+    }
+    if let Some(points) = homework.points.take() {
+        let all = homework.problems.drain(..).zip(points).collect();
+        *homework = choose(&homework.name, homework.late, all, &choice.globs)?;
+    }
+    Ok(())
+}
+
+/// The homework of the problems in which `--case` selects something.
+fn choose(
+    name: &str,
+    late: LateRule,
+    mut all: Vec<(Problem, f64)>,
+    globs: &[String],
+) -> Result<Homework> {
+    narrow(&mut all, globs)?;
+    let (chosen, unchosen): (Vec<_>, Vec<_>) =
+        all.into_iter().partition(|(problem, _)| !problem.cases.is_empty() || globs.is_empty());
     let (mut problems, points): (Vec<Problem>, _) = chosen.into_iter().unzip();
     let unchosen = Vec::from_iter(unchosen.into_iter().map(|(problem, _)| problem));
     problems[0].secrets.extend(unchosen.iter().flat_map(|problem| problem.secrets.clone()));
-    Ok(Homework { name: name.clone(), problems, points: Some(points), late, unchosen })
+    Ok(Homework { name: name.to_owned(), problems, points: Some(points), late, unchosen })
 }
 
 /// What `-p` would call each problem of a homework, with its points.
@@ -83,8 +117,13 @@ fn narrow(problems: &mut [(Problem, f64)], globs: &[String]) -> Result<()> {
     let selects = |glob: &String, problem: &Problem| -> Vec<bool> {
         let own = [glob.strip_prefix(&format!("{}/", problem.name)).unwrap_or(glob).to_owned()];
         let selection = Selection::new(&own, &problem.cases);
+        let test = TestPattern::new(&own[0]);
         let is_whole = glob.trim_end_matches('/') == problem.name;
-        problem.cases.iter().map(|case| is_whole || selection.holds(&case.name)).collect()
+        problem
+            .cases
+            .iter()
+            .map(|case| is_whole || selection.holds(&case.name) || test.matches(case))
+            .collect()
     };
     for glob in globs {
         let matches = problems.iter().any(|(problem, _)| selects(glob, problem).contains(&true));

@@ -13,13 +13,15 @@ mod icpc;
 pub mod programs;
 mod solutions;
 mod table;
+mod unit_tests;
 
 use std::path::{Component, Path};
 
 use anyhow::{Result, bail};
 
 pub use choice::{ProblemChoice, Use};
-pub use homework::{load_homework, members};
+pub use homework::{add_homework_tests, load_homework, members};
+pub use unit_tests::add as add_unit_tests;
 
 use crate::config::{Config, ProblemTable};
 use crate::problem::{Problem, narrow};
@@ -55,7 +57,9 @@ pub fn load(choice: &ProblemChoice, config: &Config) -> Result<Problem> {
         problem.cases = resolve(&with_cases, config).map(|one| one.cases).unwrap_or_default();
     }
     if choice.purpose != Use::PartsOnly {
-        narrow(&mut problem.cases, &choice.globs)?;
+        if problem.lists_tests.is_none() {
+            narrow(&mut problem.cases, &choice.globs)?;
+        }
         folder::check_answers(&problem)?;
         problem.warnings.extend(encoding::warning(&problem));
     }

@@ -44,8 +44,9 @@ pub fn add(problem: &mut Problem, folder: &Path, reference: Option<ProgramSpec>)
         let note = format!("{} is not a verdict folder, so it is not run", other.display());
         found.findings.push(Finding::warning(note));
     }
-    found.asks_solver = reference.is_some() && problem.rules.needs_answer();
-    // Only by playing can the reference of an interactive problem be checked.
+    found.asks_solver =
+        reference.is_some() && problem.rules.needs_answer() && problem.lists_tests.is_none();
+    // Only by being judged can a reference be checked against an interactor or unit tests.
     if let Some(spec) = reference.filter(|_| !found.asks_solver)
         && found.solutions.iter().all(|one| one.spec.source != spec.source)
     {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::choice::{ProblemChoice, Use};
-use super::{build_rule, builtin, folder, groups, programs, solutions};
+use super::{build_rule, builtin, folder, groups, programs, solutions, unit_tests};
 use crate::compare::Comparison;
 use crate::config::{Config, LimitSettings, ProblemTable};
 use crate::model::Bytes;
@@ -56,9 +56,14 @@ pub fn named(
     if folder.is_none() {
         problem.cases = builtin::cases(&problem)?;
     }
-    if problem.cases.is_empty() || usual.exists() {
+    let has_tests = unit_tests::are_wanted(table, choice).context(place.clone())?;
+    if (problem.cases.is_empty() && !has_tests) || folder.is_some() || usual.exists() {
         folder::add_cases(&mut problem, folder.unwrap_or(&usual), choice)?;
     }
+    if has_tests {
+        problem.lists_tests = choice.reference.clone().or(reference.clone());
+    }
+    unit_tests::set_build(table, &mut problem);
     match groups::apply(table, &mut problem) {
         Err(misfit) if choice.folder.is_some() => {
             problem.warnings.push(format!("the cases of -d are not grouped or hidden: {misfit:#}"));

@@ -6,6 +6,7 @@ mod explain;
 mod interactive;
 pub mod leaks;
 mod ruling;
+pub mod unit;
 
 use anyhow::Result;
 
@@ -48,6 +49,9 @@ struct Remains<'a> {
 impl<'a> CaseRun<'a> {
     /// An error is ours and not the candidate's: a `JE`, unless it is an interrupt.
     pub fn judge(&self) -> Result<Judged> {
+        if let Some(test) = &self.case.rules.test {
+            return unit::judge_alone(self, test);
+        }
         if self.case.rules.run.debug
             && let Some(program) = self.program.variant(build::Variant::Debug)?
         {

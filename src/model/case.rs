@@ -102,6 +102,9 @@ pub struct Detail {
     /// The end of the candidate's standard error.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stderr: Option<String>,
+    /// All of a unit test's message, where that is long, and the places in its trace.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub test: Option<String>,
     /// All that a checker or an interactor said, where the message has only a part.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub checker: Option<String>,

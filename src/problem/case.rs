@@ -8,6 +8,7 @@ use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
 use super::invocation::Invocation;
+use super::suite::UnitTest;
 use crate::blob::Blob;
 use crate::compare::Comparison;
 use crate::config::{Convention, LimitSettings};
@@ -46,6 +47,8 @@ pub struct LoadedCase {
 #[derive(Clone, Default, Serialize)]
 pub struct CaseRules {
     pub run: Invocation,
+    /// The unit test whose outcome decides, in place of a run and its checks.
+    pub test: Option<UnitTest>,
     /// These apply in order to a run that kept its limits, and the first that fails decides.
     pub checks: Vec<Check>,
     /// Whether the texts are used byte for byte, and not as UTF-8 with LF.

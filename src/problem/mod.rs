@@ -10,6 +10,7 @@ mod limits;
 mod parts;
 mod patterns;
 pub mod scoring;
+mod suite;
 mod texts;
 
 use std::path::{Path, PathBuf};
@@ -26,6 +27,7 @@ pub use invocation::Invocation;
 pub use limits::*;
 pub use parts::*;
 pub use patterns::{Selection, covers, narrow};
+pub use suite::*;
 
 use crate::build::{BuildError, BuildPlan, BuildRule, Role};
 use crate::description::Description;
@@ -42,6 +44,8 @@ pub struct Problem {
     pub statement: Option<String>,
     /// The cases, in the order that they run and print.
     pub cases: Vec<Case>,
+    /// The solution whose run lists the unit tests, until those have joined the cases.
+    pub lists_tests: Option<ProgramSpec>,
     /// The rules for a case that is not among those, such as one that `stress` makes.
     pub rules: Arc<CaseRules>,
     pub build: BuildRule,

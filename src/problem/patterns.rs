@@ -4,6 +4,7 @@ use anyhow::{Result, bail, ensure};
 use globset::{Glob, GlobMatcher};
 
 use super::case::Case;
+use super::suite::TestPattern;
 use crate::text;
 
 pub struct Selection<'a>(Vec<Pattern<'a>>);
@@ -45,14 +46,15 @@ impl<'a> Selection<'a> {
 pub fn narrow(cases: &mut Vec<Case>, globs: &[String]) -> Result<()> {
     ensure!(!cases.is_empty(), "the problem has no cases");
     let selection = Selection::new(globs, cases);
+    let tests = Vec::from_iter(globs.iter().map(|glob| TestPattern::new(glob)));
     let names = || cases.iter().map(|case| case.name.as_str());
-    for (glob, pattern) in globs.iter().zip(&selection.0) {
-        if !names().any(|name| pattern.selects(name)) {
+    for ((glob, pattern), test) in globs.iter().zip(&selection.0).zip(&tests) {
+        if !cases.iter().any(|case| pattern.selects(&case.name) || test.matches(case)) {
             let near = text::nearest(glob, names()).unwrap_or(&cases[0].name);
             bail!("--case {glob} matches no case; one is named {near}");
         }
     }
-    cases.retain(|case| selection.holds(&case.name));
+    cases.retain(|case| selection.holds(&case.name) || tests.iter().any(|it| it.matches(case)));
     Ok(())
 }
 

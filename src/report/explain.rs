@@ -107,6 +107,7 @@ fn detail_blocks(detail: &Detail) -> Vec<String> {
     if !detail.exchange.is_empty() {
         blocks.push(block("Exchange (< interactor, > program)", detail.exchange.iter().map(turn)));
     }
+    blocks.extend(detail.test.iter().map(|said| text_block("The test said", said)));
     blocks.extend(detail.checker.iter().map(|said| text_block("The checker said", said)));
     blocks.extend(detail.stderr.iter().map(|stderr| text_block("Standard error", stderr)));
     blocks.extend(detail.hint.iter().map(|hint| format!("Hint: {}", visible(hint))));

@@ -22,7 +22,7 @@ pub struct Printer<'a> {
     repeat: fn(&str) -> String,
     /// In a homework: what stands before the name of a case of the current problem.
     prefix: Option<Mutex<String>>,
-    name_width: usize,
+    name_width: AtomicUsize,
     explained: AtomicUsize,
     after_gap: AtomicBool,
 }
@@ -34,21 +34,22 @@ impl<'a> Printer<'a> {
         conceals: bool,
         repeat: fn(&str) -> String,
     ) -> Self {
-        let widths = homework
-            .problems
-            .iter()
-            .flat_map(|problem| &problem.cases)
-            .map(|case| case.name.width());
-        let name_width = widths.filter(|&width| width <= WIDEST_NAME).max().unwrap_or_default();
         Self {
             screen,
             conceals,
             repeat,
             prefix: homework.points.as_ref().map(|_| Mutex::default()),
-            name_width,
+            name_width: AtomicUsize::new(0),
             explained: AtomicUsize::new(0),
             after_gap: AtomicBool::new(false),
         }
+    }
+
+    /// Makes room for the names of the cases, once all are known.
+    pub fn align(&self, homework: &Homework) {
+        let cases = homework.problems.iter().flat_map(|problem| &problem.cases);
+        let widest = cases.map(|case| case.name.width()).filter(|&it| it <= WIDEST_NAME).max();
+        self.name_width.store(widest.unwrap_or_default(), Relaxed);
     }
 
     /// Prints how a homework's problems add up.
@@ -89,10 +90,10 @@ impl Observer for Printer<'_> {
                 let mut result = result.clone();
                 result.conceal();
                 self.after_gap.store(false, Relaxed);
-                self.screen.print(&terminal::case_line(&result, self.name_width));
+                self.screen.print(&terminal::case_line(&result, self.name_width.load(Relaxed)));
             }
             Event::Case { result, info } => {
-                let mut text = terminal::case_line(result, self.name_width);
+                let mut text = terminal::case_line(result, self.name_width.load(Relaxed));
                 let has_story = result.verdict.is_failure()
                     && (result.verdict != Verdict::JudgeError || result.detail.is_some());
                 let explains =

@@ -76,6 +76,7 @@ pub fn detail(detail: &Detail) -> String {
         let _ = writeln!(text, "{INDENT}  {colour}{mark} {}{colour:#}", visible(&turn.text));
     }
     text.extend(detail.output.as_deref().map(|output| block("output", output)));
+    text.extend(detail.test.as_deref().map(|said| block("test", said)));
     text.extend(detail.checker.as_deref().map(|said| block("checker", said)));
     text.extend(detail.stderr.as_deref().map(|stderr| block("stderr", stderr)));
     let hint = detail.hint.as_deref().map(visible);

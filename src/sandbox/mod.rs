@@ -108,6 +108,14 @@ impl End {
         self == Self::Unstarted(libc::ENOEXEC)
     }
 
+    /// The end of a shell's last command, since a shell reports a signal as an exit code.
+    pub fn of_shell(self) -> Self {
+        match self {
+            Self::Exit(code @ 129..160) => Self::Signal(Signal(code - 128)),
+            other => other,
+        }
+    }
+
     /// Whether it is how a program ends when a user, or a kernel short of memory, kills it.
     pub fn may_be_from_outside(self) -> bool {
         let signal = match self {

@@ -72,7 +72,11 @@ impl<'a> CaseCache<'a> {
             true => self.small_shown.fetch_add(1, Ordering::Relaxed) < MAX_SMALL_SHOWN,
             false => self.larger_shown.fetch_add(size, Ordering::Relaxed) < MAX_LARGER_SHOWN.0,
         };
-        if self.shown[index].get().is_some() || size > MAX_SHOWN_INPUT.0 || !has_room() {
+        if self.shown[index].get().is_some()
+            || case.rules.test.is_some()
+            || size > MAX_SHOWN_INPUT.0
+            || !has_room()
+        {
             return;
         }
         let Ok(input) = case.input.bytes() else { return };

@@ -5,6 +5,7 @@
 
 mod cases;
 mod results;
+mod tests_together;
 pub mod time_limit;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -14,6 +15,7 @@ use anyhow::Result;
 
 use crate::build::{BuildError, BuildPlan, Program};
 use crate::judge::CaseRun;
+use crate::judge::unit::TestRun;
 use crate::model::{CaseResult, Detail, Event, Limits, Submission, Verdict};
 use crate::problem::Problem;
 use crate::run::{Attempt, Runner};
@@ -110,6 +112,7 @@ impl<'a> Scheduler<'a> {
                     let (problem, submission) = (&*self.problem.name, &*submission.name);
                     self.runner.tell(Event::Started { problem, submission, sandbox, limits });
                 }
+                self.run_tests(&program, limits, &results, live)?;
                 self.run_cases(&program, limits, &results, live);
                 self.runner.release(&program);
                 interrupt::check()?;
@@ -131,6 +134,22 @@ impl<'a> Scheduler<'a> {
             self.runner.tell(Event::Status(&format!("building {}", plan.name)));
         }
         self.runner.workers.in_turn(Attempt::First, || self.runner.builder.build(plan))
+    }
+
+    /// Settles as many unit tests as one run of their framework can.
+    fn run_tests(
+        &self,
+        program: &Program,
+        limits: Limits,
+        results: &Mutex<OrderedResults<'_>>,
+        live: bool,
+    ) -> Result<()> {
+        let run = TestRun { runner: self.runner, program, limits, attempt: Attempt::First };
+        let judged = tests_together::judge(self.problem, |index| lock(results).needs(index), run)?;
+        let mut results = lock(results);
+        judged.into_iter().for_each(|(index, result)| results.record(index, result));
+        self.settle(&mut results, live);
+        Ok(())
     }
 
     /// A failure that the machine may have caused waits for the other cases, and then runs again alone.

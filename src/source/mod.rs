@@ -74,7 +74,7 @@ pub fn is_zip(name: &str) -> bool {
 }
 
 /// A note on files that play no part, if there are any.
-fn left_out(paths: &[String], why: &str) -> Option<String> {
+pub fn left_out(paths: &[String], why: &str) -> Option<String> {
     (!paths.is_empty()).then(|| format!("left out, {why}: {}", crate::text::some_of(paths, 8)))
 }
 

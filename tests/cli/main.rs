@@ -27,4 +27,5 @@ mod stored;
 mod stress;
 mod support;
 mod telling;
+mod unit_tests;
 mod verify;

@@ -19,6 +19,10 @@ pub enum Template {
     Contest,
     /// A C library that your Makefile links with your driver, with points for memory
     Library,
+    /// Python functions, marked by your pytest tests
+    Pytest,
+    /// A Java class, marked by your JUnit 5 tests
+    Junit,
 }
 
 impl Template {

@@ -34,7 +34,7 @@ pub fn check(problem: &Problem, runner: &Runner<'_>, findings: &mut Findings) ->
     runner.tell(Event::Status("checking the cases"));
     let built = problem.validators.iter().try_for_each(|validator| validator.prepare(runner));
     let built = built.inspect_err(|error| findings.broken(format!("{error:#}")));
-    if problem.validators.is_empty() {
+    if problem.validators.is_empty() && problem.cases.iter().any(|case| case.rules.test.is_none()) {
         findings.warn("no input validator ran, so the inputs are unchecked");
     }
     let can_validate = built.is_ok() && !problem.validators.is_empty();
@@ -86,6 +86,9 @@ pub fn check(problem: &Problem, runner: &Runner<'_>, findings: &mut Findings) ->
 impl Inspector<'_> {
     fn case(&self, case: &Case) -> Result<Option<Trouble>> {
         let Self { problem, runner, survey, can_validate } = *self;
+        if case.rules.test.is_some() {
+            return Ok(None);
+        }
         let loaded = problem.load(case, runner);
         // An invalid input is the likeliest reason for a reference solution to fail.
         let input =

@@ -155,6 +155,7 @@ impl Shared {
             "diff": Vec::from_iter(diff),
             "exchange": Vec::from_iter(turns),
             "output": detail.output.as_ref().map(visible_lines),
+            "test": detail.test.as_ref().map(visible_lines),
             "checker": detail.checker.as_ref().map(visible_lines),
             "told": detail.team_message.as_ref().or(result.team_message.as_ref()).map(visible_lines),
             "stderr": detail.stderr.as_ref().map(visible_lines),
