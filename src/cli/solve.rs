@@ -60,7 +60,7 @@ impl SolveArgs {
         if let Some(fault) = problem.objection(&input, &problem.rules, Some(solver), &runner)? {
             bail!("{place} is invalid: {fault}");
         }
-        print(&solver.solve(&input, &place, &runner)?)?;
+        print(&solver.solve(&input, &problem.rules.run, &place, &runner)?)?;
         if self.explain {
             for one in problem.draw(&input.bytes()?) {
                 screen.print(&format!("\n{}", beam::draw(&one)));

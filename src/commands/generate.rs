@@ -148,7 +148,7 @@ fn answer(
     if !problem.rules.needs_answer() || goes_unanswered(problem) {
         return Ok(None);
     }
-    problem.solver()?.solve(input, &recipe.to_string(), runner).map(Some)
+    problem.solver()?.solve(input, &problem.rules.run, &recipe.to_string(), runner).map(Some)
 }
 
 fn goes_unanswered(problem: &Problem) -> bool {

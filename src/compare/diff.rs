@@ -136,7 +136,7 @@ pub fn describe(
     // In a long token, such as a row of a grid, the difference may be far from its start.
     let common = common_prefix(expected.rest_of_line(), actual.rest_of_line());
     let skip = if common > SHORT_LINE / 2 { common } else { 0 };
-    let by_line = mode != Mode::Tokens
+    let by_line = !matches!(mode, Mode::Tokens | Mode::Numbers)
         && expected.is_short()
         && actual.is_short()
         && expected.lines.first() != actual.lines.first();
@@ -147,7 +147,8 @@ pub fn describe(
     };
     let quotes = [&expected, &actual]
         .map(|window| window.quote(by_line, if by_line { 0 } else { skip }, mode));
-    let message = format!("{place}: expected {}, got {}", quotes[0], quotes[1]);
+    let verb = if mode == Mode::Contains { "expected to find" } else { "expected" };
+    let message = format!("{place}: {verb} {}, got {}", quotes[0], quotes[1]);
     // Between tokens, one text may have gone on to a new line while the other has not.
     let (expected, actual) = match (mode, expected.starts_line(), actual.starts_line()) {
         (Mode::Tokens, false, true) => (expected, Window::at_last_token(output, mismatch.output)?),

@@ -1,15 +1,17 @@
 //! Whether an output is the answer, and where it first differs.
 
 mod capture;
+mod contains;
 mod diff;
 mod hint;
+mod numbers;
 mod scan;
 #[cfg(test)]
 mod tests;
 
 use serde::{Deserialize, Serialize};
 
-pub use capture::{Capture, Output};
+pub use capture::{Capture, Output, common_prefix};
 pub use diff::describe;
 pub use hint::hint;
 pub use scan::Mismatch;
@@ -24,6 +26,10 @@ pub enum Mode {
     Tokens,
     /// Byte for byte
     Exact,
+    /// Find the answer in the output, among prompts
+    Contains,
+    /// Compare the output's last numbers, whatever the words
+    Numbers,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -51,4 +57,9 @@ impl Comparison {
     fn has_tolerance(&self) -> bool {
         self.absolute.is_some() || self.relative.is_some()
     }
+}
+
+/// Whether a file, or its start, is not text, so that it is compared byte for byte.
+pub fn is_binary(bytes: &[u8]) -> bool {
+    bytes.contains(&0) || str::from_utf8(bytes).is_err_and(|error| error.error_len().is_some())
 }

@@ -91,6 +91,9 @@ impl Comparison {
         if output.common == answer.len() && output.common == output.blob.len() {
             return Ok(None);
         }
+        if matches!(self.mode, Mode::Contains | Mode::Numbers) {
+            return self.search(answer, &output.blob);
+        }
         // Back to the start of the token, or far enough for it not to be a number.
         let floor = output.common.saturating_sub(MAX_NUMBER as u64);
         let before = answer.slice(floor, (output.common - floor) as usize)?;
@@ -122,6 +125,22 @@ impl Comparison {
                 return Ok(Some(if has_moved_on { now } else { here }));
             }
         }
+    }
+
+    /// These modes look all over the output, so they hold both texts in memory.
+    fn search(&self, answer: &Blob, output: &Blob) -> io::Result<Option<Mismatch>> {
+        let (expected, actual) = (answer.bytes()?, output.bytes()?);
+        let (expected, actual) =
+            (String::from_utf8_lossy(&expected), String::from_utf8_lossy(&actual));
+        let found = match self.mode {
+            Mode::Numbers => self.match_numbers(&expected, &actual)?,
+            _ => self.find(&expected, &actual)?,
+        };
+        // A byte that is not UTF-8 has grown to three.
+        Ok(found.map(|at| Mismatch {
+            answer: at.answer.min(answer.len()),
+            output: at.output.min(output.len()),
+        }))
     }
 
     /// Passes a token that both texts share. On a difference the cursors stay at the token's start,
@@ -165,7 +184,7 @@ impl Comparison {
         })
     }
 
-    fn is_close(&self, expected: &[u8], actual: &[u8]) -> bool {
+    pub(super) fn is_close(&self, expected: &[u8], actual: &[u8]) -> bool {
         let Some((expected, actual)) =
             self.has_tolerance().then(|| number(expected).zip(number(actual))).flatten()
         else {

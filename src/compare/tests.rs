@@ -23,9 +23,7 @@ fn plainly(comparison: &Comparison, answer: &str, output: &str) -> bool {
         let text = match comparison.mode {
             Mode::Exact => text.to_owned(),
             Mode::Tokens => text.split_whitespace().collect::<Vec<_>>().join(" "),
-            Mode::Lines => {
-                text.trim_end().split('\n').map(str::trim_end).collect::<Vec<_>>().join("\n")
-            }
+            _ => text.trim_end().split('\n').map(str::trim_end).collect::<Vec<_>>().join("\n"),
         };
         let chunks =
             text.as_bytes().chunk_by(|a, b| !a.is_ascii_whitespace() && !b.is_ascii_whitespace());
@@ -118,5 +116,51 @@ fn only_finite_numbers_are_close() {
         ("0.5", "0.5000011", false),
     ] {
         assert_eq!(streamed(&tolerant, answer, output, 9), same, "{answer} against {output}");
+    }
+}
+
+fn passes(mode: Mode, answer: &str, output: &str) -> bool {
+    streamed(&Comparison { mode, ..Comparison::default() }, answer, output, 3)
+}
+
+#[test]
+fn contains_finds_whole_words_numbers_and_runs() {
+    for output in ["Coins: 4", "4.", "n=4,5", "14 4", "3-4", "wait...4", "答4", "a\r\n4 \r\nbye"] {
+        assert!(passes(Mode::Contains, "4\n", output), "{output}");
+    }
+    for output in ["14", "4.5", "-4", "0.4", " .4", "4th", "x4", "4,000", "1e-4", "é4", ""] {
+        assert!(!passes(Mode::Contains, "4\n", output), "{output}");
+    }
+    assert!(passes(Mode::Contains, " #\n##\n", "Height:  #  \r\n##\n\n"));
+    assert!(!passes(Mode::Contains, " #\n##\n", "Height:  #\n###\n"));
+    assert!(!passes(Mode::Contains, "#", "##") && !passes(Mode::Contains, "", "a"));
+}
+
+#[test]
+fn numbers_compares_the_last_values() {
+    for (answer, output, same) in [
+        ("3.5", "Enter 2 values: mean = 3.50.", true),
+        ("3.5", "mean = 35", false),
+        ("3.5", "3.5 of 2", false),
+        ("3 -4", "x1 = 3kg, x2 = -4e0", true),
+        ("1 2", "2", false),
+        ("0", "-0.0", true),
+        ("9007199254740993", "9007199254740992", false),
+        ("none", "Try 1: none", true),
+        ("none", "Try 1: some", false),
+    ] {
+        assert_eq!(passes(Mode::Numbers, answer, output), same, "{answer} in {output}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(3000))]
+    #[test]
+    fn a_prompt_never_fails_a_right_answer(answer in "[-.,#1e0é \n]{0,9}[1a#]", other in "[-.,#1eé \n]{0,9}") {
+        for mode in [Mode::Contains, Mode::Numbers] {
+            let prompted = format!("{other}: {answer}\n");
+            prop_assert!(passes(mode, &answer, &prompted));
+            prop_assert!(!passes(mode, &format!("{answer} 7"), &prompted));
+        }
     }
 }

@@ -7,14 +7,14 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, ensure};
 use include_dir::{Dir, include_dir};
 
-use super::folder::{self, ANSWER_FILE, INPUT_FILE, RECIPE_FILE};
+use super::folder::{self, ANSWER_FILE, CASE_FILE, INPUT_FILE};
 use crate::blob::Blob;
 use crate::builtin::Builtin;
 use crate::config::LimitSettings;
 use crate::files;
 use crate::model::{Beam, Bytes};
 use crate::problem::{
-    Case, CaseRules, Data, Generator, Origin, Part, Problem, Recipe, Solver, Validator,
+    Case, CaseRules, Data, Generator, Invocation, Origin, Part, Problem, Recipe, Solver, Validator,
 };
 use crate::random::SeededRandom;
 use crate::run::Runner;
@@ -48,7 +48,7 @@ pub fn cases(problem: &Problem) -> Result<Vec<Case>> {
     let case = |folder: &Dir<'_>| {
         let file = |name: &str| folder.get_file(folder.path().join(name));
         let text = |name: &str| file(name).map(|file| Data::Memory(file.contents().into()));
-        let input = match file(RECIPE_FILE) {
+        let input = match file(CASE_FILE) {
             Some(recipe) => Data::Generated(folder::recipe(recipe.contents(), recipe.path())?),
             None => {
                 text(INPUT_FILE).with_context(|| format!("{:?} has no input", folder.path()))?
@@ -109,7 +109,7 @@ impl Generator for BuiltinParts {
 }
 
 impl Solver for BuiltinParts {
-    fn solve(&self, input: &Blob, place: &str, _: &Runner<'_>) -> Result<Blob> {
+    fn solve(&self, input: &Blob, _: &Invocation, place: &str, _: &Runner<'_>) -> Result<Blob> {
         ensure!(input.len() <= MAX_INPUT.0, "{place} is larger than {MAX_INPUT}, the limit");
         let solved = self.0.solve(&input.clone().cleaned()?.bytes()?);
         Ok(solved.map_err(|invalid| anyhow!("{place}, {invalid}"))?.into())

@@ -16,7 +16,9 @@ pub fn warning(problem: &Problem) -> Option<String> {
         return None;
     }
     let (mut files, mut sample, mut buffer) = (Vec::new(), Vec::new(), vec![0; START]);
-    for path in problem.cases.iter().flat_map(Case::paths) {
+    // A shell line's answer may well be binary, and is then compared as such.
+    let texts = problem.cases.iter().filter(|case| case.rules.run.line.is_none());
+    for path in texts.flat_map(Case::paths) {
         if let Some(start) = foreign_start(path, &mut buffer) {
             files.push(path.display().to_string());
             sample.extend(start.iter().take(START - sample.len()));

@@ -10,7 +10,9 @@ use super::arguments;
 use crate::blob::Blob;
 use crate::config::Convention;
 use crate::model::Limits;
-use crate::problem::{CaseRules, Generator, Origin, Part, Problem, Recipe, Solver, Validator};
+use crate::problem::{
+    CaseRules, Generator, Invocation, Origin, Part, Problem, Recipe, Solver, Validator,
+};
 use crate::run::{self, Failure, HELPER_LIMITS, Helper, Runner, stderr_excerpt};
 use crate::sandbox::HeadAndTail;
 use crate::source::ProgramSpec;
@@ -87,8 +89,14 @@ impl Part for ProgramSolver {
 }
 
 impl Solver for ProgramSolver {
-    fn solve(&self, input: &Blob, place: &str, runner: &Runner<'_>) -> Result<Blob> {
-        self.solve_within(input, place, HELPER_LIMITS.cpu, runner)
+    fn solve(
+        &self,
+        input: &Blob,
+        run: &Invocation,
+        place: &str,
+        runner: &Runner<'_>,
+    ) -> Result<Blob> {
+        self.answer(input, run, HELPER_LIMITS, place, runner)
     }
 
     fn solve_within(
@@ -98,9 +106,23 @@ impl Solver for ProgramSolver {
         time: Duration,
         runner: &Runner<'_>,
     ) -> Result<Blob> {
-        self.prepare(runner)?;
         let limits = Limits { cpu: time.min(HELPER_LIMITS.cpu), ..HELPER_LIMITS };
-        self.0.output(&self.1, input, limits, runner).with_context(|| place.to_owned())
+        self.answer(input, &Invocation::default(), limits, place, runner)
+    }
+}
+
+impl ProgramSolver {
+    fn answer(
+        &self,
+        input: &Blob,
+        run: &Invocation,
+        limits: Limits,
+        place: &str,
+        runner: &Runner<'_>,
+    ) -> Result<Blob> {
+        let run = Invocation { args: [&self.1[..], &run.args].concat(), ..run.clone() };
+        let (mut workspace, command) = run.set_up(self.0.program(runner)?, limits, runner)?;
+        self.0.output_of(&mut workspace, &command, input, limits).with_context(|| place.to_owned())
     }
 }
 

@@ -44,9 +44,10 @@ pub fn add(problem: &mut Problem, folder: &Path, reference: Option<ProgramSpec>)
         let note = format!("{} is not a verdict folder, so it is not run", other.display());
         found.findings.push(Finding::warning(note));
     }
-    found.asks_solver =
-        reference.is_some() && problem.rules.needs_answer() && problem.lists_tests.is_none();
-    // Only by being judged can a reference be checked against an interactor or unit tests.
+    let is_plain = problem.lists_tests.is_none()
+        && problem.cases.iter().all(|case| case.rules.checks_only_output());
+    found.asks_solver = reference.is_some() && problem.rules.needs_answer() && is_plain;
+    // Where more than an output is checked, only judging the reference shows that it is right.
     if let Some(spec) = reference.filter(|_| !found.asks_solver)
         && found.solutions.iter().all(|one| one.spec.source != spec.source)
     {

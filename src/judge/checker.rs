@@ -137,11 +137,9 @@ impl<'a> CheckerRun<'a> {
         icpc::ruling(code, &feedback, score, scale).telling_student(&for_team)
     }
 
-    /// A plain file that the checker wrote. A link there could lead us to any file of the user's.
+    /// A plain file that the checker wrote.
     pub fn left(&self, name: &str) -> Option<File> {
-        let kind = |path: &Path| fs::symlink_metadata(self.folder.join(path)).ok();
-        let is_plain = kind(Path::new(name).parent()?)?.is_dir() && kind(name.as_ref())?.is_file();
-        is_plain.then(|| File::open(self.folder.join(name)).ok())?
+        super::texts::open_left(&self.folder, name).ok()
     }
 }
 

@@ -67,6 +67,10 @@ pub fn add_evidence(
         let hint = sandbox::hint(runner.sandbox.level()?, run, limits.memory, mentions);
         detail.hint = hint.or(detail.hint.take());
     }
+    if let Some(own) = &case.rules.hint {
+        let ours = detail.hint.take().map(|hint| format!(" (Also: {hint})"));
+        detail.hint = Some(format!("{own}{}", ours.unwrap_or_default()));
+    }
     result.detail.take_if(|detail| **detail == Detail::default());
     Ok(())
 }

@@ -6,15 +6,17 @@ mod explain;
 mod interactive;
 pub mod leaks;
 mod ruling;
+mod texts;
 pub mod unit;
 
 use anyhow::Result;
 
 use crate::blob::Blob;
 use crate::build::{self, Program};
-use crate::compare::{self, Capture, Output};
-use crate::model::{CaseResult, Detail, Limits, Verdict, milliseconds};
-use crate::problem::{Check, ExitRule, LoadedCase};
+use crate::compare::{Capture, Output};
+use crate::digest::Digest;
+use crate::model::{CaseResult, Limits, Verdict, milliseconds};
+use crate::problem::{Check, ExitRule, LoadedCase, Stream};
 use crate::run::{self, Attempt, Failure, Runner};
 use crate::sandbox::{Command, Execution, Limit, Workspace};
 use crate::source::SourceFile;
@@ -58,7 +60,7 @@ impl<'a> CaseRun<'a> {
             let limits = crate::problem::with_sanitizers(self.limits);
             return CaseRun { program, limits, ..*self }.judge();
         }
-        let Remains { execution, output, talk, workspace: _workspace } = self.invoke()?;
+        let Remains { execution, output, talk, mut workspace } = self.invoke()?;
         let overruled = talk.as_ref().is_some_and(|talk| talk.overrules);
         let asked = self.case.rules.waits().then_some(Failure::Over(Limit::Dismissed));
         let failure = run::failure(&execution, &self.limits);
@@ -81,8 +83,14 @@ impl<'a> CaseRun<'a> {
                 }
                 (Check::Exit(rule), ..) if !overruled => {
                     if let Some(objection) = ending::objection(*rule, execution.end) {
-                        (result.verdict, result.message) = (Verdict::WrongAnswer, Some(objection));
+                        texts::reject(objection, &mut result);
                     }
+                }
+                (Check::Text(Stream::Stderr, rule, comparison), ..) => {
+                    texts::check_stderr(rule, comparison, &execution.stderr, &mut result)?;
+                }
+                (Check::File(expected, comparison), ..) => {
+                    texts::check_file(expected, comparison, &workspace.scratch(), &mut result)?;
                 }
                 (Check::Interactor, _, Some(talk)) => talk.record(&mut result),
                 _ => {
@@ -112,8 +120,15 @@ impl<'a> CaseRun<'a> {
             )?;
             match talk {
                 Some(talk) if !doubtful => talk.explain(self, &execution, &mut result)?,
-                None if result.verdict == Verdict::WrongAnswer => {
+                None if result.verdict == Verdict::WrongAnswer
+                    && self.case.rules.checks_only_output() =>
+                {
                     result.output_hash = Some(output.hash()?);
+                }
+                // Reports show one failure for all that share a hash, so it covers the failed check.
+                None if result.verdict == Verdict::WrongAnswer => {
+                    let all = Digest::default().settings(&(output.hash()?, &result.message));
+                    result.output_hash = Some(all.finish()[..16].to_owned());
                 }
                 _ => {}
             }
@@ -179,19 +194,15 @@ fn check_output(
 ) -> Result<()> {
     match check {
         Check::Stdout(comparison) => {
-            let Some(mismatch) = comparison.first_mismatch(&case.answer, output)? else {
-                return Ok(());
-            };
-            let (message, diff) =
-                compare::describe(comparison, &case.answer, &output.blob, mismatch)?;
-            let hint = compare::hint(comparison, &case.answer, output, mismatch)?.map(Into::into);
-            (result.verdict, result.message) = (Verdict::WrongAnswer, Some(message));
-            result.detail = Some(Box::new(Detail { diff, hint, ..Detail::default() }));
+            texts::compare(None, comparison, &case.answer, output, result)?
+        }
+        Check::Text(Stream::Stdout, rule, comparison) => {
+            texts::check_text("the output", rule, comparison, &output.blob, result)?;
         }
         Check::Checker(asked) => {
             checker::ask(asked, case, submitted, &output.blob, runner, result)?
         }
-        Check::Exit(_) | Check::Interactor => {}
+        Check::Exit(_) | Check::Text(..) | Check::File(..) | Check::Interactor => {}
     }
     Ok(())
 }

@@ -14,6 +14,7 @@ use crate::compare::Comparison;
 use crate::config::{Convention, LimitSettings};
 use crate::model::{CaseInfo, CaseResult, Verdict};
 use crate::run::Helper;
+use crate::source::SourceFile;
 
 /// A case is small, since there may be a hundred thousand: its texts are read when it runs.
 #[derive(Clone)]
@@ -53,6 +54,10 @@ pub struct CaseRules {
     pub checks: Vec<Check>,
     /// Whether the texts are used byte for byte, and not as UTF-8 with LF.
     pub keeps_raw: bool,
+    /// The limits that stand in for the problem's.
+    pub limits: LimitSettings,
+    /// What the teacher tells a student who fails the case.
+    pub hint: Option<String>,
     #[serde(skip)]
     pub group: Option<String>,
     #[serde(skip)]
@@ -69,11 +74,35 @@ pub enum Check {
     /// The output is the case's answer.
     Stdout(Comparison),
     Checker(Checker),
+    Text(Stream, TextRule, Comparison),
+    /// The program leaves this file in its working folder.
+    File(SourceFile, Comparison),
+}
+
+impl Check {
+    pub fn reads_answer(&self) -> bool {
+        matches!(self, Self::Stdout(_) | Self::Checker(_))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+pub enum Stream {
+    Stdout,
+    Stderr,
+}
+
+#[derive(Clone, Serialize)]
+pub enum TextRule {
+    Equals(String),
+    /// The text is there, and not as part of a longer word, number or run of one sign.
+    Contains(String),
+    /// The text is nowhere, not even as part of a word.
+    Lacks(String),
+    Regex(String),
 }
 
 /// How a program must end. A signal is a crash under every rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[allow(dead_code)]
 pub enum ExitRule {
     /// The case states nothing, so any exit code but 0 is a crash.
     Success,
@@ -138,8 +167,13 @@ impl CaseRules {
     }
 
     pub fn needs_answer(&self) -> bool {
-        let reads_it = |check: &Check| matches!(check, Check::Stdout(_) | Check::Checker(_));
-        self.run.interactor.is_none() && self.checks.iter().any(reads_it)
+        self.run.interactor.is_none() && self.checks.iter().any(Check::reads_answer)
+    }
+
+    /// Whether a program that ends well is judged by its output and the answer alone.
+    pub fn checks_only_output(&self) -> bool {
+        let is_usual = |check: &Check| matches!(check, Check::Exit(ExitRule::Success));
+        self.checks.iter().all(|check| check.reads_answer() || is_usual(check))
     }
 
     pub fn waits(&self) -> bool {

@@ -4,6 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::{Case, CaseRules, Data, Origin, Part, Problem};
+use crate::config::LimitSettings;
 use crate::digest::Digest;
 use crate::run::Runner;
 
@@ -54,7 +55,9 @@ impl Problem {
         runner: &Runner<'_>,
     ) -> Fingerprint {
         let encoding = self.encoding.map(|encoding| encoding.0.name());
-        let mut content = Digest::default().settings(&(texts, rules, encoding));
+        // A flag beats the case's own limit even where it only repeats the problem's.
+        let flags = (rules.limits != LimitSettings::default()).then_some(self.limits.fixed);
+        let mut content = Digest::default().settings(&(texts, rules, encoding, flags));
         let parts = Vec::from_iter(parts);
         for arguments in parts.iter().map(|part| part.arguments()).filter(|all| !all.is_empty()) {
             content = content.settings(&arguments);

@@ -37,8 +37,14 @@ impl LimitRule {
     }
 
     pub fn of(&self, plan: &BuildPlan) -> Limits {
-        let (fixed, stated) = (self.fixed, self.stated);
-        let mut cpu = self.derived_time.get().copied().or(stated.time).unwrap_or_default();
+        self.of_case(plan, LimitSettings::default())
+    }
+
+    /// The limits on a case that states `own` in place of the problem's.
+    pub fn of_case(&self, plan: &BuildPlan, own: LimitSettings) -> Limits {
+        let (fixed, stated) = (self.fixed, own.or(self.stated));
+        let derived = self.derived_time.get().copied();
+        let mut cpu = own.time.or(derived).or(stated.time).unwrap_or_default();
         let mut memory = stated.memory.unwrap_or_default();
         if let Some(language) = plan.language().filter(|_| self.has_allowance) {
             (cpu, memory) = (language.allowed_time(cpu), language.allowed_memory(memory));

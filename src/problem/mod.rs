@@ -22,7 +22,6 @@ use tempfile::TempDir;
 pub use case::*;
 pub use fingerprint::Fingerprint;
 pub use homework::{Homework, LateRule};
-#[allow(unused_imports)]
 pub use invocation::Invocation;
 pub use limits::*;
 pub use parts::*;

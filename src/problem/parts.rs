@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::Invocation;
 use super::case::{CaseRules, Recipe};
 use crate::blob::Blob;
 use crate::description::Description;
@@ -70,8 +71,14 @@ pub trait Generator: Part {
 }
 
 pub trait Solver: Part {
-    /// The answer to `input`. An error starts with `place`, the input's name.
-    fn solve(&self, input: &Blob, place: &str, runner: &Runner<'_>) -> Result<Blob>;
+    /// The answer to `input` for a program that `run` starts. An error starts with `place`, the input's name.
+    fn solve(
+        &self,
+        input: &Blob,
+        run: &Invocation,
+        place: &str,
+        runner: &Runner<'_>,
+    ) -> Result<Blob>;
 
     /// The same, where a program may take only so much CPU time.
     fn solve_within(
@@ -81,7 +88,7 @@ pub trait Solver: Part {
         _time: Duration,
         runner: &Runner<'_>,
     ) -> Result<Blob> {
-        self.solve(input, place, runner)
+        self.solve(input, &Invocation::default(), place, runner)
     }
 
     /// The answer to `input` as pictures, if this solver can draw.

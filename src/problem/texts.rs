@@ -25,7 +25,7 @@ impl Problem {
                 stored
             }
             None if !rules.needs_answer() => Blob::default(),
-            None => self.solver()?.solve(&input, &case.place(), runner)?,
+            None => self.solver()?.solve(&input, &rules.run, &case.place(), runner)?,
         };
         Ok(LoadedCase { name: case.name.clone(), input, answer, rules })
     }
@@ -73,7 +73,7 @@ impl Problem {
 
     fn audit(&self, case: &Case, input: &Blob, stored: &Blob, runner: &Runner<'_>) -> Result<()> {
         let Some(auditor) = &self.auditor else { return Ok(()) };
-        let solved = auditor.solve(input, &case.place(), runner)?;
+        let solved = auditor.solve(input, &case.rules.run, &case.place(), runner)?;
         let (plain, stored) =
             (Comparison::default(), Output { blob: stored.clone().cleaned()?, common: 0 });
         let Some(mismatch) = plain.first_mismatch(&solved, &stored)? else { return Ok(()) };

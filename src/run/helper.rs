@@ -10,7 +10,7 @@ use super::{Runner, command, stdin};
 use crate::blob::{Blob, Spool};
 use crate::build::{BuildPlan, BuildRule, Program, Role};
 use crate::model::{Bytes, Limits, Verdict};
-use crate::sandbox::interrupt;
+use crate::sandbox::{Command, Workspace, interrupt};
 use crate::source::ProgramSpec;
 
 pub const HELPER_LIMITS: Limits = Limits {
@@ -75,9 +75,21 @@ impl Helper {
         limits: Limits,
         runner: &Runner<'_>,
     ) -> Result<Blob> {
-        let (program, mut output) = (self.program(runner)?, Spool::default());
+        let program = self.program(runner)?;
         let command = command(program, args, limits);
-        let run = runner.workspace(program, &[])?.run(&command, stdin(input)?, &mut output)?;
+        self.output_of(&mut runner.workspace(program, &[])?, &command, input, limits)
+    }
+
+    /// The same, for a command that starts the program under `limits`.
+    pub fn output_of(
+        &self,
+        workspace: &mut Workspace<'_>,
+        command: &Command,
+        input: &Blob,
+        limits: Limits,
+    ) -> Result<Blob> {
+        let mut output = Spool::default();
+        let run = workspace.run(command, stdin(input)?, &mut output)?;
         if let Some(failure) = failure(&run, &limits) {
             let said =
                 stderr_excerpt(&run.stderr).map(|said| format!("\n{said}")).unwrap_or_default();

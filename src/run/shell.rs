@@ -43,7 +43,6 @@ pub struct ShellLine {
 }
 
 impl ShellLine {
-    #[allow(dead_code)]
     pub fn new(text: &str) -> Self {
         Self { text: text.trim().to_owned(), ..Self::default() }
     }
@@ -78,6 +77,14 @@ impl ShellLine {
     pub fn typed(&self, program: &str, args: &[String]) -> String {
         let lines = format!("{}\n{}", self.before, self.with_args(args));
         lines.trim().replace(PROGRAM, program)
+    }
+
+    /// The words of all three lines, among which are the files that they name.
+    pub fn words(&self) -> Vec<String> {
+        let lines = [&self.before, &self.text, &self.after];
+        let words =
+            lines.into_iter().flat_map(|line| line.split(|one| ends_word(one) || one == '='));
+        words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
     }
 
     /// A line that starts the program by itself takes the arguments at its end.

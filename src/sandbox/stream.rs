@@ -53,6 +53,11 @@ impl HeadAndTail {
         &self.kept[if self.cut { Self::EACH_END } else { 0 }..]
     }
 
+    /// All of the stream, unless it was longer than 96 KiB.
+    pub fn whole(&self) -> Option<&[u8]> {
+        (!self.cut).then_some(&self.kept)
+    }
+
     pub fn contains(&self, text: &str) -> bool {
         memchr::memmem::find(&self.kept, text.as_bytes()).is_some()
     }

@@ -98,13 +98,13 @@ impl<'a> Scheduler<'a> {
             submission.set_limits(&limits);
             self.settle(&mut results, false);
             let program = (results.unsettled() > 0).then(|| self.build(&plan, live));
-            Ok(program.transpose()?.map(|program| (program, limits)))
+            Ok(program.transpose()?.map(|program| (program, plan, limits)))
         });
         interrupt::check()?;
         let (cases, results) = (&self.problem.cases, Mutex::new(results));
         match built {
             Ok(None) => {}
-            Ok(Some((program, limits))) => {
+            Ok(Some((program, plan, limits))) => {
                 // The launcher that settles the sandbox's level then runs the first case.
                 drop(self.runner.sandbox.workspace(&program.view)?);
                 let sandbox = self.runner.level()?;
@@ -113,7 +113,7 @@ impl<'a> Scheduler<'a> {
                     self.runner.tell(Event::Started { problem, submission, sandbox, limits });
                 }
                 self.run_tests(&program, limits, &results, live)?;
-                self.run_cases(&program, limits, &results, live);
+                self.run_cases(&program, &plan, &results, live);
                 self.runner.release(&program);
                 interrupt::check()?;
             }
@@ -156,7 +156,7 @@ impl<'a> Scheduler<'a> {
     fn run_cases(
         &self,
         program: &Program,
-        limits: Limits,
+        plan: &BuildPlan,
         results: &Mutex<OrderedResults<'_>>,
         live: bool,
     ) {
@@ -165,6 +165,7 @@ impl<'a> Scheduler<'a> {
             if !lock(results).needs(index) {
                 return true;
             }
+            let limits = self.problem.limits.of_case(plan, self.problem.cases[index].rules.limits);
             match workers.in_turn(attempt, || self.run_case(program, limits, index, attempt)) {
                 _ if interrupt::check().is_err() => return false,
                 None => lock(&doubtful).push(index),

@@ -7,6 +7,7 @@ mod cases;
 mod causes;
 mod class_input;
 mod config;
+mod coursework;
 mod encodings;
 mod entry_point;
 mod grade;

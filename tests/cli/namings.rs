@@ -76,7 +76,10 @@ fn half_a_case_is_named_in_a_warning() {
 
 #[test]
 fn a_cases_command_stderr_and_exit_code_are_never_ignored() {
-    for file in ["t/0.run", "t/0.err", "t/0.rc"] {
+    for file in ["t/0.err", "t/0.rc"] {
+        with_one_case().write(file, "3").run("test -c cat -d t").exits(1).says("WA");
+    }
+    for file in ["t/0.run", "t/0.rc"] {
         with_one_case().write(file, "").run("test -c cat -d t").exits(2).says(file);
     }
     let folder = with_one_case();

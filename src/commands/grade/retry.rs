@@ -37,7 +37,7 @@ pub fn fails_as_before(
 
     let Ok(program) = runner.builder.build(plan) else { return false };
     let is_same = crashes.into_iter().take(MOST_RETRIES).all(|(case, earlier)| {
-        let (program, limits) = (&program, problem.limits.of(plan));
+        let (program, limits) = (&program, problem.limits.of_case(plan, case.rules.limits));
         let run = |case| {
             CaseRun { runner, program, limits, case: &case, attempt: Attempt::First }.judge()
         };

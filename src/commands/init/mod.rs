@@ -17,6 +17,10 @@ pub enum Template {
     /// Input and output, with a generator and a validator
     #[default]
     Contest,
+    /// A program that asks and answers, in its own words
+    Prompts,
+    /// A command with arguments, files and exit codes
+    Cli,
     /// A C library that your Makefile links with your driver, with points for memory
     Library,
     /// Python functions, marked by your pytest tests

@@ -113,10 +113,11 @@ impl Inspector<'_> {
         if !problem.self_test.asks_solver || case.answer.is_none() {
             return Ok(None);
         }
-        let result = match problem.solver()?.solve(&loaded.input, &case.place(), runner) {
-            Ok(solved) => assess(&loaded, solved, runner)?,
-            Err(error) => return Ok(Some(Trouble::Fault(format!("{error:#}")))),
-        };
+        let result =
+            match problem.solver()?.solve(&loaded.input, &case.rules.run, &case.place(), runner) {
+                Ok(solved) => assess(&loaded, solved, runner)?,
+                Err(error) => return Ok(Some(Trouble::Fault(format!("{error:#}")))),
+            };
         let (place, why) = (case.answer_place(), result.message.unwrap_or_default());
         match result.verdict {
             Verdict::Accepted => Ok(None),

@@ -1,36 +1,54 @@
 //! Finding the cases under a folder.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
 use super::guess::{self, LooseFile};
-use super::naming::{self, CasePart, Naming};
-use crate::model::Bytes;
-use crate::problem::{Case, CaseRules, Data, Recipe};
-use crate::{config, files, text};
+use super::naming::{self, CasePart, Naming, relative};
+use super::scripted;
+use super::stated::{self, CaseFileReader};
+use crate::formats::ProblemChoice;
+use crate::problem::{Case, Data, Problem, Recipe};
+use crate::{config, files};
 
 const MAX_FILES: usize = 4_000_000;
 const MAX_DEPTH: usize = 64;
-const MAX_RECIPE: Bytes = Bytes::kib(64);
 
 /// The files that give a case its command, its standard error and its exit code.
 const UNSUPPORTED_EXTENSIONS: [&str; 3] = ["run", "err", "rc"];
 
-struct Found {
-    path: PathBuf,
+pub struct Found {
+    pub path: PathBuf,
     part: CasePart,
     doubtful: bool,
 }
 
 #[derive(Default)]
-struct CaseFiles {
-    input: Option<Found>,
-    answer: Option<Found>,
+pub struct CaseFiles {
+    pub input: Option<Found>,
+    pub answer: Option<Found>,
+}
+
+impl CaseFiles {
+    pub fn into_paths(self) -> (Option<PathBuf>, Option<PathBuf>) {
+        (self.input.map(|found| found.path), self.answer.map(|found| found.path))
+    }
+}
+
+/// What lies under a folder of cases.
+#[derive(Default)]
+struct Listing {
+    /// The files that follow a judge's convention, by their case's name.
+    pairs: HashMap<String, CaseFiles>,
+    tomls: Vec<PathBuf>,
+    /// Each `files/` and `expected/` of a case.
+    file_folders: BTreeSet<PathBuf>,
+    loose: Vec<LooseFile>,
 }
 
 #[derive(Default)]
@@ -38,15 +56,19 @@ pub struct Discovery {
     pub cases: Vec<Case>,
     /// Answers with no input, by the name that their case would have.
     pub orphans: Vec<(String, PathBuf)>,
-    /// Files that ask more of a case than can be judged, by the case's name.
+    /// Files such as `x.rc` beside a pair that is not named `x.in` and `x.out`, by the case's name.
     pub unsupported: Vec<(String, PathBuf)>,
     /// The files that are in no case, in order.
     pub unused: Vec<LooseFile>,
+    /// The files and folders that state cases, beside their inputs and answers.
+    pub sources: Vec<PathBuf>,
 }
 
-pub fn discover(root: &Path, rules: &Arc<CaseRules>) -> Result<Discovery> {
+pub fn discover(root: &Path, problem: &Problem, choice: &ProblemChoice) -> Result<Discovery> {
     ensure!(root.is_dir(), "there is no folder {} to find cases in", root.display());
-    let (mut pairs, mut loose) = walk(root)?;
+    let mut listing = walk(root)?;
+    let mut found = take_stated(root, &mut listing, problem, choice)?;
+    let (Listing { mut pairs, mut loose, .. }, rules) = (listing, &problem.rules);
     let lacks_input = pairs.extract_if(|_, pair| pair.input.is_none());
     let mut orphans: HashMap<String, Vec<(String, Found)>> = HashMap::new();
     for (name, answer) in lacks_input.filter_map(|(name, pair)| Some((name, pair.answer?))) {
@@ -61,15 +83,11 @@ pub fn discover(root: &Path, rules: &Arc<CaseRules>) -> Result<Discovery> {
         path,
         naming: Some(Naming { case, part, doubtful }),
     };
-    let mut cases = Vec::with_capacity(pairs.len());
+    let mut cases = std::mem::take(&mut found.cases);
     for (name, pair) in pairs {
         let adopt = || orphans.get_mut(&naming::loosely(&name)).filter(|all| all.len() == 1)?.pop();
         let answer = pair.answer.or_else(|| Some({ adopt }()?.1)).map(|answer| answer.path);
         match pair.input {
-            Some(Found { path, part: CasePart::Recipe, .. }) => {
-                let recipe = recipe(&files::read_at_most(&path, MAX_RECIPE)?, &path)?;
-                cases.push(case(name, Data::Generated(recipe), answer));
-            }
             Some(input) if answer.is_some() => {
                 cases.push(case(name, Data::File(input.path), answer));
             }
@@ -80,7 +98,6 @@ pub fn discover(root: &Path, rules: &Arc<CaseRules>) -> Result<Discovery> {
     loose.sort_by(|a, b| a.relative.cmp(&b.relative));
 
     let guessed = guess::take_pairs(&mut loose);
-    let mut found = Discovery::default();
     loose.sort_by(|a, b| alphanumeric_sort::compare_str(&a.relative, &b.relative));
     for file in loose {
         match file.naming {
@@ -105,6 +122,38 @@ pub fn discover(root: &Path, rules: &Arc<CaseRules>) -> Result<Discovery> {
     Ok(found)
 }
 
+/// Takes the cases that say more than an input and an answer out of `listing`.
+fn take_stated(
+    root: &Path,
+    Listing { pairs, tomls, file_folders, loose }: &mut Listing,
+    problem: &Problem,
+    choice: &ProblemChoice,
+) -> Result<Discovery> {
+    let (mut found, mut reader) = (Discovery::default(), CaseFileReader::default());
+    tomls.sort();
+    let mut drafts = stated::drafts(root, tomls, file_folders, &mut reader)?;
+    for draft in &mut drafts {
+        (draft.input, draft.answer) = pairs.remove(&draft.name).unwrap_or_default().into_paths();
+    }
+    found.sources.extend(tomls.iter().chain(&*file_folders).cloned());
+    drafts.extend(scripted::take_drafts(
+        root,
+        pairs,
+        loose,
+        problem,
+        &mut reader,
+        &mut found.sources,
+    )?);
+    for mut draft in drafts {
+        if draft.name.is_empty() {
+            draft.name = name_of(root);
+        }
+        let place = std::mem::take(&mut draft.place);
+        found.cases.push(draft.resolve(problem, choice).context(place)?);
+    }
+    Ok(found)
+}
+
 fn unsupported(found: &Discovery) -> Vec<(String, PathBuf)> {
     let names = std::cell::LazyCell::new(|| {
         let cases = found.cases.iter().map(|case| &case.name);
@@ -119,20 +168,14 @@ fn unsupported(found: &Discovery) -> Vec<(String, PathBuf)> {
     found.unused.iter().filter_map(of_a_case).collect()
 }
 
-fn relative(root: &Path, path: &Path) -> String {
-    text::decode(path.strip_prefix(root).unwrap_or(path).as_os_str().as_encoded_bytes(), None)
-        .into_owned()
-}
-
-/// Gives the files that follow a judge's convention, by their case's name, and all the others.
-fn walk(root: &Path) -> Result<(HashMap<String, CaseFiles>, Vec<LooseFile>)> {
-    let mut pairs: HashMap<String, CaseFiles> = HashMap::new();
-    let mut others = Vec::new();
+fn walk(root: &Path) -> Result<Listing> {
+    let mut listing = Listing::default();
     let naming_of = |path: &Path| naming::read(&relative(root, path));
     let entries = WalkDir::new(root).follow_links(true).min_depth(1).into_iter();
-    let entries =
+    let mut entries =
         entries.filter_entry(|entry| !files::is_clutter(&entry.file_name().to_string_lossy()));
-    for (count, entry) in entries.enumerate() {
+    for count in 0.. {
+        let Some(entry) = entries.next() else { break };
         ensure!(
             count < MAX_FILES,
             "{} holds more than {MAX_FILES} files, the limit",
@@ -155,22 +198,27 @@ fn walk(root: &Path) -> Result<(HashMap<String, CaseFiles>, Vec<LooseFile>)> {
             "{} is more than {MAX_DEPTH} folders deep, the limit",
             entry.path().display()
         );
+        if entry.file_type().is_dir() && stated::is_file_folder(entry.path()) {
+            entries.skip_current_dir();
+            listing.file_folders.insert(entry.into_path());
+            continue;
+        }
+        if entry.file_type().is_file() && stated::is_toml(entry.file_name()) {
+            listing.tomls.push(entry.into_path());
+            continue;
+        }
         let Some(Naming { case, part, doubtful }) =
             naming_of(entry.path()).filter(|_| !entry.file_type().is_dir())
         else {
             if entry.file_type().is_file() {
                 let relative = relative(root, entry.path());
-                others.push(LooseFile { path: entry.into_path(), relative, naming: None });
+                listing.loose.push(LooseFile { path: entry.into_path(), relative, naming: None });
             }
             continue;
         };
         ensure!(entry.file_type().is_file(), "{} is not a regular file", entry.path().display());
-        let pair = pairs.entry(case).or_default();
-        let place = if matches!(part, CasePart::Input | CasePart::Recipe) {
-            &mut pair.input
-        } else {
-            &mut pair.answer
-        };
+        let pair = listing.pairs.entry(case).or_default();
+        let place = if part == CasePart::Input { &mut pair.input } else { &mut pair.answer };
         let found = Found { path: entry.into_path(), part, doubtful };
         match place.as_ref().map(|other| (other, other.part, part)) {
             None | Some((_, CasePart::Output, CasePart::Answer)) => *place = Some(found),
@@ -181,7 +229,7 @@ fn walk(root: &Path) -> Result<(HashMap<String, CaseFiles>, Vec<LooseFile>)> {
             }
         }
     }
-    Ok((pairs, others))
+    Ok(listing)
 }
 
 pub fn recipe(bytes: &[u8], path: &Path) -> Result<Recipe> {

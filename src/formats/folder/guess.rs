@@ -90,6 +90,10 @@ impl LooseFile {
         self.naming.as_ref().is_some_and(|naming| naming.doubtful)
     }
 
+    pub fn is_named_as_answer(&self) -> bool {
+        read(self).and_then(|reading| reading.part).is_some_and(|part| part != CasePart::Input)
+    }
+
     /// Whether the name says input or answer, or is numbered as cases are.
     pub fn looks_like_half_a_case(&self) -> bool {
         let name = self.relative.rsplit('/').next().unwrap_or_default().to_lowercase();

@@ -1,10 +1,14 @@
 //! Giving a problem the cases of a folder.
 
 mod discover;
+mod draft;
 pub mod foreign;
 mod guess;
+mod keys;
 mod naming;
 mod save;
+mod scripted;
+mod stated;
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -17,7 +21,7 @@ use crate::text;
 use discover::{Discovery, discover};
 pub use discover::{name_of, recipe};
 use guess::LooseFile;
-pub use naming::{ANSWER_FILE, INPUT_FILE, RECIPE_FILE};
+pub use naming::{ANSWER_FILE, CASE_FILE, INPUT_FILE};
 pub use save::{save_case, save_generated, save_unanswered};
 
 /// A message names at most this many files.
@@ -29,7 +33,8 @@ pub fn add_cases(problem: &mut Problem, folder: &Path, choice: &ProblemChoice) -
     if choice.purpose == Use::PartsOnly {
         return Ok(());
     }
-    let Discovery { mut cases, orphans, unsupported, unused } = discover(folder, &problem.rules)?;
+    let Discovery { mut cases, orphans, unsupported, unused, sources } =
+        discover(folder, problem, choice)?;
     problem.warnings.extend(foreign_format(folder, &unused));
     let is_wanted = |name: &str| choice.purpose != Use::Grading || !name.starts_with("found/");
     cases.retain(|case| is_wanted(&case.name));
@@ -38,8 +43,8 @@ pub fn add_cases(problem: &mut Problem, folder: &Path, choice: &ProblemChoice) -
     let unsupported = Vec::from_iter(unsupported.map(|(_, path)| path.display().to_string()));
     if !unsupported.is_empty() {
         bail!(
-            "cannot judge by {}: a case's own command (.run), standard error (.err) and exit code (.rc) \
-             are not supported; to judge by input and output alone, move these files away",
+            "cannot judge by {}: a command (.run), standard error (.err) or exit code (.rc) goes with \
+             files named as in 1.in, 1.out and 1.rc; rename the case's files, or move these away",
             text::some_of(&unsupported, MOST_NAMED)
         );
     }
@@ -68,6 +73,7 @@ pub fn add_cases(problem: &mut Problem, folder: &Path, choice: &ProblemChoice) -
     let here = std::env::current_dir().unwrap_or_default();
     if folder.canonicalize().is_ok_and(|real| here.starts_with(real)) {
         problem.secrets.extend(cases.iter().flat_map(Case::paths).map(Path::to_owned));
+        problem.secrets.extend(sources);
     }
     if problem.cases.is_empty() {
         problem.cases = cases;

@@ -1,14 +1,18 @@
 //! What a file's name says about its part in a case, in each judge's convention.
 
+use std::path::Path;
+
+use crate::text;
+
 /// The files in the folder of a case in our own naming.
 pub const INPUT_FILE: &str = "input.txt";
 pub const ANSWER_FILE: &str = "expected.txt";
-pub const RECIPE_FILE: &str = "case.toml";
+pub const CASE_FILE: &str = "case.toml";
+pub const CASES_FILE: &str = "cases.toml";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CasePart {
     Input,
-    Recipe,
     Answer,
     /// An answer only where there is no other: beside `x.ans`, `x.out` is just an example.
     Output,
@@ -42,6 +46,12 @@ const PREFIXES: [(&str, CasePart); 5] = [
 pub const NOT_CASES: [&str; 6] =
     ["a.out", "makefile.in", "manifest.in", "requirements.in", "readme.in", "nohup.out"];
 
+/// The text of `path` from `root` on.
+pub fn relative(root: &Path, path: &Path) -> String {
+    text::decode(path.strip_prefix(root).unwrap_or(path).as_os_str().as_encoded_bytes(), None)
+        .into_owned()
+}
+
 /// Reads a file's case and part from its `path`, which is relative, with `/` between its parts.
 pub fn read(path: &str) -> Option<Naming> {
     let (folder, file) = path.rsplit_once('/').unwrap_or(("", path));
@@ -50,7 +60,6 @@ pub fn read(path: &str) -> Option<Naming> {
         |part: CasePart, doubtful: bool| Some(Naming { case: folder.to_owned(), part, doubtful });
     match lower.as_str() {
         INPUT_FILE => return native(CasePart::Input, false),
-        RECIPE_FILE => return native(CasePart::Recipe, false),
         ANSWER_FILE => return native(CasePart::Answer, false),
         "output.txt" | "answer.txt" => return native(CasePart::Output, true),
         _ => {}

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::naming::{ANSWER_FILE, INPUT_FILE, RECIPE_FILE};
+use super::naming::{ANSWER_FILE, CASE_FILE, INPUT_FILE};
 use crate::blob::Blob;
 use crate::files;
 use crate::problem::Recipe;
@@ -14,7 +14,6 @@ use crate::problem::Recipe;
 const UNANSWERED: &str = "\
 # No answer is known, so this case checks only that the program ends well, within its limits.
 exit = 0
-stdout = { contains = [] }
 ";
 
 pub fn save_case(input: Blob, answer: Option<Blob>, folder: &Path) -> Result<bool> {
@@ -24,12 +23,12 @@ pub fn save_case(input: Blob, answer: Option<Blob>, folder: &Path) -> Result<boo
 /// Keeps the way to make an input, in place of the input.
 pub fn save_generated(recipe: &Recipe, answer: Option<Blob>, folder: &Path) -> Result<bool> {
     let recipe = toml::to_string(recipe)?.into_bytes().into();
-    save(&[(RECIPE_FILE, Some(recipe)), (ANSWER_FILE, answer)], folder)
+    save(&[(CASE_FILE, Some(recipe)), (ANSWER_FILE, answer)], folder)
 }
 
 /// Keeps an input on which any output will do.
 pub fn save_unanswered(input: Blob, folder: &Path) -> Result<bool> {
-    save(&[(INPUT_FILE, Some(input)), (RECIPE_FILE, Some(UNANSWERED.into()))], folder)
+    save(&[(INPUT_FILE, Some(input)), (CASE_FILE, Some(UNANSWERED.into()))], folder)
 }
 
 /// Makes `folder` whole or not at all. Gives `false` if something else already has that name.

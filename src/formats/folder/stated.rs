@@ -1,0 +1,155 @@
+//! The cases of our own naming that have a `case.toml`, a `[[case]]`, `files/` or `expected/`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use walkdir::WalkDir;
+
+use super::draft::{CaseDraft, lay_over};
+use super::keys;
+use super::naming::{ANSWER_FILE, CASE_FILE, CASES_FILE, INPUT_FILE, relative};
+use crate::model::Bytes;
+use crate::source::SourceFile;
+use crate::{files, text};
+
+const GIVEN: &str = "files";
+const EXPECTED: &str = "expected";
+/// These leave half of a working folder to the program.
+const MAX_CASE_FILES: usize = 5000;
+const MAX_CASE_BYTES: Bytes = Bytes::mib(128);
+const MAX_ALL_BYTES: Bytes = Bytes::mib(2048);
+
+pub fn is_toml(name: &OsStr) -> bool {
+    name.eq_ignore_ascii_case(CASE_FILE) || name.eq_ignore_ascii_case(CASES_FILE)
+}
+
+/// Whether `folder` holds a case's files. `expected/` beside `input/` holds answers instead.
+pub fn is_file_folder(folder: &Path) -> bool {
+    if !folder.ends_with(GIVEN) && !folder.ends_with(EXPECTED) {
+        return false;
+    }
+    let has = |name: &&str| folder.with_file_name(name).exists();
+    let is_listed = || files::folder_of(folder).with_file_name(CASES_FILE).exists();
+    [CASE_FILE, INPUT_FILE, ANSWER_FILE].iter().any(has)
+        || (!["in", "input", "inputs"].iter().any(has)
+            && (has(&CASES_FILE) || [GIVEN, EXPECTED].iter().all(has) || is_listed()))
+}
+
+/// Drafts the cases of `tomls` and of `folders`, which are all under `root`.
+pub fn drafts(
+    root: &Path,
+    tomls: &[PathBuf],
+    folders: &BTreeSet<PathBuf>,
+    reader: &mut CaseFileReader,
+) -> Result<Vec<CaseDraft>> {
+    // Each case by its name, with the folders that may hold its files.
+    let mut found: BTreeMap<String, (CaseDraft, Vec<PathBuf>)> = BTreeMap::new();
+    for toml in tomls {
+        let home = files::folder_of(toml);
+        let is_list = toml.file_name().is_some_and(|name| name.eq_ignore_ascii_case(CASES_FILE));
+        for (place, keys) in
+            if is_list { keys::read_many(toml)? } else { vec![keys::read_one(toml)?] }
+        {
+            let mut homes = vec![home.to_owned()];
+            match keys.name.as_deref() {
+                Some(name) if !name.trim().is_empty() && files::stays_inside(name) => {
+                    homes.push(home.join(name));
+                }
+                _ => ensure!(!is_list, "{place}: a case needs a `name` that could be a folder's"),
+            }
+            let name = relative(root, &homes[homes.len() - 1]);
+            if let Some((other, _)) = found.get(&name) {
+                bail!("{place}: {} is named {} too; rename one", other.place, text::visible(name));
+            }
+            found.insert(
+                name.clone(),
+                (CaseDraft { name, place, keys, ..CaseDraft::default() }, homes),
+            );
+        }
+    }
+    let taken = BTreeSet::from_iter(found.values().flat_map(|(_, homes)| homes.clone()));
+    for home in folders.iter().map(|one| files::folder_of(one)).filter(|one| !taken.contains(*one))
+    {
+        let (name, place) = (relative(root, home), home.display().to_string());
+        found.insert(
+            name.clone(),
+            (CaseDraft { name, place, ..CaseDraft::default() }, vec![home.into()]),
+        );
+    }
+    let fill = |(mut draft, homes): (CaseDraft, Vec<PathBuf>)| {
+        reader.start_case();
+        for folder in homes.iter().flat_map(|home| [home.join(GIVEN), home.join(EXPECTED)]) {
+            if folders.contains(&folder) {
+                read_folder(&folder, &mut draft, reader)?;
+            }
+        }
+        Ok(draft)
+    };
+    found.into_values().map(fill).collect()
+}
+
+fn read_folder(folder: &Path, draft: &mut CaseDraft, reader: &mut CaseFileReader) -> Result<()> {
+    let is_given = folder.ends_with(GIVEN);
+    // A dot file may be part of the task, so only what tools leave behind is dropped.
+    let is_litter = |name: &str| match name.starts_with('.') {
+        true => [".DS_Store", ".gitkeep", ".keep"].contains(&name) || name.ends_with(".swp"),
+        false => files::is_clutter(name),
+    };
+    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    for entry in entries.filter_entry(|entry| !is_litter(&entry.file_name().to_string_lossy())) {
+        let entry = entry.with_context(|| format!("cannot read {}", folder.display()))?;
+        let (path, inner) = (entry.path(), relative(folder, entry.path()));
+        if entry.path_is_symlink() && path.is_symlink() {
+            let inside = files::folder_of(folder)
+                .canonicalize()?
+                .join(folder.file_name().unwrap_or_default());
+            ensure!(
+                path.canonicalize()?.starts_with(inside),
+                "{} is a link that leads out of {}; put a copy there",
+                path.display(),
+                folder.display()
+            );
+        }
+        if !entry.file_type().is_dir() {
+            ensure!(entry.file_type().is_file(), "{} is not a regular file", path.display());
+            let file = reader.read(path, inner)?;
+            lay_over(if is_given { &mut draft.files } else { &mut draft.expected }, file);
+        } else if is_given && entry.depth() > 0 {
+            draft.folders.push(inner);
+        }
+    }
+    Ok(())
+}
+
+/// Reads the files that cases give and expect, within the limits on one case and on all.
+#[derive(Default)]
+pub struct CaseFileReader {
+    files_of_case: usize,
+    bytes_of_case: u64,
+    all_bytes: u64,
+}
+
+impl CaseFileReader {
+    pub fn start_case(&mut self) {
+        (self.files_of_case, self.bytes_of_case) = (0, 0);
+    }
+
+    /// `name` is the file's path in the working folder.
+    pub fn read(&mut self, path: &Path, name: String) -> Result<SourceFile> {
+        let bytes = files::read_at_most(path, MAX_CASE_BYTES)?;
+        self.files_of_case += 1;
+        self.bytes_of_case += bytes.len() as u64;
+        self.all_bytes += bytes.len() as u64;
+        ensure!(
+            self.files_of_case <= MAX_CASE_FILES
+                && self.bytes_of_case <= MAX_CASE_BYTES.0
+                && self.all_bytes <= MAX_ALL_BYTES.0,
+            "{} is past the limit: {MAX_CASE_FILES} files or {MAX_CASE_BYTES} for a case, and \
+             {MAX_ALL_BYTES} for all",
+            path.display()
+        );
+        Ok(SourceFile { path: name, bytes })
+    }
+}
