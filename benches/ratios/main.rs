@@ -1,6 +1,7 @@
 //! `cargo bench` prints the table in docs/performance.md. Words after `--` choose parts of it.
 
 mod again;
+mod coursework;
 mod described;
 mod homework;
 mod interpreted;
@@ -25,6 +26,7 @@ type Part = fn(&Lab) -> Result<()>;
 
 const PARTS: [(&str, Part); 15] = [
     ("tiny", tiny_cases),
+    ("files", coursework::cases_with_files),
     ("other", other_binary),
     ("stress", stress),
     ("input", described::inputs),

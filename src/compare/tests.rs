@@ -160,7 +160,8 @@ proptest! {
         for mode in [Mode::Contains, Mode::Numbers] {
             let prompted = format!("{other}: {answer}\n");
             prop_assert!(passes(mode, &answer, &prompted));
-            prop_assert!(!passes(mode, &format!("{answer} 7"), &prompted));
+            let longer = format!("{answer} 7");
+            prop_assert!(!passes(mode, &longer, &prompted));
         }
     }
 }
