@@ -154,7 +154,7 @@ fn the_run_naming_gives_a_line_its_files_and_no_answer() {
     };
     case(1, "./wcat tests/1.in tests/shared.txt -\n", b"a\nb\n").write("tests/1.in", "a\n");
     folder.write("tests/shared.txt", "b\n").write("tests/1.rc", "0\n").write("tests/1.err", "");
-    case(2, "./wcat list", b"./tests/2b.in\n./tests/shared.txt\n").write("tests/2b.in", "");
+    case(2, "./wcat list", b"./tests/2.in.a\n./tests/shared.txt\n").write("tests/2.in.a", "");
     case(3, "cat tests/1.in made | timeout 9 ./wcat", b"a\nc\n")
         .write("tests/3.pre", "echo c >made");
     case(4, "./wcat fail x 1", b"")

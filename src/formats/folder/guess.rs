@@ -91,7 +91,8 @@ impl LooseFile {
     }
 
     pub fn is_named_as_answer(&self) -> bool {
-        read(self).and_then(|reading| reading.part).is_some_and(|part| part != CasePart::Input)
+        let mut parts = pieces(&self.relative).into_iter().filter_map(|word| part_of(word, false));
+        parts.any(|part| part != CasePart::Input) && read(self).is_some()
     }
 
     /// Whether the name says input or answer, or is numbered as cases are.
