@@ -24,7 +24,7 @@ const SOLUTION: &str = include_str!("../../reference/mirror-install/accepted/sol
 
 type Part = fn(&Lab) -> Result<()>;
 
-const PARTS: [(&str, Part); 15] = [
+const PARTS: [(&str, Part); 16] = [
     ("tiny", tiny_cases),
     ("files", coursework::cases_with_files),
     ("other", other_binary),
