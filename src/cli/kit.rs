@@ -38,8 +38,9 @@ impl KitArgs {
 
         let mut kit = Kit::new(&config, &|warning| screen.warn(warning))?;
         let (mut summary, mut points) = (String::new(), Vec::new());
-        for (index, problem) in homework.problems.into_iter().enumerate() {
+        for (index, mut problem) in homework.problems.into_iter().enumerate() {
             let name = problem.name.clone();
+            formats::add_unit_tests(&mut problem, &[], &config, false, &runner)?;
             let part = kit.add(problem, &runner).with_context(|| format!("no kit for {name}"))?;
             summary += &format!("{}: {}\n", visible(&name), describe(&part));
             let worth = homework.points.as_ref().filter(|_| part.cases > 0);

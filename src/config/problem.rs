@@ -26,6 +26,8 @@ pub struct ProblemTable {
     pub results: Option<String>,
     /// The line that runs only the test `{name}`.
     pub run_one: Option<ShellLine>,
+    /// The list of the tests that `kit` writes, in place of a reference solution.
+    pub test_list: Option<PathBuf>,
     pub languages: Option<Globs>,
     time: Option<Seconds>,
     wall_time: Option<Seconds>,

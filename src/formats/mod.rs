@@ -21,7 +21,7 @@ use anyhow::{Result, bail};
 
 pub use choice::{ProblemChoice, Use};
 pub use homework::{add_homework_tests, load_homework, members};
-pub use unit_tests::add as add_unit_tests;
+pub use unit_tests::{add as add_unit_tests, test_list};
 
 use crate::config::{Config, ProblemTable};
 use crate::problem::{Problem, narrow};

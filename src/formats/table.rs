@@ -11,7 +11,7 @@ use super::{build_rule, builtin, folder, groups, programs, solutions, unit_tests
 use crate::compare::Comparison;
 use crate::config::{Config, LimitSettings, ProblemTable};
 use crate::model::Bytes;
-use crate::problem::{CaseRules, Checker, Problem, ScoreRule};
+use crate::problem::{CaseRules, Checker, Problem, ScoreRule, TestSource};
 use crate::run::Helper;
 use crate::source::ProgramSpec;
 use crate::{files, text};
@@ -61,7 +61,9 @@ pub fn named(
         folder::add_cases(&mut problem, folder.unwrap_or(&usual), choice)?;
     }
     if has_tests {
-        problem.lists_tests = choice.reference.clone().or(reference.clone());
+        let listed = table.test_list.as_ref().map(|path| TestSource::List(base.join(path)));
+        let lister = choice.reference.clone().or(reference.clone());
+        problem.lists_tests = lister.map(TestSource::Reference).or(listed);
     }
     unit_tests::set_build(table, &mut problem);
     match groups::apply(table, &mut problem) {

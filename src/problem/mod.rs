@@ -43,8 +43,8 @@ pub struct Problem {
     pub statement: Option<String>,
     /// The cases, in the order that they run and print.
     pub cases: Vec<Case>,
-    /// The solution whose run lists the unit tests, until those have joined the cases.
-    pub lists_tests: Option<ProgramSpec>,
+    /// What lists the unit tests, until those have joined the cases.
+    pub lists_tests: Option<TestSource>,
     /// The rules for a case that is not among those, such as one that `stress` makes.
     pub rules: Arc<CaseRules>,
     pub build: BuildRule,

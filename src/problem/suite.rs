@@ -1,5 +1,6 @@
 //! Unit tests as cases. One run of their framework can answer many of them.
 
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -9,6 +10,14 @@ use serde::{Deserialize, Serialize};
 
 use super::{Case, Problem};
 use crate::run::{Runner, once};
+use crate::source::ProgramSpec;
+
+pub enum TestSource {
+    /// A run of this solution.
+    Reference(ProgramSpec),
+    /// A file that `kit` wrote, since students have no such solution.
+    List(PathBuf),
+}
 
 /// What makes a case one of a framework's tests.
 #[derive(Clone, Serialize)]

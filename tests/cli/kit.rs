@@ -168,3 +168,44 @@ fn every_template_gives_a_kit_that_its_reference_passes() {
         as_student(&folder, &[], &format!("test {}", folder.path(solution).display())).exits(0);
     }
 }
+
+/// Makes a kit of a template that has one hidden test.
+fn kit_without(folder: &Folder, hidden: &str) {
+    folder.run("kit -o kit").exits(0).says("1 hidden case");
+    let all = everything(folder);
+    assert!(!all.contains(hidden) && !all.contains("solutions"), "{all}");
+}
+
+#[test]
+fn a_hidden_junit_test_is_left_out() {
+    needs!("javac");
+    let jar = std::path::Path::new("/usr/share/java/junit-platform-console-standalone.jar");
+    if !crate::support::available("JUnit 5", jar.exists()) {
+        return;
+    }
+    let folder = Folder::new();
+    folder.run("init . --template junit").exits(0);
+    kit_without(&folder, "holdsThousands");
+    let right = folder.read("solutions/accepted/array/IntStack.java");
+    as_student(&folder, &[("IntStack.java", &right)], "test work").exits(0);
+}
+
+#[test]
+fn a_hidden_pytest_test_is_left_out_unless_it_shares_a_file() {
+    let Some(venv) = crate::unit_tests::pytest::venv() else { return };
+    let folder = Folder::new();
+    folder.run("init . --template pytest").exits(0);
+    let python = format!("run = \"{venv}/bin/python -m");
+    let config = folder.read("config.toml").replace("run = \"python3 -m", &python);
+    kit_without(folder.write("config.toml", &config), "test_median_of_many");
+    // The student's own Python stands in for the teacher's.
+    let settings = folder.read("kit/config.toml");
+    assert!(!settings.contains(&venv), "{settings}");
+    folder.write("kit/config.toml", settings.replace("run = \"python -m", &python));
+    for (solution, code) in [("accepted/sorting", 0), ("wrong_answer/forgets_to_sort", 1)] {
+        let source = folder.read(&format!("solutions/{solution}/stats.py"));
+        as_student(&folder, &[("stats.py", &source)], "test work").exits(code);
+    }
+    folder.write("config.toml", config.replace("hidden = ", "hidden = 'test_mean' #"));
+    folder.run("kit -o other").exits(2).says("to a file of their own");
+}

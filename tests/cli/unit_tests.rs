@@ -1,7 +1,7 @@
 //! Unit tests as cases, with a shell script for a framework. The real ones are in the modules.
 
 mod junit;
-mod pytest;
+pub mod pytest;
 
 use crate::support::{Folder, Run};
 

@@ -1,16 +1,41 @@
 //! The files that serve only a problem's hidden cases and tests.
 
-use crate::problem::{Case, Problem};
-use crate::source::SourceFile;
+use std::collections::HashSet;
 
-/// Those of the provided files that the kit must not have.
+use anyhow::{Result, bail, ensure};
+
+use crate::problem::{Case, Problem, TestId};
+use crate::source::SourceFile;
+use crate::text::visible;
+
+/// Those of the provided files and of the visible cases' files that the kit must not have.
 /// `needed` are more texts that say which files the visible cases need, such as the build's line.
-pub fn files(problem: &Problem, mut needed: Vec<String>) -> Vec<SourceFile> {
+pub fn files(problem: &Problem, mut needed: Vec<String>) -> Result<Vec<SourceFile>> {
     let (hidden, shown): (Vec<&Case>, Vec<&Case>) =
         problem.cases.iter().partition(|case| case.rules.hidden);
     let provided = problem.build.provided(None);
-    let mut out = Vec::<SourceFile>::new();
+    let mut out = test_files(&hidden, &shown, provided)?;
     needed.extend(shown.iter().map(|case| command(case)));
+
+    for case in &hidden {
+        let (words, own) =
+            (command(case), format!("{}.", case.name.rsplit('/').next().unwrap_or_default()));
+        for file in case.rules.run.files.iter().filter(|file| mentions(&words, file.name())) {
+            let Some(other) = shown.iter().find(|other| other.rules.run.files.contains(file))
+            else {
+                continue;
+            };
+            let is_needed = needed.iter().any(|text| mentions(text, file.name()));
+            ensure!(
+                !is_needed || !file.name().starts_with(&own),
+                "the visible case {} uses {}, which is the hidden case {}'s; give each its own file",
+                visible(&other.name),
+                visible(&file.path),
+                visible(&case.name)
+            );
+            out.extend((!is_needed && !out.contains(file)).then(|| file.clone()));
+        }
+    }
 
     let commands = Vec::from_iter(hidden.iter().map(|case| command(case)));
     let visible_runs = shown
@@ -39,10 +64,73 @@ pub fn files(problem: &Problem, mut needed: Vec<String>) -> Vec<SourceFile> {
                 && (commands.iter().any(names_it) || out.iter().any(|it| names_it(&it.text())))
                 && !needed.iter().any(names_it)
                 && !others.map(SourceFile::text).any(|text| names_it(&text))
+                && !shown.iter().filter_map(test).any(|id| is_named_by_class(file, id))
         };
-        let Some(next) = provided.iter().find(is_hidden) else { return out };
+        let Some(next) = provided.iter().find(is_hidden) else { return Ok(out) };
         out.push(next.clone());
     }
+}
+
+/// The files that hold hidden tests. Fails if one holds a visible test too.
+fn test_files(
+    hidden: &[&Case],
+    shown: &[&Case],
+    provided: &[SourceFile],
+) -> Result<Vec<SourceFile>> {
+    let homes = |id: &TestId| {
+        let by_class = Vec::from_iter(provided.iter().filter(|file| is_named_by_class(file, id)));
+        let by_name = || provided.iter().filter(|file| mentions(&file.text(), id.function()));
+        if by_class.is_empty() { by_name().collect() } else { by_class }
+    };
+    let shown = Vec::from_iter(shown.iter().filter_map(test).map(|id| (id, homes(id))));
+    let mut out = Vec::new();
+    for id in hidden.iter().filter_map(test) {
+        let (name, found) = (id.case_name(), homes(id));
+        ensure!(!found.is_empty(), "no provided file can be told to hold the hidden test {name}");
+        for file in found.into_iter().filter(|file| !out.contains(*file)).collect::<Vec<_>>() {
+            if let Some((other, _)) = shown.iter().find(|(_, homes)| homes.contains(&file)) {
+                bail!(
+                    "{} holds both the hidden test {name} and the visible {}; \
+                     move the hidden tests to a file of their own",
+                    visible(&file.path),
+                    other.case_name()
+                );
+            }
+            out.push(file.clone());
+        }
+    }
+    // A test may be inherited from a class in another file.
+    let open = HashSet::<&str>::from_iter(shown.iter().map(|(id, _)| id.function()));
+    let kept =
+        Vec::from_iter(provided.iter().filter(|it| !out.contains(it)).map(|it| (it, it.text())));
+    for id in hidden.iter().filter_map(test).filter(|id| !open.contains(id.function())) {
+        let definition = format!("{}(", id.function());
+        if let Some((file, _)) = kept
+            .iter()
+            .find(|(_, text)| mentions(text, id.function()) && text.contains(&definition))
+        {
+            bail!(
+                "{} seems to hold the hidden test {} too; move that to the hidden tests' file, or rename the test",
+                visible(&file.path),
+                id.case_name()
+            );
+        }
+    }
+    Ok(out)
+}
+
+fn test<'a>(case: &&'a Case) -> Option<&'a TestId> {
+    Some(&case.rules.test.as_ref()?.id)
+}
+
+/// Whether a test's class leads to this file, as `sub.test_a.TestB` does to `sub/test_a.py`.
+fn is_named_by_class(file: &SourceFile, id: &TestId) -> bool {
+    let parts = Vec::from_iter(id.class.split(['.', '$', '/', ':']));
+    let folder = file.folder().rsplit('/').next().unwrap_or_default();
+    let at = parts.iter().position(|part| *part == file.stem());
+    let is_here =
+        |at: usize| file.extension() != "py" || parts[..at].last().is_none_or(|it| *it == folder);
+    is_module(file) && at.is_some_and(is_here)
 }
 
 /// Whether code names such a file without its extension.

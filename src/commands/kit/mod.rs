@@ -63,7 +63,7 @@ impl Kit {
         self.folder.path().join(name)
     }
 
-    /// Adds the visible part of `problem`, if it has one.
+    /// Adds the visible part of `problem`, if it has one. Its unit tests must have been listed.
     pub fn add(&mut self, mut problem: Problem, runner: &Runner<'_>) -> Result<KitPart> {
         let (config, name) = (runner.config, problem.name.clone());
         let stated = formats::table_of(&name, config);
@@ -91,7 +91,7 @@ impl Kit {
         let lines = ["build", "run"]
             .into_iter()
             .filter_map(|key| Some(table.get(key)?.as_str()?.to_owned()));
-        let left_out = hidden::files(&problem, own.map(|it| it.text()).chain(lines).collect());
+        let left_out = hidden::files(&problem, own.map(|it| it.text()).chain(lines).collect())?;
         part.left_out = left_out.iter().map(|file| visible(&file.path)).collect();
         problem.cases.retain(|case| !case.rules.hidden);
 
@@ -125,6 +125,16 @@ impl Kit {
             "without {}, which only hidden cases seemed to need",
             some_of(&part.left_out, 10)
         );
+        let list =
+            reference.as_ref().map(|it| formats::test_list(&problem, it, runner)).transpose();
+        if let Some(list) = list.with_context(|| without.clone())?.flatten() {
+            let path = format!("provided/{name}.tests.json");
+            self.write(&path, list.as_bytes())?;
+            table.insert("test_list".into(), path.into());
+        }
+        if !table.contains_key("test_list") && table.remove("results").is_some() {
+            table.retain(|key, _| !["run", "run_one"].contains(&key));
+        }
         inner(&mut self.settings, "problems").insert(key.clone(), table.into());
 
         let mut copy = self.read_back(&name, &written, runner)?;
@@ -140,7 +150,7 @@ impl Kit {
         Ok(part)
     }
 
-    /// Gives the name of each case, and a digest of its files.
+    /// Gives the name of each case that is no unit test, and a digest of its files.
     fn add_cases(
         &mut self,
         problem: &Problem,
@@ -148,7 +158,8 @@ impl Kit {
         table: &mut Table,
         runner: &Runner<'_>,
     ) -> Result<BTreeSet<(String, String)>> {
-        let (cases, folder) = (&problem.cases, format!("cases/{}", problem.name));
+        let cases = Vec::from_iter(problem.cases.iter().filter(|case| case.rules.test.is_none()));
+        let folder = format!("cases/{}", problem.name);
         table.remove("cases");
         table.extend((!cases.is_empty()).then(|| ("cases".into(), folder.clone().into())));
         let mut written = BTreeSet::new();

@@ -10,8 +10,10 @@ use anyhow::{Context, Result, ensure};
 use super::choice::{ProblemChoice, Use};
 use super::groups;
 use crate::config::{Config, ProblemTable};
+use crate::model::Bytes;
 use crate::problem::{
-    Case, CaseRules, Data, Problem, Recheck, TestCommand, TestSelector, TestSuite, UnitTest, narrow,
+    Case, CaseRules, Data, Problem, Recheck, TestCommand, TestSelector, TestSource, TestSuite,
+    UnitTest, narrow,
 };
 use crate::run::Runner;
 use crate::source::ProgramSpec;
@@ -49,7 +51,7 @@ pub fn are_wanted(table: &ProblemTable, choice: &ProblemChoice) -> Result<bool> 
     };
     ensure!(table.run.is_some(), "results needs run, the line that writes {results}");
     ensure!(
-        table.reference.is_some() || choice.reference.is_some(),
+        table.reference.is_some() || choice.reference.is_some() || table.test_list.is_some(),
         "results needs reference, the solution whose run lists the tests"
     );
     let path = results.trim_start_matches("./");
@@ -87,13 +89,13 @@ pub fn add(
     afresh: bool,
     runner: &Runner<'_>,
 ) -> Result<()> {
-    let reference = problem.lists_tests.take();
-    let Some((reference, table)) = reference.zip(super::table_of(&problem.name, config)) else {
+    let source = problem.lists_tests.take();
+    let Some((source, table)) = source.zip(super::table_of(&problem.name, config)) else {
         return Ok(());
     };
     let (place, warned) = (format!("[problems.{}]", problem.name), problem.warnings.len());
     let (mut suite, listing) =
-        list(problem, table, reference, afresh, runner).context(place.clone())?;
+        list(problem, table, source, afresh, runner).context(place.clone())?;
 
     let mut names =
         HashSet::<String>::from_iter(problem.cases.iter().map(|case| case.name.clone()));
@@ -141,10 +143,33 @@ pub fn add(
     narrow(&mut problem.cases, globs)
 }
 
+/// The text for the key `test_list`, from a run of `reference`, if the problem has unit tests.
+/// Fails unless the run has just the tests that are among the problem's cases.
+pub fn test_list(
+    problem: &Problem,
+    reference: &ProgramSpec,
+    runner: &Runner<'_>,
+) -> Result<Option<String>> {
+    let tests = problem.cases.iter().filter(|case| case.rules.test.is_some());
+    let wanted = HashSet::<String>::from_iter(tests.map(|case| case.name.clone()));
+    let table = super::table_of(&problem.name, runner.config).filter(|_| !wanted.is_empty());
+    let Some(table) = table else { return Ok(None) };
+    let (_, listing) =
+        list(problem, table, TestSource::Reference(reference.clone()), false, runner)?;
+    let found = HashSet::from_iter(listing.tests.iter().map(|(id, _)| id.case_name()));
+    if let Some(name) = wanted.symmetric_difference(&found).min() {
+        anyhow::bail!(
+            "the test {name} {}",
+            if found.contains(name) { "still runs" } else { "is gone" }
+        );
+    }
+    Ok(Some(serde_json::to_string_pretty(&Listing { skipped: Vec::new(), ..listing })?))
+}
+
 fn list(
     problem: &Problem,
     table: &ProblemTable,
-    reference: ProgramSpec,
+    source: TestSource,
     afresh: bool,
     runner: &Runner<'_>,
 ) -> Result<(TestSuite, Listing)> {
@@ -153,15 +178,27 @@ fn list(
         results: results.trim_end_matches('/').to_owned(),
         selector: table.run_one.as_ref().map(|_| TestSelector::Line),
     };
-    let lister = Lister { reference, command: command.clone() };
-    let (listing, recheck) = match lister.recall(problem, runner).filter(|_| !afresh) {
-        Some(listing) => {
-            let again = move |problem: &Problem, runner: &Runner<'_>| {
-                lister.list(problem, runner).map(drop)
-            };
-            (listing, Some(Box::new(again) as Recheck))
+    let (listing, recheck) = match source {
+        TestSource::List(path) => {
+            let listing = serde_json::from_slice(&files::read_at_most(&path, Bytes::mib(64))?);
+            (
+                listing
+                    .with_context(|| format!("{} is damaged; get the kit again", path.display()))?,
+                None,
+            )
         }
-        None => (lister.list(problem, runner)?, None),
+        TestSource::Reference(reference) => {
+            let lister = Lister { reference, command: command.clone() };
+            match lister.recall(problem, runner).filter(|_| !afresh) {
+                Some(listing) => {
+                    let again = move |problem: &Problem, runner: &Runner<'_>| {
+                        lister.list(problem, runner).map(drop)
+                    };
+                    (listing, Some(Box::new(again) as Recheck))
+                }
+                None => (lister.list(problem, runner)?, None),
+            }
+        }
     };
     let suite = TestSuite {
         command: TestCommand { selector: listing.selector, ..command },

@@ -18,7 +18,7 @@ class TestTop:
 def test_later(): pass
 ";
 
-fn venv() -> Option<String> {
+pub fn venv() -> Option<String> {
     let venv = std::env::var("GRADELIGHT_VENV").unwrap_or(repository("target/ci-tools/python"));
     let is_there =
         ["pytest", "f2py"].iter().all(|it| Path::new(&venv).join("bin").join(it).exists());
