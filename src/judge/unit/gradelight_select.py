@@ -11,7 +11,7 @@ WANTED = {(group, name) for group, name in json.loads(Path(__file__).with_suffix
 
 
 def dotted(path: str) -> str:
-    return (path[: -len(".py")] if path.endswith(".py") else path).replace("/", ".")
+    return (path.removesuffix(".py")).replace("/", ".")
 
 
 def junit_name(node_id: str) -> tuple[str, str]:

@@ -23,7 +23,7 @@ use crate::blob::Blob;
 use crate::build;
 use crate::model::{CaseResult, Limits, Verdict, milliseconds};
 use crate::problem::{LoadedCase, TestSelector, UnitTest};
-use crate::run::{Attempt, Failure};
+use crate::run::{Attempt, Failure, stderr_excerpt};
 use crate::sandbox::Limit;
 
 /// A run gets this many times what the reference solution took, on top of a case's limit.
@@ -164,7 +164,9 @@ impl TestRun<'_> {
             result.message = Some(format!("the test did not finish: {why}"));
         }
         let detail = result.detail.get_or_insert_default();
-        detail.stderr = run.said().filter(|_| quotes).map(|said| self.program.with_own_names(said));
+        let quote =
+            |stream| Some(self.program.with_own_names(stderr_excerpt(stream).filter(|_| quotes)?));
+        (detail.output, detail.stderr) = (quote(&run.stdout), quote(&run.execution.stderr));
         result.detail.take_if(|detail| **detail == Default::default());
         Ok(())
     }
