@@ -54,9 +54,7 @@ fn bugs_are_found_and_shrunk_to_within_a_quarter_of_the_least() {
         );
         assert!(rounds[rounds.len() / 2] <= 400, "{} took {rounds:?} rounds", bug.name);
         let much_smaller = exhaust(bug, &description, "", (longest.len() * 4 - 1) / 5);
-        if much_smaller.is_some() {
-            println!("{} stopped at\n{}", bug.name, text(&longest));
-        }
+        assert_eq!(much_smaller, None, "{} stopped at\n{}", bug.name, text(&longest));
     }
 }
 

@@ -66,7 +66,10 @@ fn a_slow_reference_leaves_answers_unchecked_and_crashes_are_still_found() {
         folder.run(&format!("stress {program} --input '{ARRAY}' {flags}"))
     };
     stress("right.c").exits(0).says("too slow from size").says("answers were not checked");
-    stress("crash.c").exits(1).says("RE");
+    let run = stress("crash.c").exits(1).says("RE");
+    let saved = run.stdout.lines().find_map(|line| line.strip_prefix("saved as ")).unwrap();
+    folder.run(&format!("test crash.c -d {saved}")).exits(1).says("exit code 3");
+    folder.run(&format!("test right.c -d {saved}")).exits(0);
 }
 
 #[test]
