@@ -56,16 +56,21 @@ fn homework() -> Classroom {
         submit = "echo.c"
         provide = "given"
         reference = "SECRET-echo"
-        groups = [
-            { name = "open", cases = "open", points = 1 },
-            { name = "shut", cases = "SECRET*", points = 1, hidden = true, run = "{program} table.txt" },
-        ]
+        hidden = "SECRET*"
     "#;
+    let cases = r#"case = [
+        { name = "file[1]", args = ["open.txt"], time = 3, hint = "Use fopen." },
+        { name = "absent", args = ["no.txt"], exit = 3, stderr = { contains = "cannot", lacks = "x" } },
+        { name = "words", input = "A  b", expected = "a b", compare = "tokens", ignore_case = true },
+        { name = "saves", input = "hi", run = "{program} > out", expected_files = { out = "hi" } },
+        { name = "SECRET-1", args = ["shut.txt"], hint = "SECRET hint" },
+        { name = "SECRET-2", args = ["table.txt"] },
+    ]"#;
     let generator =
         "#include <stdio.h>\nint main(int n, char **w) { printf(\"%s %s\\n\", w[1], w[2]); }";
-    room.write("config.toml", config)
-        .write("cases/echo/open.in", "open\n")
-        .write("cases/echo/SECRET.in", "");
+    room.write("config.toml", config).write("cases/echo/cases.toml", cases);
+    room.write("cases/echo/files/open.txt", "open\n")
+        .write("cases/echo/files/shut.txt", "SECRET\n");
     room.write("given/given.h", "#define FAILURE 3\n").write("given/table.txt", "SECRET\n");
     room.write("SECRET-echo/echo.c", format!("{ECHO} // SECRET"));
     room.write("SECRET-sum.c", format!("{RIGHT} // SECRET")).write("SECRET-make.c", generator);
@@ -81,7 +86,7 @@ fn a_homeworks_kit_has_no_secret_and_judges_the_visible_cases() {
     room.run("kit -p hw -o kit")
         .exits(0)
         .says("sum: 3 visible cases, and 3 hidden")
-        .says("table.txt");
+        .says("shut.txt, table.txt");
     let all = everything(&room);
     for secret in ["SECRET", "8123", "-5 3", "seed", "fgetc", "scanf"] {
         assert!(!all.contains(secret), "{secret} is in:\n{all}");
@@ -90,9 +95,9 @@ fn a_homeworks_kit_has_no_secret_and_judges_the_visible_cases() {
 
     let run = as_student(&room, &[("sum.c", HALF_RIGHT), ("echo.c", ECHO)], "test work --json -")
         .exits(0);
-    assert_eq!(run.verdicts().len(), 4);
+    assert_eq!(run.verdicts().len(), 7);
     let wrong = ECHO.replace("putchar(c)", "");
-    as_student(&room, &[("echo.c", &wrong)], "test work -p echo").exits(1).says("open");
+    as_student(&room, &[("echo.c", &wrong)], "test work -p echo").exits(1).says("Use fopen.");
     let report = as_student(&room, &[("sum.c", RIGHT)], "test work -p sum --json -").json();
     assert_eq!(report["submissions"][0]["time_limit_ms"], 1500.0);
     assert_eq!(report["submissions"][0]["groups"][0]["name"], "small");
@@ -134,7 +139,7 @@ fn what_cannot_be_left_out_is_refused_with_the_reason() {
 }
 
 #[test]
-fn a_checker_works_in_a_kit() {
+fn a_checker_and_cases_of_shell_lines_work_in_a_kit() {
     let folder = Folder::new();
     let checker = "#include \"verdict.h\"\nint main(void) { return VERDICT; }";
     folder.write(
@@ -146,16 +151,27 @@ fn a_checker_works_in_a_kit() {
         .write("judge/SECRET.c", "")
         .case("tests/1", "open\n", "open\n")
         .case("tests/2", "SECRET\n", "SECRET\n");
+    folder
+        .write("tests/1.pre", "cp tests/1.in a\n")
+        .write("tests/1.run", "./cat a\n")
+        .write("tests/1.rc", "0\n");
+    folder.write("tests/2.run", "./cat tests/2.in\n");
     folder.run("kit -o kit").exits(0).says("your checker's source");
     assert!(!everything(&folder).contains("SECRET"));
     as_student(&folder, &[("cat.c", ECHO), ("given.h", "#define FAILURE 3")], "test work").exits(0);
+
+    folder.write("tests/1.run", "./cat tests/2.in\n");
+    folder.run("kit -o kit").exits(2).says("which is the hidden case 2's");
 }
 
 #[test]
 fn every_template_gives_a_kit_that_its_reference_passes() {
-    for (template, solution) in
-        [("contest", "solutions/accepted/one_pass.py"), ("library", "solutions/accepted/linked")]
-    {
+    for (template, solution) in [
+        ("contest", "solutions/accepted/one_pass.py"),
+        ("cli", "solutions/accepted/number.py"),
+        ("prompts", "solutions/accepted/boxes.py"),
+        ("library", "solutions/accepted/linked"),
+    ] {
         needs!("python3", "make");
         let folder = Folder::new();
         folder.run(&format!("init . --template {template}")).exits(0);

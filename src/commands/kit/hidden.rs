@@ -140,7 +140,7 @@ fn is_module(file: &SourceFile) -> bool {
 
 fn command(case: &Case) -> String {
     let run = &case.rules.run;
-    let words = run.line.iter().flat_map(|line| [line.text.clone()]);
+    let words = run.line.iter().flat_map(|line| line.words());
     Vec::from_iter(words.chain(run.args.iter().cloned())).join(" ")
 }
 

@@ -23,7 +23,7 @@ use crate::digest::Digest;
 use crate::files::{folder_of, stays_inside};
 use crate::formats::{self, ProblemChoice, Use};
 use crate::model::Verdict;
-use crate::problem::Problem;
+use crate::problem::{Case, Problem};
 use crate::run::Runner;
 use crate::schedule::{Job, Scheduler};
 use crate::source::{ProgramSpec, SourceFile};
@@ -159,14 +159,23 @@ impl Kit {
         runner: &Runner<'_>,
     ) -> Result<BTreeSet<(String, String)>> {
         let cases = Vec::from_iter(problem.cases.iter().filter(|case| case.rules.test.is_none()));
-        let folder = format!("cases/{}", problem.name);
+        // Shell lines know their files by the name of the folder.
+        let is_scripted =
+            |case: &&&Case| case.rules.run.line.as_ref().is_some_and(|it| it.is_from_script);
+        let known_as = cases.iter().filter(|case| !case.name.contains('/')).find(is_scripted);
+        let known_as = known_as.and_then(|case| case.rules.run.folders.first());
+        let folder = format!(
+            "cases/{}{}",
+            problem.name,
+            known_as.map_or(String::new(), |it| format!("/{it}"))
+        );
         table.remove("cases");
         table.extend((!cases.is_empty()).then(|| ("cases".into(), folder.clone().into())));
         let mut written = BTreeSet::new();
         for case in cases {
             let mut loaded = problem.load(case, runner)?;
             Arc::make_mut(&mut loaded.rules).run.files.retain(|file| !left_out.contains(file));
-            let contents = case_files::of(&loaded)?;
+            let contents = case_files::of(&loaded, &problem.rules)?;
             for (path, bytes) in &contents {
                 self.write(&format!("{folder}/{path}"), bytes)?;
             }
@@ -174,10 +183,7 @@ impl Kit {
             given
                 .filter(|it| runner.config.is_code(it.path.as_ref()))
                 .for_each(|it| self.secrets.hand_out(&it.bytes, &it.path));
-            written.insert((
-                case.name.clone(),
-                Digest::default().settings(&(contents, &case.rules)).finish(),
-            ));
+            written.insert((case.name.clone(), Digest::default().settings(&contents).finish()));
         }
         Ok(written)
     }
@@ -225,11 +231,8 @@ impl Kit {
         let copy = formats::load(&choice, &config).context("the kit would not load")?;
         let mut found = BTreeSet::new();
         for case in &copy.cases {
-            let contents = case_files::of(&copy.load(case, runner)?)?;
-            found.insert((
-                case.name.clone(),
-                Digest::default().settings(&(contents, &case.rules)).finish(),
-            ));
+            let contents = case_files::of(&copy.load(case, runner)?, &copy.rules)?;
+            found.insert((case.name.clone(), Digest::default().settings(&contents).finish()));
         }
         if let Some((case, _)) = written.symmetric_difference(&found).next() {
             bail!(
