@@ -9,7 +9,8 @@ use crate::lab::{Lab, interleave, seconds};
 use crate::{Target, against, row, write_cases};
 
 const STUDENTS: usize = 2000;
-const CONFIG: &str = "[languages.c]\nextensions = ['c', 'unknown']\n";
+const CONFIG: &str = "[languages.c]\nextensions = ['c', 'unknown']\n\
+    build = 'gcc -O2 -x c {sources} -o {program}'\n";
 
 pub fn search(lab: &Lab) -> Result<()> {
     write_cases(lab, "test", 10)?;
@@ -32,6 +33,8 @@ pub fn search(lab: &Lab) -> Result<()> {
         lab.remove("cache");
         let cold = grade(&searched)?;
         grade(&passed_over)?;
+        let marks = std::fs::read_to_string(lab.path(&format!("{passed_over}-out/grades.csv")))?;
+        ensure!(marks.matches(",100,AC,").count() == students, "the other class did not pass");
         let rows = std::fs::read_to_string(lab.path(&format!("{searched}-out/similar.csv")))?;
         ensure!(rows.lines().count() == 1 + students / 5, "the copies were not all found");
         let (with, without) = interleave(11, || grade(&searched), || grade(&passed_over))?;
