@@ -12,7 +12,7 @@ use rustix::io::ioctl_fionread;
 
 use super::interrupt::wait_for;
 use super::protocol::LauncherRequest;
-use super::stream::OutputPipe;
+use super::stream::{OutputPipe, widen};
 use super::{Command, End, Execution, HeadAndTail, Limit, Workspace};
 
 impl Workspace<'_> {
@@ -26,7 +26,7 @@ impl Workspace<'_> {
     ) -> Result<Execution> {
         let (unread, mut feed) = io::pipe()?;
         fcntl_setfl(&feed, OFlags::NONBLOCK)?;
-        let _ = rustix::pipe::fcntl_setpipe_size(&feed, 1 << 20);
+        widen(&feed);
         input = &input[feed.write(input)?..];
         let (mut output, mut errors) = (OutputPipe::new()?, OutputPipe::new()?);
         let (mut stderr, mut buffer) = (HeadAndTail::default(), vec![0; 64 << 10]);

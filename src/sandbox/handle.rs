@@ -1,12 +1,14 @@
 //! The harness's handle on one launcher process.
 
-use std::os::fd::AsFd;
+use std::io;
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
 use std::process::{self, Child, Stdio};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
-use rustix::net::{AddressFamily, SocketFlags, SocketType, socketpair};
 
 use super::protocol::{Channel, LAUNCHER_ARGUMENT, LauncherReply, LauncherRequest, Setup};
 use super::scratch::WritableFolder;
@@ -21,6 +23,8 @@ pub(super) struct Launcher {
     process: Child,
     /// The working folder comes first.
     pub writable: Vec<WritableFolder>,
+    /// Our way into the working folder.
+    pub scratch: PathBuf,
     pub buffer: Vec<u8>,
     /// The next run's pipes are made, and the last one's closed, while a program runs and we would
     /// only wait.
@@ -30,24 +34,29 @@ pub(super) struct Launcher {
 
 impl Launcher {
     pub fn start(view: &Arc<View>, setup: &Setup) -> Result<Self> {
-        let (ours, theirs) =
-            socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)?;
-        let mut channel = Channel::new(ours);
+        let (ours, theirs) = UnixStream::pair()?;
+        let mut channel = Channel::new(ours.into());
         let setup = Stdin::of(&postcard::to_stdvec(setup)?)?;
         channel.send(&LauncherRequest::<Command>::Open, &[setup.as_fd()])?;
         // In a group of its own, it outlives a Ctrl-C for long enough to clean up.
-        let mut process = process::Command::new("/proc/self/exe")
-            .arg0("gradelight")
-            .arg(LAUNCHER_ARGUMENT)
-            .env_clear()
-            .process_group(0)
-            .stdin(theirs)
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()
-            .context("cannot start the launcher")?;
+        let mut process =
+            process::Command::new(own_binary().context("cannot find gradelight's own file")?)
+                .arg0("gradelight")
+                .arg(LAUNCHER_ARGUMENT)
+                .env_clear()
+                .process_group(0)
+                .stdin(OwnedFd::from(theirs))
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .spawn()
+                .context("cannot start the launcher")?;
         let failure = match channel.receive() {
-            Ok((LauncherReply::Ready, folders)) if !folders.is_empty() => {
+            Ok((LauncherReply::Failed(reason), _)) => reason,
+            Ok((ready, folders)) if !folders.is_empty() => {
+                let scratch = match ready {
+                    LauncherReply::ReadyIn(folder) => folder,
+                    _ => format!("/proc/self/fd/{}/", folders[0].as_raw_fd()).into(),
+                };
                 let writable =
                     folders.into_iter().map(WritableFolder::new).collect::<Result<_, _>>()?;
                 let view = Arc::clone(view);
@@ -56,12 +65,12 @@ impl Launcher {
                     channel,
                     process,
                     writable,
+                    scratch,
                     buffer: vec![0; BUFFER],
                     next_pipes: None,
                     last_pipes: None,
                 });
             }
-            Ok((LauncherReply::Failed(reason), _)) => reason,
             _ => "the launcher was ended while it set itself up".to_owned(),
         };
         drop(channel);
@@ -73,4 +82,15 @@ impl Launcher {
     pub fn dismiss(self) -> Child {
         self.process
     }
+}
+
+fn own_binary() -> io::Result<PathBuf> {
+    // This name still leads to us after an upgrade has replaced the file.
+    let link = Path::new("/proc/self/exe");
+    if link.exists() {
+        return Ok(link.into());
+    }
+    let by_name =
+        |error| std::env::args_os().next().and_then(|name| which::which(name).ok()).ok_or(error);
+    std::env::current_exe().or_else(by_name)
 }

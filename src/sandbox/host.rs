@@ -54,11 +54,21 @@ pub fn gaps(level: SandboxLevel) -> Vec<Gap> {
             }
             gaps
         }
-        SandboxLevel::Off => vec![gap(
-            "programs can read, write and connect to all that you can",
-            "use Linux 5.13 or later with `landlock` in its `lsm=` boot option, and let \
-             containers make the landlock and seccomp system calls",
-        )],
+        SandboxLevel::Off => {
+            let remedy = if cfg!(target_os = "linux") {
+                "use Linux 5.13 or later with `landlock` in its `lsm=` boot option, and let \
+                 containers make the landlock and seccomp system calls"
+            } else {
+                "none is needed for your own programs; grade other people's on Linux"
+            };
+            let mut gaps =
+                vec![gap("programs can read, write and connect to all that you can", remedy)];
+            if !super::posix::has_ps() {
+                let lack = "a program that passes its memory limit is judged, but not stopped";
+                gaps.push(gap(lack, "install `ps`, which is in the package procps"));
+            }
+            gaps
+        }
     }
 }
 
@@ -72,6 +82,7 @@ pub fn stack_gap(memory: Bytes) -> Option<String> {
 }
 
 /// The kernel's version of Landlock, or 0 if it has none. `GRADELIGHT_LANDLOCK_ABI` lowers it.
+#[cfg(target_os = "linux")]
 pub(super) fn landlock_abi() -> u32 {
     const ASK_VERSION: u32 = 1;
     // SAFETY: with this flag the call reads no memory and only returns a number.
@@ -81,10 +92,17 @@ pub(super) fn landlock_abi() -> u32 {
     u32::try_from(abi).unwrap_or(0).min(most.unwrap_or(u32::MAX))
 }
 
+#[cfg(not(target_os = "linux"))]
+pub(super) fn landlock_abi() -> u32 {
+    0
+}
+
 /// Raises our soft limit on open files, which the launchers of many cores would pass.
 pub(super) fn allow_many_descriptors() {
     let maximum = getrlimit(Resource::Nofile).maximum;
-    let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
+    // macOS calls its hard limit unlimited, and may refuse more than its `OPEN_MAX`.
+    let raise = |current| setrlimit(Resource::Nofile, Rlimit { current, maximum });
+    let _ = raise(maximum).or_else(|_| raise(Some(10_240)));
 }
 
 /// Whether standard output is a pipe whose reader has gone, as after `| head`.

@@ -7,22 +7,23 @@
 //! reads are the candidate's own. When its socket closes, for whatever reason, it kills all that it
 //! started and removes its scratch folder.
 //!
+//! `backend.rs` chooses between that launcher and one that only sets limits, for the level `off`.
 //! All OS-specific and all unsafe code is in this folder.
 
 #![allow(unsafe_code)]
 
-#[cfg(not(target_os = "linux"))]
-compile_error!("gradelight's sandbox is written for Linux");
-
 mod asking;
+mod backend;
 mod conversation;
 mod handle;
 mod hint;
 mod host;
 pub mod interrupt;
+#[cfg(target_os = "linux")]
 mod launcher;
 pub mod permissions;
 mod pool;
+mod posix;
 mod protocol;
 mod resources;
 mod run;
@@ -39,10 +40,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+pub use backend::serve_if_asked;
 pub use conversation::{Party, converse};
 pub use hint::hint;
 pub use host::{FileStamp, Gap, gaps, is_stdout_unread, stack_gap};
-pub use launcher::serve_if_asked;
 pub use resources::{address_space_limit, temporary_space};
 pub use run::Workspace;
 pub use signal::Signal;
@@ -57,6 +58,13 @@ use crate::model::{Bytes, Limits};
 pub const MAX_TASKS: u64 = 256;
 /// Files and folders that one run may hold in its scratch folder.
 pub const MAX_FILES: u64 = 10_000;
+/// Open files that one process may hold.
+const MAX_DESCRIPTORS: u64 = 1024;
+/// With this much over the memory limit, endless recursion is always `MLE`, never a coin toss
+/// between that and SIGSEGV.
+const STACK_MARGIN: Bytes = Bytes::mib(4);
+/// The user name that a program sees, whoever runs gradelight.
+const USER_NAME: &str = "sandbox";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Command {
@@ -105,6 +113,10 @@ pub enum End {
 impl End {
     /// Whether the file is no program for this kind of machine, which is not our fault.
     pub fn is_foreign_binary(self) -> bool {
+        #[cfg(target_vendor = "apple")]
+        if self == Self::Unstarted(libc::EBADARCH) {
+            return true;
+        }
         self == Self::Unstarted(libc::ENOEXEC)
     }
 

@@ -1,8 +1,11 @@
-//! What the harness and a launcher say to each other, a packet a message.
+//! What the harness and a launcher say to each other.
+//!
+//! Each message follows its length on a stream socket, since macOS has no other reliable kind.
 
-use std::io::{self, IoSlice, IoSliceMut};
+use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 
 use rustix::io::retry_on_intr;
@@ -51,6 +54,8 @@ pub enum LauncherRequest<C = Command> {
 pub enum LauncherReply {
     /// The set-up is done. The working folder is attached, then any private `/tmp` and `/dev/shm`.
     Ready,
+    /// The same, where the working folder has this path on the machine.
+    ReadyIn(PathBuf),
     /// The running program sleeps.
     Idle,
     /// Nothing of the run is alive any more.
@@ -62,41 +67,52 @@ pub enum LauncherReply {
 }
 
 pub struct Channel {
-    socket: OwnedFd,
+    socket: UnixStream,
     packet: Vec<u8>,
 }
 
 impl Channel {
     pub fn new(socket: OwnedFd) -> Self {
-        Self { socket, packet: vec![0; MAX_PACKET] }
+        Self { socket: socket.into(), packet: vec![0; MAX_PACKET] }
     }
 
     pub fn send(&self, message: &impl Serialize, descriptors: &[BorrowedFd<'_>]) -> io::Result<()> {
-        let packet = postcard::to_stdvec(message).map_err(io::Error::other)?;
-        if packet.len() > MAX_PACKET {
+        let mut packet = postcard::to_extend(message, vec![0; 4]).map_err(io::Error::other)?;
+        let length = packet.len() - 4;
+        if length > MAX_PACKET {
             return Err(io::Error::other("the command is longer than 128 KiB, the limit"));
         }
-        send_packet(self.socket.as_fd(), &packet, descriptors)
+        packet[..4].copy_from_slice(&(length as u32).to_ne_bytes());
+        let sent = send_packet(self.socket.as_fd(), &packet, descriptors)?;
+        (&self.socket).write_all(&packet[sent..])
     }
 
     /// Waits for a message. The error is `UnexpectedEof` once the other side is gone.
     pub fn receive<T: DeserializeOwned>(&mut self) -> io::Result<(T, Vec<OwnedFd>)> {
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_DESCRIPTORS))];
         let mut control = RecvAncillaryBuffer::new(&mut space);
-        let mut parts = [IoSliceMut::new(&mut self.packet)];
+        let mut length = [0; 4];
+        let mut parts = [IoSliceMut::new(&mut length)];
+        #[cfg(target_os = "linux")]
         let flags = RecvFlags::CMSG_CLOEXEC;
-        let length =
-            retry_on_intr(|| recvmsg(&self.socket, &mut parts, &mut control, flags))?.bytes;
-        if length == 0 {
-            return Err(io::ErrorKind::UnexpectedEof.into());
-        }
+        #[cfg(not(target_os = "linux"))]
+        let flags = RecvFlags::empty();
+        let got = retry_on_intr(|| recvmsg(&self.socket, &mut parts, &mut control, flags))?.bytes;
         let mut descriptors = Vec::new();
         for message in control.drain() {
             if let RecvAncillaryMessage::ScmRights(rights) = message {
                 descriptors.extend(rights);
             }
         }
-        let message = postcard::from_bytes(&self.packet[..length]).map_err(io::Error::other)?;
+        #[cfg(not(target_os = "linux"))]
+        for descriptor in &descriptors {
+            rustix::io::fcntl_setfd(descriptor, rustix::io::FdFlags::CLOEXEC)?;
+        }
+        self.socket.read_exact(&mut length[got..])?;
+        let packet = self.packet.get_mut(..u32::from_ne_bytes(length) as usize);
+        let packet = packet.ok_or(io::ErrorKind::InvalidData)?;
+        self.socket.read_exact(packet)?;
+        let message = postcard::from_bytes(packet).map_err(io::Error::other)?;
         Ok((message, descriptors))
     }
 }
@@ -107,17 +123,17 @@ impl AsFd for Channel {
     }
 }
 
+/// Says how many bytes were sent. No sender dies of SIGPIPE: each ignores or blocks it.
 pub fn send_packet(
     socket: BorrowedFd<'_>,
     packet: &[u8],
     descriptors: &[BorrowedFd<'_>],
-) -> io::Result<()> {
+) -> io::Result<usize> {
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_DESCRIPTORS))];
     let mut control = SendAncillaryBuffer::new(&mut space);
     if !descriptors.is_empty() {
         control.push(SendAncillaryMessage::ScmRights(descriptors));
     }
     let parts = [IoSlice::new(packet)];
-    retry_on_intr(|| sendmsg(socket, &parts, &mut control, SendFlags::NOSIGNAL))?;
-    Ok(())
+    Ok(retry_on_intr(|| sendmsg(socket, &parts, &mut control, SendFlags::empty()))?)
 }

@@ -1,18 +1,18 @@
 //! Running commands on a borrowed launcher, and collecting what they write.
 
 use std::io::Write;
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
+use std::os::fd::{AsFd, BorrowedFd};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::backend::MAX_PATIENCE;
 use super::handle::Launcher;
 use super::interrupt::wait_for;
-use super::launcher::MAX_PATIENCE;
 use super::pool::LauncherPool;
 use super::protocol::{LauncherReply, LauncherRequest};
-use super::stream::OutputPipe;
+use super::stream::{OutputPipe, widen};
 use super::warm::Start;
 use super::{Command, End, Execution, HeadAndTail, Limit, Stdin};
 
@@ -39,7 +39,7 @@ impl<'a> Workspace<'a> {
     /// Our way into the program's working folder, between runs. Follow no link that is found there.
     pub fn scratch(&mut self) -> PathBuf {
         self.dirty = true;
-        format!("/proc/self/fd/{}/", self.launcher().writable[0].as_fd().as_raw_fd()).into()
+        self.launcher().scratch.clone()
     }
 
     pub fn run(
@@ -64,7 +64,7 @@ impl<'a> Workspace<'a> {
         let [mut replied] = wait_for([Some(self.as_fd())], FIRST_WAIT)?;
         let is_widened = !replied;
         if is_widened {
-            output.widen();
+            widen(&output);
         }
         let mut taken_in_time = 0;
         while !replied {
@@ -134,7 +134,7 @@ impl<'a> Workspace<'a> {
                 Ok(Some(run))
             }
             LauncherReply::Failed(reason) => bail!(reason),
-            LauncherReply::Idle | LauncherReply::Ready => Ok(None),
+            LauncherReply::Idle | LauncherReply::Ready | LauncherReply::ReadyIn(_) => Ok(None),
         }
     }
 

@@ -2,12 +2,11 @@
 
 use std::ffi::{CStr, CString};
 use std::io;
-use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
 use rustix::fs::{
-    AtFlags, Dir, FileType, Mode, OFlags, RawDir, SeekFrom, chmodat, fstat, fstatvfs, openat,
-    renameat, seek, statat, unlinkat,
+    AtFlags, Dir, FileType, Mode, OFlags, chmodat, fstat, fstatvfs, openat, renameat, statat,
+    unlinkat,
 };
 use rustix::io::Errno;
 
@@ -35,7 +34,7 @@ pub struct Scratch {
 impl Scratch {
     pub fn new(folders: Vec<OwnedFd>, most: Bytes, mounted: bool) -> io::Result<Self> {
         let baseline = mounted.then(|| file_system_usage(&folders[0])).transpose()?;
-        Ok(Self { device: fstat(&folders[0])?.st_dev, folders, most, baseline })
+        Ok(Self { device: fstat(&folders[0])?.st_dev as _, folders, most, baseline })
     }
 
     /// Whether the folders have a file system to themselves, which makes measuring them cheap.
@@ -67,11 +66,7 @@ impl Scratch {
         if let Some(baseline) = self.baseline {
             return Ok(file_system_usage(working)?.files != baseline.files);
         }
-        seek(working, SeekFrom::Start(0))?;
-        let mut buffer = [MaybeUninit::uninit(); 1024];
-        let mut entries = RawDir::new(working, &mut buffer);
-        // Past `.` and `..`.
-        Ok((0..3).all(|_| entries.next().is_some()))
+        Ok(names(working.as_fd())?.next().is_some())
     }
 }
 
@@ -179,9 +174,14 @@ pub fn empty(root: BorrowedFd<'_>, kept: &[CString]) -> io::Result<()> {
 
 /// Removes a file, or opens up a folder and says that it is still there.
 fn unlink(folder: BorrowedFd<'_>, name: &CStr) -> io::Result<bool> {
+    let is_folder = || {
+        let status = statat(folder, name, AtFlags::SYMLINK_NOFOLLOW);
+        status.is_ok_and(|status| FileType::from_raw_mode(status.st_mode).is_dir())
+    };
     match unlinkat(folder, name, AtFlags::empty()) {
         Ok(()) => Ok(true),
-        Err(Errno::ISDIR) => {
+        // For a folder, Linux gives the first of these and POSIX the second.
+        Err(Errno::ISDIR | Errno::PERM) if is_folder() => {
             Ok(chmodat(folder, name, Mode::RWXU, AtFlags::empty()).map(|()| false)?)
         }
         Err(error) => Err(error.into()),

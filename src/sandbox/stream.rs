@@ -1,21 +1,28 @@
 //! A program's standard input, output and error, from the harness's side.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, Write};
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::io::{self, PipeReader, PipeWriter, Read, Seek, Write};
+use std::os::fd::{AsFd, BorrowedFd};
 
-use rustix::fs::{MemfdFlags, OFlags, SealFlags, fcntl_add_seals, fcntl_setfl, memfd_create};
+use rustix::fs::{OFlags, fcntl_setfl};
 use rustix::io::Errno;
-use rustix::pipe::{PipeFlags, fcntl_setpipe_size, pipe_with};
-
-const LARGE_PIPE: usize = 1 << 20;
 
 /// A private copy of an input. It is a file, as on online judges, so that a program may seek in it,
 /// map it, or leave it unread; and it has no path that would lead to the answer.
 pub struct Stdin(File);
 
 impl Stdin {
+    #[cfg(not(target_os = "linux"))]
     pub fn new(fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<Self> {
+        let mut file = tempfile::tempfile()?;
+        fill(&mut file)?;
+        file.rewind()?;
+        Ok(Self(file))
+    }
+
+    #[cfg(target_os = "linux")]
+    pub fn new(fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<Self> {
+        use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
         let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
         let mut file = File::from(memfd_create(c"stdin", flags)?);
         fill(&mut file)?;
@@ -81,16 +88,16 @@ impl Write for HeadAndTail {
 /// A pipe from a program. We hold its write end too, so that the program's exit wakes nobody but
 /// the launcher.
 pub(super) struct OutputPipe {
-    reader: File,
-    pub writer: OwnedFd,
+    reader: PipeReader,
+    pub writer: PipeWriter,
     pub total: u64,
 }
 
 impl OutputPipe {
     pub fn new() -> io::Result<Self> {
-        let (reader, writer) = pipe_with(PipeFlags::CLOEXEC)?;
+        let (reader, writer) = io::pipe()?;
         fcntl_setfl(&reader, OFlags::NONBLOCK)?;
-        Ok(Self { reader: reader.into(), writer, total: 0 })
+        Ok(Self { reader, writer, total: 0 })
     }
 
     /// One for standard output, and one for standard error.
@@ -114,15 +121,16 @@ impl OutputPipe {
         while self.pour(buffer, sink)? > 0 {}
         Ok(())
     }
-
-    /// Enlarges the pipe, within the user's quota, so that much output takes fewer wake-ups.
-    pub fn widen(&self) {
-        let _ = fcntl_setpipe_size(&self.reader, LARGE_PIPE);
-    }
 }
 
 impl AsFd for OutputPipe {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.reader.as_fd()
     }
+}
+
+/// Enlarges a pipe, within the user's quota, so that much data takes fewer wake-ups.
+pub(super) fn widen(_pipe: impl AsFd) {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::pipe::fcntl_setpipe_size(_pipe, 1 << 20);
 }

@@ -15,11 +15,11 @@ use rustix::thread::{
     set_thread_groups, set_thread_res_gid, set_thread_res_uid,
 };
 
+use crate::sandbox::USER_NAME;
+
 /// Far above the ids that systems hand out, and below those that signed code misreads.
 const FIRST_UNUSED_ID: u32 = 2_000_000_000;
 const NOBODY: u32 = 65_534;
-/// The user name that a program sees, whoever runs gradelight.
-pub const USER_NAME: &str = "sandbox";
 
 #[derive(Clone, Copy)]
 pub struct SandboxUser {

@@ -21,41 +21,18 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use rustix::process::{Pid, WaitOptions, waitpid};
 
-pub use watch::MAX_PATIENCE;
-
-use super::protocol::{Channel, LAUNCHER_ARGUMENT, LauncherReply, LauncherRequest, Setup};
+use super::backend::make_scratch;
+use super::protocol::{Channel, LauncherReply, LauncherRequest, Setup};
 use super::scratch::{self, Scratch};
 use crate::model::SandboxLevel;
 use spawn::Spawner;
 
-/// Serves as a launcher to the end, if that is what this process was started for.
-pub fn serve_if_asked() -> Option<ExitCode> {
-    if std::env::args_os().nth(1)? != LAUNCHER_ARGUMENT {
-        return None;
-    }
-    let mut channel = Channel::new(io::stdin().as_fd().try_clone_to_owned().ok()?);
-    Some(match fork_and_serve(&mut channel) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            let _ = channel.send(&LauncherReply::Failed(format!("{error:#}")), &[]);
-            ExitCode::FAILURE
-        }
-    })
-}
-
-fn fork_and_serve(channel: &mut Channel) -> Result<()> {
+pub fn fork_and_serve(channel: &mut Channel, setup: Setup) -> Result<()> {
     spawn::reset_signals();
-    let (LauncherRequest::<super::Command>::Open, mut descriptors) = channel.receive()? else {
-        bail!("the launcher was not told what to do");
-    };
-    let mut encoded = Vec::new();
-    File::from(descriptors.pop().context("no set-up came")?).read_to_end(&mut encoded)?;
-    let setup: Setup = postcard::from_bytes(&encoded)?;
     spawn::seal_inherited_descriptors();
 
     let isolated = setup.level == SandboxLevel::Full;
@@ -82,14 +59,6 @@ fn fork_and_serve(channel: &mut Channel) -> Result<()> {
         std::fs::remove_dir(&folder)?;
     }
     ready
-}
-
-fn make_scratch(parent: &Path) -> Result<PathBuf> {
-    use std::os::unix::fs::PermissionsExt;
-    let private = std::fs::Permissions::from_mode(0o700);
-    let made =
-        tempfile::Builder::new().prefix("gradelight-").permissions(private).tempdir_in(parent);
-    Ok(made.context("cannot make a scratch folder; set TMPDIR to a writable one")?.keep())
 }
 
 /// Forks, into new namespaces if `isolated`. Returns the child's id, or `None` in the child.

@@ -14,21 +14,17 @@ use procfs_core::{FromRead, LoadAverage};
 use rustix::process::{DumpableBehavior, Pid, Resource, Rlimit, getrlimit, setrlimit};
 use seccompiler::BpfProgram;
 
-use super::identity::{SandboxUser, USER_NAME};
+use super::identity::SandboxUser;
 use super::interpreter::Origin;
 use super::metadata::MetadataProxy;
 use super::{landlock_rules, syscalls};
-use crate::model::{Bytes, SandboxLevel};
+use crate::model::SandboxLevel;
 use crate::sandbox::host::SIGNAL_SCOPE_ABI;
 use crate::sandbox::protocol::Setup;
-use crate::sandbox::{Command, MAX_TASKS};
+use crate::sandbox::{Command, MAX_DESCRIPTORS, MAX_TASKS, STACK_MARGIN, USER_NAME};
 
 const CHILD_STACK_WORDS: usize = 4096;
-const MAX_DESCRIPTORS: u64 = 1024;
 const PID_PLACEHOLDER: i32 = 0x7e57_1d00;
-/// With this much over the memory limit, endless recursion is always `MLE`, never a coin toss
-/// between that and SIGSEGV.
-const STACK_MARGIN: Bytes = Bytes::mib(4);
 
 pub struct Spawner {
     pub metadata_proxy: Option<MetadataProxy>,
@@ -87,26 +83,23 @@ impl Spawner {
         lower(Resource::Core, 1)?;
         lower(Resource::Nofile, MAX_DESCRIPTORS)?;
         lower(Resource::Fsize, setup.purpose.scratch().0 + 1)?;
-        let mut counted_alone = false;
-        if setup.level != SandboxLevel::Off {
-            spawner.landlock = Some(landlock_rules::ruleset(setup, scratch)?);
-            if !isolated && !spawner.scopes_signals {
-                spawner.signal_filter = Some(syscalls::own_signals_only(PID_PLACEHOLDER)?);
-            }
-            counted_alone = user.switch_to()? || isolated;
-            rustix::process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
-            if !isolated {
-                spawner.metadata_proxy = MetadataProxy::install(scratch, spawner.password).ok();
-            }
-            let policy = syscalls::Policy {
-                purpose: setup.purpose,
-                isolated,
-                has_metadata_proxy: spawner.metadata_proxy.is_some(),
-                landlock_abi: setup.landlock_abi,
-                password: spawner.password,
-            };
-            syscalls::install(&policy).context("cannot install the seccomp filter")?;
+        spawner.landlock = Some(landlock_rules::ruleset(setup, scratch)?);
+        if !isolated && !spawner.scopes_signals {
+            spawner.signal_filter = Some(syscalls::own_signals_only(PID_PLACEHOLDER)?);
         }
+        let counted_alone = user.switch_to()? || isolated;
+        rustix::process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
+        if !isolated {
+            spawner.metadata_proxy = MetadataProxy::install(scratch, spawner.password).ok();
+        }
+        let policy = syscalls::Policy {
+            purpose: setup.purpose,
+            isolated,
+            has_metadata_proxy: spawner.metadata_proxy.is_some(),
+            landlock_abi: setup.landlock_abi,
+            password: spawner.password,
+        };
+        syscalls::install(&policy).context("cannot install the seccomp filter")?;
         // The watcher stops a run past `MAX_TASKS`. This holds until it looks.
         let others = if counted_alone { 0 } else { tasks_on_the_machine() + 16 * MAX_TASKS };
         lower(Resource::Nproc, others + MAX_TASKS + MAX_TASKS / 4)?;

@@ -12,13 +12,12 @@ use super::processes::{CpuMeter, ProcessTree};
 use super::reap::{Reaped, Wait};
 use super::spawn::Child;
 use crate::model::Bytes;
+use crate::sandbox::backend::MAX_PATIENCE;
 use crate::sandbox::protocol::{Channel, LauncherReply, LauncherRequest};
 use crate::sandbox::scratch::Scratch;
 use crate::sandbox::{self, Command, End, Execution, HeadAndTail, Limit, MAX_TASKS};
 
 pub const TICK: Duration = Duration::from_millis(10);
-/// A patient run ends at this many times its wall limit, however starved it was.
-pub const MAX_PATIENCE: u32 = 10;
 const TICKS_BETWEEN_WALKS: u32 = 4;
 
 #[derive(Default)]

@@ -8,7 +8,7 @@ use crate::support::Run;
 on_every_host!(interrupts, a_kill, a_closed_pipe, unwritable_reports, a_shared_cache);
 
 /// Started, with a candidate and its children asleep and files in the scratch folder.
-fn busy(host: &Host) -> Child {
+pub fn busy(host: &Host) -> Child {
     host.case("t/1", "", "").write("nap.c", "#include <stdio.h>\n#include <unistd.h>\nint main() { fopen(\"x\", \"w\"); fork(); fork(); sleep(100); }\n");
     let mut command = host.command("test nap.c -d t -t 100 --json report.json");
     let harness = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();

@@ -4,6 +4,7 @@ mod disturbed;
 mod honest;
 mod levels;
 mod limits;
+mod off;
 mod trespass;
 mod warm;
 
