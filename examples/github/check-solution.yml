@@ -1,5 +1,6 @@
 # Judges a solution on every push. Copy this file to .github/workflows/, set the two values under
-# `env`, and set the repository variable GRADELIGHT_GIT to the address of gradelight's repository.
+# `env`, and set the repository variable GRADELIGHT_RELEASE to the address that a release's files
+# are under. Or set GRADELIGHT_GIT to that of gradelight's repository, to compile it.
 name: Check the solution
 
 on: [push, pull_request]
@@ -23,13 +24,21 @@ jobs:
         with:
           path: ~/.cargo/bin/gradelight
           # Change the number to get a newer gradelight.
-          key: gradelight-1-${{ runner.arch }}
+          key: gradelight-1-${{ runner.arch }}-${{ vars.GRADELIGHT_RELEASE }}
 
       - name: Install gradelight
         if: steps.cache.outputs.cache-hit != 'true'
         env:
+          GRADELIGHT_RELEASE: ${{ vars.GRADELIGHT_RELEASE }}
           GRADELIGHT_GIT: ${{ vars.GRADELIGHT_GIT }}
-        run: cargo install --locked --git "${GRADELIGHT_GIT:?is not set}" gradelight
+        run: |
+          if [ -n "$GRADELIGHT_RELEASE" ]; then
+            curl --fail --silent --show-error --location --create-dirs --output ~/.cargo/bin/gradelight \
+              "$GRADELIGHT_RELEASE/gradelight-$(uname -m)-unknown-linux-musl"
+            chmod +x ~/.cargo/bin/gradelight
+          else
+            cargo install --locked --git "${GRADELIGHT_GIT:?set it, or GRADELIGHT_RELEASE}" gradelight
+          fi
 
       - name: Run the cases
         run: gradelight test "$SOLUTION" -p "$PROBLEM" --junit junit.xml --html report.html

@@ -1,6 +1,7 @@
 # Grades a class on four machines, and joins their results. Copy this file to .github/workflows/ in
 # a PRIVATE repository: the log, the summary and the artifacts hold names and marks. Set the values
-# under `env`, and the repository variable GRADELIGHT_GIT to the address of gradelight's repository.
+# under `env`, and the repository variable GRADELIGHT_RELEASE to the address that a release's files
+# are under. Or set GRADELIGHT_GIT to that of gradelight's repository, to compile it.
 name: Grade the course
 
 on: workflow_dispatch
@@ -14,14 +15,22 @@ env:
   PROBLEM: mirror-install
 
 jobs:
-  # Built once, since every shard must run the same release.
+  # Installed once, since every shard must run the same release.
   install:
     runs-on: ubuntu-24.04
     timeout-minutes: 20
     steps:
       - env:
+          GRADELIGHT_RELEASE: ${{ vars.GRADELIGHT_RELEASE }}
           GRADELIGHT_GIT: ${{ vars.GRADELIGHT_GIT }}
-        run: cargo install --locked --root . --git "${GRADELIGHT_GIT:?is not set}" gradelight
+        run: |
+          if [ -n "$GRADELIGHT_RELEASE" ]; then
+            curl --fail --silent --show-error --location --create-dirs --output bin/gradelight \
+              "$GRADELIGHT_RELEASE/gradelight-$(uname -m)-unknown-linux-musl"
+            chmod +x bin/gradelight
+          else
+            cargo install --locked --root . --git "${GRADELIGHT_GIT:?set it, or GRADELIGHT_RELEASE}" gradelight
+          fi
 
       - uses: actions/upload-artifact@v4
         with:

@@ -5,7 +5,7 @@ set -euo pipefail
 # The languages that students may use.
 apt-get update
 DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
-    build-essential ca-certificates curl default-jdk-headless python3
+    build-essential ca-certificates curl default-jdk-headless procps python3
 
 # Ubuntu 22.04's own Node is version 12, which rejects syntax as common as `a?.b`.
 releases=https://nodejs.org/dist/latest-v22.x
@@ -21,8 +21,14 @@ rm "$archive"
 # An image that cannot run this Node fails here, and not on a student's submission.
 /usr/local/bin/node -e 'globalThis?.process ?? 0'
 
-# Built here from the source in the zip, so that it suits this image's C library.
-export CARGO_HOME=/tmp/cargo RUSTUP_HOME=/tmp/rustup
-fetch https://sh.rustup.rs | sh -s -- -y --profile minimal --no-modify-path
-"$CARGO_HOME/bin/cargo" install --locked --root /usr/local --path /autograder/source/gradelight
-rm -rf "$CARGO_HOME" "$RUSTUP_HOME" /autograder/source/gradelight
+# The zip holds a released binary, or else the source.
+released=/autograder/source/gradelight-$(uname -m)-unknown-linux-musl
+if [ -e "$released" ]; then
+    install -m 755 "$released" /usr/local/bin/gradelight
+else
+    export CARGO_HOME=/tmp/cargo RUSTUP_HOME=/tmp/rustup
+    fetch https://sh.rustup.rs | sh -s -- -y --profile minimal --no-modify-path
+    "$CARGO_HOME/bin/cargo" install --locked --root /usr/local --path /autograder/source/gradelight
+    rm -rf "$CARGO_HOME" "$RUSTUP_HOME" /autograder/source/gradelight
+fi
+/usr/local/bin/gradelight --version
