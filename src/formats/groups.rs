@@ -10,7 +10,7 @@ use crate::config::{Globs, GroupTable, ProblemTable};
 
 use crate::problem::scoring::{Combine, Goal, Group, GroupTree, Scoring, Worth};
 use crate::problem::{Case, CaseRules, Invocation, Problem, TestPattern, covers};
-use crate::run::ShellLine;
+use crate::run::CaseLine;
 use crate::text;
 
 /// Puts the cases in the table's groups, once they are found and before `--case` narrows them.
@@ -63,7 +63,7 @@ pub fn apply(table: &ProblemTable, problem: &mut Problem) -> Result<()> {
 /// A case's own line beats its group's.
 fn set_run(group: &GroupTable, run: &mut Invocation) {
     (run.debug, run.leaks) = (group.debug, group.leaks);
-    run.line = run.line.take().or(group.run.as_ref().map(|line| ShellLine::new(&line.0)));
+    run.line = run.line.take().or(group.run.as_ref().map(|line| CaseLine::new(&line.0)));
 }
 
 fn plan(groups: &[GroupTable]) -> Result<GroupTree> {

@@ -9,7 +9,7 @@ use super::case::Checker;
 use crate::build::Program;
 use crate::config::Leaks;
 use crate::model::Limits;
-use crate::run::{self, Runner, ShellLine};
+use crate::run::{self, CaseLine, Runner};
 use crate::sandbox::{Command, Workspace};
 use crate::source::SourceFile;
 
@@ -18,7 +18,7 @@ use crate::source::SourceFile;
 pub struct Invocation {
     pub args: Vec<String>,
     /// The line that runs in place of the program.
-    pub line: Option<ShellLine>,
+    pub line: Option<CaseLine>,
     /// The files that the program finds in its working folder.
     pub files: Vec<SourceFile>,
     /// The folders that it finds there, even if they hold no file.
@@ -49,7 +49,7 @@ impl Invocation {
         let command = run::command(program, &self.args, limits);
         let command = match &self.line {
             Some(line) => {
-                let line = ShellLine { text: program.resolved(&line.text), ..line.clone() };
+                let line = CaseLine { text: program.resolved(&line.text), ..line.clone() };
                 line.around(command, &self.args, &workspace.scratch())
             }
             None => command,

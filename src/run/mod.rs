@@ -13,7 +13,7 @@ use anyhow::{Context, Result};
 
 pub use failure::{Failure, failure, stderr_excerpt};
 pub use helper::{HELPER_LIMITS, Helper, HelperFailed, once};
-pub use shell::{ShellLine, typed};
+pub use shell::{CaseLine, typed};
 pub use workers::{Attempt, Workers};
 
 use crate::blob::Blob;

@@ -32,7 +32,7 @@ static LOCAL_COMMAND: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct ShellLine {
+pub struct CaseLine {
     /// The line, in which `{program}` starts the program with the case's arguments.
     pub text: String,
     /// Lines that run before and after it in the same shell. Their output and exit code are dropped.
@@ -42,7 +42,7 @@ pub struct ShellLine {
     pub is_from_script: bool,
 }
 
-impl ShellLine {
+impl CaseLine {
     pub fn new(text: &str) -> Self {
         Self { text: text.trim().to_owned(), ..Self::default() }
     }

@@ -8,7 +8,7 @@ use toml::{Table, Value};
 use crate::compare::Comparison;
 use crate::formats::folder::{ANSWER_FILE, CASE_FILE, INPUT_FILE};
 use crate::problem::{CaseRules, Check, ExitRule, Invocation, LoadedCase, Stream, TextRule};
-use crate::run::ShellLine;
+use crate::run::CaseLine;
 
 /// Contents by their paths from the folder of cases.
 pub type CaseContents = BTreeMap<String, Vec<u8>>;
@@ -112,7 +112,7 @@ fn stream(rules: &CaseRules, wanted: Stream) -> Option<Value> {
 }
 
 /// No `case.toml` can state a line that was written for bash, so the case keeps its naming.
-fn scripted(case: &LoadedCase, line: &ShellLine) -> Result<CaseContents> {
+fn scripted(case: &LoadedCase, line: &CaseLine) -> Result<CaseContents> {
     let (rules, mut out) = (&*case.rules, CaseContents::new());
     let mut put =
         |part: &str, bytes: &[u8]| out.insert(format!("{}.{part}", case.name), bytes.into());

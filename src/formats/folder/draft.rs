@@ -11,7 +11,7 @@ use crate::compare::{self, Comparison, Mode};
 use crate::config::LimitSettings;
 use crate::formats::ProblemChoice;
 use crate::problem::{Case, CaseRules, Check, Data, ExitRule, Problem, Stream, TextRule};
-use crate::run::ShellLine;
+use crate::run::CaseLine;
 use crate::source::SourceFile;
 
 /// All that the files of one case say.
@@ -25,7 +25,7 @@ pub struct CaseDraft {
     pub answer: Option<PathBuf>,
     /// Whether the answer is not text, and so is compared byte for byte.
     pub is_binary: bool,
-    pub line: Option<ShellLine>,
+    pub line: Option<CaseLine>,
     pub files: Vec<SourceFile>,
     pub folders: Vec<String>,
     pub expected: Vec<SourceFile>,
@@ -70,7 +70,7 @@ impl CaseDraft {
         for (path, text) in keys.files {
             lay_over(&mut files, SourceFile { path: path.0, bytes: text.into() });
         }
-        let line = line.or(keys.run.map(|text| ShellLine::new(&text.0)));
+        let line = line.or(keys.run.map(|text| CaseLine::new(&text.0)));
         rules.run.line = line.or(rules.run.line);
         (rules.run.args, rules.run.files, rules.run.folders) = (keys.args.0, files, folders);
         rules.limits = LimitSettings::new(keys.time, None, keys.memory, None);

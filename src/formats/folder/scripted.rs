@@ -15,7 +15,7 @@ use crate::blob::Blob;
 use crate::config::CONFIG_FILE;
 use crate::model::Bytes;
 use crate::problem::{ExitRule, Problem};
-use crate::run::ShellLine;
+use crate::run::CaseLine;
 use crate::{compare, files, text};
 
 /// The extensions of the files that state a case, which no program may read.
@@ -110,8 +110,7 @@ fn read_parts(
         ensure!(!text.trim().is_empty(), "{}: there is no command", draft.place);
         let line = |part| anyhow::Ok(read(part)?.unwrap_or_default().trim().to_owned());
         let (before, after) = (line("pre")?, line("post")?);
-        draft.line =
-            Some(ShellLine { before, after, is_from_script: true, ..ShellLine::new(&text) });
+        draft.line = Some(CaseLine { before, after, is_from_script: true, ..CaseLine::new(&text) });
     }
     if let Some((code, place)) = read("rc")?.zip(place("rc")) {
         let code = code.trim().parse().ok();
@@ -147,8 +146,7 @@ fn give_files(
     };
     let inside = |path: &'_ PathBuf| Some(path.strip_prefix(home).ok()?.to_str()?.to_owned());
     let files = Vec::from_iter(files.iter().filter_map(|path| Some((path, inside(path)?))));
-    let words =
-        Vec::from_iter(drafts.iter().map(|draft| draft.line.as_ref().map(ShellLine::words)));
+    let words = Vec::from_iter(drafts.iter().map(|draft| draft.line.as_ref().map(CaseLine::words)));
     let words = Vec::from_iter(words.into_iter().map(Option::unwrap_or_default));
 
     // A folder that was renamed still goes by the name that its lines know.
