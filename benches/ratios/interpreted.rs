@@ -61,6 +61,8 @@ pub fn python(lab: &Lab) -> Result<()> {
     lab.write("reference.py", "print(sum(map(int, input().split())))\n")?;
     lab.write("generator.py", GENERATOR)?;
     stress(lab, "`stress` with three Python programs, `-j 2`", "--gen generator.py", 8.0)?;
+    lab.write("format.txt", "A,B:0..1e9")?;
+    stress(lab, "The same with `--input` for the generator", "--input format.txt", 12.0)?;
 
     for number in 0..30 {
         lab.write(

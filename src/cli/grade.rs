@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::Outcome;
+use super::bounds::BoundFlags;
 use super::flags::JudgingFlags;
 use super::reports::ReportFlags;
 use super::results::{self, Results};
@@ -60,6 +61,8 @@ pub struct GradeArgs {
     #[command(flatten)]
     judging: JudgingFlags,
     #[command(flatten)]
+    bounds: BoundFlags,
+    #[command(flatten)]
     pub reports: ReportFlags,
 }
 
@@ -77,6 +80,7 @@ impl GradeArgs {
     }
 
     fn grade(&self, screen: &Screen) -> Result<Report> {
+        self.bounds.start_clock();
         let is_class_folder = files::is_same(&self.output, &self.submissions);
         ensure!(!is_class_folder, "-o is the folder of submissions; name another");
         let is_taken = |folder: &PathBuf| {
@@ -92,7 +96,8 @@ impl GradeArgs {
         if config.path.is_none() && Path::new(CONFIG_FILE).exists() {
             screen.warn("config.toml is among the submissions, so it is not read; if it is yours, add --config config.toml");
         }
-        let mut homework = formats::load_homework(&self.judging.choice(Use::Grading)?, &config)?;
+        let wanted = self.bounds.add_to(self.judging.choice(Use::Grading)?);
+        let mut homework = formats::load_homework(&wanted, &config)?;
 
         let (assignment, points) = (self.assignment.as_deref(), self.points);
         let choice = SheetChoice {
@@ -126,8 +131,7 @@ impl GradeArgs {
         if let Some(folder) = &self.export {
             results::export(folder, &homework, &class, &runner, screen)?;
         }
-        let choice = self.judging.choice(Use::Grading)?;
-        formats::add_homework_tests(&mut homework, &choice, &config, self.fresh, &runner)?;
+        formats::add_homework_tests(&mut homework, &wanted, &config, self.fresh, &runner)?;
         let (gradebook, unchanged) = grade::run(&homework, &class, &options, &runner)?;
         let earlier = grade::earlier_report(&self.output);
         results.publish(&gradebook, std::slice::from_ref(&state), screen)?;

@@ -1,5 +1,6 @@
 //! Flags in, exit code out.
 
+mod bounds;
 mod doctor;
 mod flags;
 mod generate;
@@ -119,7 +120,7 @@ pub fn main() -> ExitCode {
             screen.error(&format!("cannot write to standard output: {kind}"));
             Outcome::Unjudged as u8
         }
-        _ if interrupt::check().is_err() => {
+        _ if interrupt::check_signal().is_err() => {
             screen.remark("interrupted\n");
             interrupt::EXIT_CODE
         }

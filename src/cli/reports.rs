@@ -10,7 +10,7 @@ use super::Outcome;
 use crate::files;
 use crate::model::{CommandName, Report, SandboxLevel, Verdict};
 use crate::report::screen::Screen;
-use crate::report::{github, gradescope, html, json, junit};
+use crate::report::{explain, github, gradescope, html, json, junit};
 use crate::sandbox::interrupt;
 use crate::text::{Medium, break_markers};
 
@@ -71,7 +71,7 @@ impl ReportFlags {
         );
         let judged = judge();
         screen.end_progress();
-        interrupt::check()?;
+        interrupt::check_signal()?;
         match &judged {
             Ok(report) => self.write(report, screen)?,
             Err(error) => {
@@ -134,6 +134,12 @@ pub fn outcome(report: &Report, screen: &Screen) -> Outcome {
         let reason = reason.or(broken.and_then(|case| case.message.as_deref()));
         screen.error(reason.unwrap_or("a case could not be judged"));
         return Outcome::Unjudged;
+    }
+    if let Some(note) = explain::missed_deadline(submission) {
+        screen.warn(&note);
+        if !submission.cases.iter().any(|case| case.verdict.is_failure()) {
+            return Outcome::Unjudged;
+        }
     }
     // A package may call a partial score `AC`.
     let passed =

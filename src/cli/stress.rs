@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::bounds::duration;
 use super::flags::{
     CandidateFlags, CheckFlags, LimitFlags, PartFlags, ProblemFlags, RecipeFlags, RunFlags,
 };
@@ -119,11 +120,4 @@ impl StressArgs {
             stand_in: None,
         }
     }
-}
-
-/// A bare number is in seconds.
-fn duration(text: &str) -> Result<Duration, String> {
-    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    let parsed = seconds.or_else(|| humantime::parse_duration(text).ok());
-    parsed.ok_or_else(|| "expected a duration such as 30s, 5m or 1h".to_owned())
 }

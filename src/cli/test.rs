@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::bounds::BoundFlags;
 use super::flags::{CandidateFlags, JudgingFlags};
 use super::reports::{self, ReportFlags};
 use super::{Outcome, rerun};
@@ -30,6 +31,8 @@ pub struct TestArgs {
     #[command(flatten)]
     judging: JudgingFlags,
     #[command(flatten)]
+    bounds: BoundFlags,
+    #[command(flatten)]
     pub reports: ReportFlags,
 }
 
@@ -45,9 +48,10 @@ impl TestArgs {
     }
 
     fn judge(&self, screen: &Screen) -> Result<Report> {
+        self.bounds.start_clock();
         let (spec, path) = (self.candidate.spec()?, self.candidate.candidate.clone());
         let config = self.judging.problem.config.load(path.as_deref())?;
-        let choice = self.judging.choice(Use::Testing)?;
+        let choice = self.bounds.add_to(self.judging.choice(Use::Testing)?);
         let choice = ProblemChoice { candidate: path, ..choice };
         let mut homework = formats::load_homework(&choice, &config)?;
 

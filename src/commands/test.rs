@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use crate::model::{CommandName, Event, Report};
 use crate::problem::Homework;
 use crate::run::Runner;
+use crate::sandbox::interrupt;
 use crate::schedule::{Job, Scheduler, time_limit};
 use crate::source::{self, Access, Division, ProgramSpec};
 
@@ -32,6 +33,9 @@ pub fn run(
         cases.push(scheduler.cases.infos());
     }
     let mut submission = homework.join(results, division.reading());
+    if submission.missed_deadline == submission.cases.len() {
+        interrupt::check().context("no case was judged")?;
+    }
     submission.path = candidate.path().map(|path| path.display().to_string());
     let report = Report::new(CommandName::Test, &homework.name, runner.level()?);
     Ok(Report { cases: homework.join_cases(cases), submissions: vec![submission], ..report })

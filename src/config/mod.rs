@@ -8,6 +8,7 @@ mod problem;
 mod shell_line;
 
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -53,6 +54,7 @@ pub struct Defaults {
     wall_time: Option<Seconds>,
     memory: Option<Megabytes>,
     output_limit: Option<Megabytes>,
+    pub max_timeouts: Option<NonZeroUsize>,
     pub compare: Mode,
     pub epsilon: Option<Epsilon>,
     pub problem: Option<String>,

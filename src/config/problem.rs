@@ -1,5 +1,6 @@
 //! A problem's table, and its groups.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -33,6 +34,7 @@ pub struct ProblemTable {
     wall_time: Option<Seconds>,
     memory: Option<Megabytes>,
     output_limit: Option<Megabytes>,
+    pub max_timeouts: Option<NonZeroUsize>,
     pub compare: Option<Mode>,
     pub epsilon: Option<Epsilon>,
     pub ignore_case: Option<bool>,

@@ -1,5 +1,6 @@
 //! What the command line says about the problem.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use crate::compare::{Comparison, Mode};
@@ -15,6 +16,7 @@ pub struct ProblemChoice {
     pub folder: Option<PathBuf>,
     pub globs: Vec<String>,
     pub limits: LimitSettings,
+    pub max_timeouts: Option<NonZeroUsize>,
     pub compare: Option<Mode>,
     pub epsilon: Option<f64>,
     pub encoding: Option<Encoding>,

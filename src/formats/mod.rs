@@ -67,7 +67,7 @@ pub fn load(choice: &ProblemChoice, config: &Config) -> Result<Problem> {
 }
 
 fn resolve(choice: &ProblemChoice, config: &Config) -> Result<Problem> {
-    let mut key = None;
+    let mut own = None;
     let mut problem = match chosen_name(choice, config) {
         Some(name) if config.homework.contains_key(&name) => {
             let members = members(&name, &config.homework[&name], config)?;
@@ -75,8 +75,8 @@ fn resolve(choice: &ProblemChoice, config: &Config) -> Result<Problem> {
             bail!("{name} is a homework, and this takes one problem; name one with -p: {members}")
         }
         Some(name) if names(config).contains(&full_name(&name)) => {
-            key = table_of(&name, config).and_then(|table| table.input.as_deref());
-            table::named(full_name(&name), table_of(&name, config), choice, config)?
+            own = table_of(&name, config);
+            table::named(full_name(&name), own, choice, config)?
         }
         Some(name) if Path::new(&name).exists() => icpc::load(Path::new(&name), choice, config)?,
         Some(name) => {
@@ -93,10 +93,15 @@ fn resolve(choice: &ProblemChoice, config: &Config) -> Result<Problem> {
         None => table::unnamed(choice, config, &names(config))?,
     };
     programs::adopt(&mut problem, choice.generator.clone(), choice.reference.clone());
-    described::adopt(&mut problem, key, &config.base, choice)?;
+    described::adopt(&mut problem, own.and_then(|it| it.input.as_deref()), &config.base, choice)?;
     problem.build.likely_name.clone_from(&problem.name);
     problem.limits.fixed = choice.limits;
     problem.limits.stated = problem.limits.stated.or(config.defaults.limits());
+    // What a problem's own solutions get on every case is what `verify` is there to check.
+    if choice.purpose != Use::Verifying {
+        let stated = own.and_then(|it| it.max_timeouts).or(config.defaults.max_timeouts);
+        problem.limits.max_timeouts = choice.max_timeouts.or(stated);
+    }
     let usual = ["cases", "reference"].map(|name| config.base.join(name));
     problem.secrets.extend(problem.program_files().into_iter().chain(usual));
     Ok(problem)

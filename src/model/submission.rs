@@ -62,6 +62,9 @@ pub struct Submission {
     /// In a problem's result: where its cases start among the report's.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub first_case: usize,
+    /// How many cases are `SKIP` because `--deadline` had passed.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub missed_deadline: usize,
     /// One for each case of the report, `SKIP` where it did not run.
     #[serde(default)]
     pub cases: Vec<CaseResult>,
@@ -106,6 +109,11 @@ impl Submission {
     pub fn new(name: &str, verdict: Verdict) -> Self {
         let score = (verdict != Verdict::JudgeError).then_some(0.0);
         Self { name: name.to_owned(), verdict, score, ..Self::default() }
+    }
+
+    /// Takes the score away, since the fault is ours.
+    pub fn leave_unjudged(&mut self) {
+        (self.verdict, self.score, self.points) = (Verdict::JudgeError, None, None);
     }
 
     pub fn set_limits(&mut self, limits: &Limits) {

@@ -77,6 +77,7 @@ impl Homework {
         };
         let mut whole = Submission::new(&results[0].name, verdict.unwrap_or(Verdict::Accepted));
         whole.reading = reading;
+        whole.missed_deadline = results.iter().map(|result| result.missed_deadline).sum();
         let mut languages = Vec::from_iter(results.iter().filter_map(|one| one.language.clone()));
         languages.sort();
         languages.dedup();

@@ -1,5 +1,6 @@
 //! The limits that a candidate runs under.
 
+use std::num::NonZeroUsize;
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -23,6 +24,8 @@ pub struct LimitRule {
     pub stated: LimitSettings,
     /// Whether a slow language gets its allowance on top of the stated limits.
     pub has_allowance: bool,
+    /// After so many `TLE`s of one program, its other cases are skipped.
+    pub max_timeouts: Option<NonZeroUsize>,
     pub timing: Timing,
     /// The cases that the problem's solutions are timed on, where the time limit follows from that.
     pub timed_cases: Vec<Case>,

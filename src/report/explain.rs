@@ -198,6 +198,16 @@ pub fn standing(submission: &Submission) -> String {
     format!("Score {score}% ({verdict}, {}), {passed} of {cases} passed", verdict.meaning())
 }
 
+/// What the deadline took from the score, if anything.
+pub fn missed_deadline(submission: &Submission) -> Option<String> {
+    let missed = Some(submission.missed_deadline).filter(|&cases| cases > 0)?;
+    submission.earned()?;
+    Some(format!(
+        "The deadline passed with {} not run, and so worth nothing",
+        count(missed, "case")
+    ))
+}
+
 /// The submission's language, and the limits that it ran under.
 pub fn conditions(submission: &Submission) -> Option<String> {
     let language = visible(submission.language.as_ref()?);

@@ -44,7 +44,10 @@ struct GradescopeTest {
 pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
     let mut checks = checks::of_run(report);
     checks.extend(report.submissions.iter().flat_map(|one| checks::of_submission(report, one)));
-    let is_judged = checks.iter().all(|check| check.status != Status::Error);
+    // The cases that ran before a deadline keep their marks.
+    let is_fault =
+        |check: &CiCheck| check.status == Status::Error && check.verdict != Some(Verdict::Skipped);
+    let is_judged = !checks.iter().any(is_fault);
     let (score, output, tests) = match (report.command, report.submissions.as_slice()) {
         _ if !is_judged => (None, OUR_FAULT.to_owned(), checks.iter().map(unscored).collect()),
         (CommandName::Test | CommandName::Grade, [submission]) => {

@@ -61,6 +61,7 @@ pub fn sum(submission: &Submission) -> Vec<String> {
 /// What a student is told first: the mark, its sum, and the teacher's comment.
 pub fn heading(submission: &Submission) -> String {
     let mut parts = vec![explain::standing(submission)];
+    parts.extend(explain::missed_deadline(submission).map(|note| note + "."));
     let sum = sum(submission);
     parts.extend((!sum.is_empty()).then(|| format!("\n  {}\n", sum.join("\n  "))));
     if submission.late && submission.late_penalty.is_none() {

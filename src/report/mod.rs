@@ -6,7 +6,7 @@ pub mod class;
 pub mod counterexample;
 pub mod csv;
 pub mod doctor;
-mod explain;
+pub mod explain;
 pub mod feedback;
 pub mod feedback_zip;
 pub mod github;

@@ -42,7 +42,7 @@ impl Workers {
         let (queue, failed) = (Mutex::new(items.into_iter().enumerate()), AtomicBool::new(false));
         let next = || lock(&queue).next().filter(|_| !failed.load(Relaxed));
         let work_on = |(index, item)| {
-            let done = interrupt::check().map_err(Into::into).and_then(|()| work(item));
+            let done = interrupt::check_signal().map_err(Into::into).and_then(|()| work(item));
             failed.fetch_or(done.is_err(), Relaxed);
             (index, done)
         };

@@ -1,11 +1,11 @@
-//! SIGINT and SIGTERM. Every wait in the sandbox also watches for them, and fails with
+//! SIGINT, SIGTERM and `--deadline`. Every wait in the sandbox also watches for them, and fails with
 //! [`Interrupted`], so that the usual unwinding of errors ends the candidates and cleans up.
 
 use std::io::{self, PipeReader};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, OnceLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, poll};
 use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
@@ -18,10 +18,15 @@ const GRACE: Duration = Duration::from_millis(800);
 static RAISED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 /// Never read, so that it stays readable once a signal has come.
 static ALARM: OnceLock<PipeReader> = OnceLock::new();
+static DEADLINE: OnceLock<Instant> = OnceLock::new();
 
 #[derive(Debug, thiserror::Error)]
-#[error("interrupted")]
-pub struct Interrupted;
+pub enum Interrupted {
+    #[error("interrupted")]
+    BySignal,
+    #[error("the deadline has passed; allow more time with --deadline")]
+    ByDeadline,
+}
 
 pub fn install() -> io::Result<()> {
     let (reader, writer) = io::pipe()?;
@@ -45,8 +50,30 @@ pub fn raise() {
     let _ = signal_hook::low_level::raise(SIGINT);
 }
 
+/// Once `time` is over, running programs are ended and no other starts.
+pub fn set_deadline(time: Duration) {
+    if let Some(deadline) = Instant::now().checked_add(time) {
+        DEADLINE.get_or_init(|| deadline);
+    }
+}
+
+fn until_deadline() -> Duration {
+    DEADLINE.get().map_or(Duration::MAX, |it| it.saturating_duration_since(Instant::now()))
+}
+
+pub fn is_past_deadline() -> bool {
+    until_deadline().is_zero()
+}
+
+/// Fails if programs can no longer run, so that what they left half done must not count.
 pub fn check() -> Result<(), Interrupted> {
-    if RAISED.load(Ordering::Relaxed) { Err(Interrupted) } else { Ok(()) }
+    check_signal()?;
+    if is_past_deadline() { Err(Interrupted::ByDeadline) } else { Ok(()) }
+}
+
+/// For work that goes on past the deadline, such as writing the reports.
+pub fn check_signal() -> Result<(), Interrupted> {
+    if RAISED.load(Ordering::Relaxed) { Err(Interrupted::BySignal) } else { Ok(()) }
 }
 
 /// Which of `watched` are readable or closed, as soon as one is or `timeout` is over.
@@ -57,7 +84,7 @@ pub(super) fn wait_for<const N: usize>(
     let all = watched.iter().copied().chain([ALARM.get().map(AsFd::as_fd)]).flatten();
     let mut polled: Vec<PollFd<'_>> =
         all.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
-    match poll(&mut polled, Some(&timeout.try_into()?)) {
+    match poll(&mut polled, Some(&timeout.min(until_deadline()).try_into()?)) {
         Ok(_) | Err(rustix::io::Errno::INTR) => check()?,
         Err(error) => return Err(error.into()),
     }

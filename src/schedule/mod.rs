@@ -88,34 +88,31 @@ impl<'a> Scheduler<'a> {
         problems.iter().map(one).collect()
     }
 
-    /// Fails only on an interrupt, or where no sandbox can be set up. Any other fault of ours is
-    /// the submission's `JE`.
+    /// Fails only on a signal, where no sandbox can be set up, or where the unit tests are broken.
+    /// Any other fault of ours is the submission's `JE`.
     pub fn judge(&self, job: Job) -> Result<Submission> {
         let Job { mut submission, plan, known, live, fail_fast } = job;
-        let mut results = OrderedResults::new(self.problem, fail_fast, known);
+        let results = Mutex::new(OrderedResults::new(self.problem, fail_fast, known));
         let built = plan.and_then(|plan| {
-            let limits = self.problem.limits.of(&plan);
-            submission.set_limits(&limits);
-            self.settle(&mut results, false);
-            let program = (results.unsettled() > 0).then(|| self.build(&plan, live));
-            Ok(program.transpose()?.map(|program| (program, plan, limits)))
+            submission.set_limits(&self.problem.limits.of(&plan));
+            self.settle(&mut lock(&results), false);
+            let is_needed = lock(&results).unsettled() > 0;
+            let program = is_needed.then(|| self.build(&plan, live));
+            Ok(program.transpose()?.map(|program| (program, plan)))
         });
-        interrupt::check()?;
-        let (cases, results) = (&self.problem.cases, Mutex::new(results));
-        match built {
-            Ok(None) => {}
-            Ok(Some((program, plan, limits))) => {
-                // The launcher that settles the sandbox's level then runs the first case.
-                drop(self.runner.sandbox.workspace(&program.view)?);
-                let sandbox = self.runner.level()?;
-                if live {
-                    let (problem, submission) = (&*self.problem.name, &*submission.name);
-                    self.runner.tell(Event::Started { problem, submission, sandbox, limits });
-                }
-                self.run_tests(&program, limits, &results, live)?;
-                self.run_cases(&program, &plan, &results, live);
+        interrupt::check_signal()?;
+        let cases = &self.problem.cases;
+        let ran = match built {
+            Ok(None) => Ok(()),
+            Ok(Some((program, plan))) => {
+                let ran = self.run(&submission.name, &program, &plan, &results, live);
                 self.runner.release(&program);
-                interrupt::check()?;
+                ran
+            }
+            Err(BuildError::Harness(_) | BuildError::NotInstalled(_))
+                if interrupt::is_past_deadline() =>
+            {
+                Ok(())
             }
             Err(error) => {
                 error.record_in(&mut submission);
@@ -123,10 +120,42 @@ impl<'a> Scheduler<'a> {
                 self.advance(lock(&results).unsettled());
                 return Ok(submission);
             }
+        };
+        interrupt::check_signal()?;
+        let mut results = lock(&results);
+        if interrupt::is_past_deadline() {
+            results.pass_deadline();
+            self.settle(&mut results, live);
+        } else {
+            ran?;
         }
-        submission.cases = lock(&results).take();
+        (submission.cases, submission.missed_deadline) = (results.take(), results.missed_deadline);
         self.problem.scoring.tally(cases, &mut submission);
         Ok(submission)
+    }
+
+    fn run(
+        &self,
+        submission: &str,
+        program: &Program,
+        plan: &BuildPlan,
+        results: &Mutex<OrderedResults<'_>>,
+        live: bool,
+    ) -> Result<()> {
+        // The launcher that settles the sandbox's level then runs the first case.
+        drop(self.runner.sandbox.workspace(&program.view)?);
+        let (sandbox, limits) = (self.runner.level()?, self.problem.limits.of(plan));
+        if live {
+            let problem = &self.problem.name;
+            self.runner.tell(Event::Started { problem, submission, sandbox, limits });
+        }
+        self.run_tests(program, limits, results, live)?;
+        // A doubt that is cleared lets the cases run that waited for it.
+        while lock(results).unsettled() > 0 {
+            interrupt::check()?;
+            self.run_cases(program, plan, results, live);
+        }
+        Ok(())
     }
 
     fn build(&self, plan: &BuildPlan, live: bool) -> Result<Program, BuildError> {
@@ -168,7 +197,10 @@ impl<'a> Scheduler<'a> {
             let limits = self.problem.limits.of_case(plan, self.problem.cases[index].rules.limits);
             match workers.in_turn(attempt, || self.run_case(program, limits, index, attempt)) {
                 _ if interrupt::check().is_err() => return false,
-                None => lock(&doubtful).push(index),
+                None => {
+                    lock(results).doubt(index);
+                    lock(&doubtful).push(index);
+                }
                 Some(result) => {
                     let mut results = lock(results);
                     results.record(index, result);

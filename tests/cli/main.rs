@@ -1,6 +1,7 @@
 //! Every test here drives the real binary. They share one executable, which links once.
 
 mod assignments;
+mod bounds;
 mod builtins;
 mod candidates;
 mod cases;

@@ -123,7 +123,7 @@ impl Results {
         }
         draft.add("grades.csv".into(), |out| csv::write(report, out))?;
         draft.add(REPORT_FILE.into(), |out| json::write(report, out))?;
-        interrupt::check()?;
+        interrupt::check_signal()?;
         draft.move_into_place(warn).map(|()| names)
     }
 }

@@ -40,7 +40,7 @@ impl SharedFolder {
     }
 
     pub fn add(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
-        interrupt::check()?;
+        interrupt::check_signal()?;
         let (path, new) = (self.folder.join(name), digest(bytes));
         let shown = visible(path.as_os_str().as_encoded_bytes());
         ensure!(stays_inside(name), "{shown} would lie outside {}", self.folder.display());

@@ -83,16 +83,17 @@ impl<'a> Grader<'a> {
     /// Gives the student's results, and whether all of them were there from an earlier run.
     pub fn grade(&self, student: &Student, share: &Share) -> Result<(Submission, bool)> {
         let mut job = self.job(student, share);
-        let Ok(plan) = &job.plan else { return Ok((self.scheduler.judge(job)?, false)) };
+        let Ok(plan) = &job.plan else { return Ok((self.judge(job)?, false)) };
         let keys = self.fingerprints.keys(plan, self.problem.limits.of(plan));
         let mut record = self.store.read(student, &keys);
         let known = record.results(&self.problem.cases, &self.fingerprints, &keys);
         let holds = self.runner.workers.in_turn(Attempt::First, || {
             retry::fails_as_before(self.problem, plan, record.rejection(), &known, self.runner)
         });
-        interrupt::check()?;
+        interrupt::check_signal()?;
         match record.rejection() {
-            _ if !holds => {
+            // Past the deadline nothing can happen again, and what is known stands.
+            _ if !holds && !interrupt::is_past_deadline() => {
                 record = Record::empty(&keys);
                 self.store.write(student, &record)?;
             }
@@ -100,7 +101,7 @@ impl<'a> Grader<'a> {
             None => job.known = known,
         }
 
-        let mut submission = self.scheduler.judge(job)?;
+        let mut submission = self.judge(job)?;
         let is_new = record.learn(&submission, &self.fingerprints, &keys);
         if is_new {
             self.store.write(student, &record)?;
@@ -111,6 +112,17 @@ impl<'a> Grader<'a> {
         trim_details(&mut submission, self.room_for_details);
         let is_unchanged = !is_new && submission.verdict != Verdict::JudgeError;
         Ok((submission, is_unchanged))
+    }
+
+    /// The deadline is the whole class's, so a student whom it cuts short gets no mark yet.
+    fn judge(&self, job: Job) -> Result<Submission> {
+        let mut submission = self.scheduler.judge(job)?;
+        if submission.missed_deadline > 0 {
+            submission.leave_unjudged();
+            let why = "the deadline passed first; run the same command again to go on";
+            submission.message = Some(why.to_owned());
+        }
+        Ok(submission)
     }
 
     /// The problem's cases for the report. A failure that was kept did not run, so the scheduler
@@ -126,13 +138,15 @@ impl<'a> Grader<'a> {
             };
             let is_wanted = || cases.info(index).input.is_none() && submissions.iter().any(fails);
             let fingerprint = self.fingerprints.case(index);
-            if is_wanted() && !earlier.contains(fingerprint) {
+            if is_wanted() && !earlier.contains(fingerprint) && !interrupt::is_past_deadline() {
                 cases.load(index).iter().for_each(|case| cases.show(index, case));
-                interrupt::check()?;
+                interrupt::check_signal()?;
             }
             unshown.extend(is_wanted().then_some(fingerprint));
         }
-        self.store.write_unshown(&unshown)?;
+        if !interrupt::is_past_deadline() {
+            self.store.write_unshown(&unshown)?;
+        }
         let hashed = |(index, info)| CaseInfo {
             hash: Some(self.fingerprints.anywhere(index).into()),
             ..info

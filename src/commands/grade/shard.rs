@@ -77,7 +77,7 @@ fn with_problem(digest: Digest, grader: &Grader<'_>) -> Digest {
         .part(grader.fingerprints.content().finish())
         .part(env!("CARGO_PKG_VERSION"))
         .settings(&(limits.fixed, limits.stated, limits.has_allowance, limits.derived_time.get()))
-        .settings(&(&problem.scoring, &problem.build))
+        .settings(&(&problem.scoring, &problem.build, limits.max_timeouts))
         .settings(&(runner.options.debug, &config.build, &config.languages));
     let cases = problem.cases.iter();
     cases
@@ -87,7 +87,7 @@ fn with_problem(digest: Digest, grader: &Grader<'_>) -> Digest {
 fn with_class(digest: Digest, class: &Class<'_>) -> Result<Digest> {
     let mut digest = digest.settings(&class.sheet);
     for student in &class.students {
-        interrupt::check()?;
+        interrupt::check_signal()?;
         let lateness = (student.late, student.days_late);
         digest = digest.settings(&(&student.name, &student.id, lateness, &student.path));
         for file in class.files(student).into_iter().flat_map(|(_, files)| files.own) {

@@ -1,6 +1,7 @@
 //! `grade --stress`: a search for each submission that runs. It changes no score.
 
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use anyhow::{Context, Result};
 
@@ -11,6 +12,7 @@ use crate::class::Student;
 use crate::commands::distinct::warn_if_few;
 use crate::commands::stress::{SearchSettings, hunt};
 use crate::model::{Counterexample, Event, Finding, Search, Submission, Verdict};
+use crate::run::Attempt;
 use crate::sandbox::interrupt;
 use crate::source::Share;
 use crate::text::shorten;
@@ -48,40 +50,42 @@ pub(super) fn run(
     grader: &Grader<'_>,
     options: &GradeOptions<'_>,
     students: &[&Student],
-    share_of: impl Fn(&Student) -> Share,
+    share_of: impl Fn(&Student) -> Share + Sync,
     submissions: &mut [Submission],
 ) -> Result<Vec<Finding>> {
     let Some(runs) = options.stress_runs.filter(|_| is_searched(grader)) else {
         return Ok(Vec::new());
     };
-    let (mut faults, total) = (Vec::new(), submissions.len() as u64);
-    for ((submission, student), done) in submissions.iter_mut().zip(students).zip(0..) {
-        if matches!(submission.verdict, Verdict::CompileError | Verdict::JudgeError) {
-            continue;
-        }
-        grader.runner.tell(Event::Progress { done, total });
-        grader.runner.tell(Event::Status(&format!("stress-testing {}", student.name)));
-        let searched = search(grader, student, &share_of(student), runs, options.state);
-        interrupt::check()?;
-        match searched {
-            Ok((search, found)) => {
-                (submission.search, submission.counterexample) = (Some(search), found)
+    let (done, total) = (AtomicU64::new(0), submissions.len() as u64);
+    let faults =
+        grader.runner.workers.map(submissions.iter_mut().zip(students), |(one, student)| {
+            grader.runner.tell(Event::Progress { done: done.fetch_add(1, Relaxed), total });
+            if matches!(one.verdict, Verdict::CompileError | Verdict::JudgeError) {
+                return Ok(None);
             }
-            Err(error) => {
-                let message = format!("cannot stress-test {}: {error:#}", student.name);
-                faults.push(Finding::fault(message));
+            grader.runner.tell(Event::Status(&format!("stress-testing {}", student.name)));
+            let searched = search(grader, student, &share_of(student), runs, options.state);
+            interrupt::check_signal()?;
+            let (search, found) = match searched {
+                Ok(outcome) => outcome,
+                Err(error) => {
+                    return Ok(Some(format!("cannot stress-test {}: {error:#}", student.name)));
+                }
+            };
+            (one.search, one.counterexample) = (Some(search), found);
+            // The cases already catch this one, so its input would add nothing to them.
+            if !one.is_wrong_despite_passing() {
+                one.counterexample.iter_mut().for_each(|found| found.saved = None);
             }
-        }
-        // The cases already catch this one, so its input would add nothing to them.
-        if !submission.is_wrong_despite_passing() {
-            submission.counterexample.iter_mut().for_each(|found| found.saved = None);
-        }
-    }
+            Ok(None)
+        })?;
     // Every student meets the same inputs, so one warning speaks for all.
     let mut searches = submissions.iter().filter_map(|one| one.search.as_ref());
     let few = searches.find_map(|search| warn_if_few(search.distinct_inputs, search.runs));
-    few.inspect(|few| grader.runner.warn(few));
-    Ok(faults)
+    // A description uses its seed, and may just allow few inputs.
+    few.filter(|_| grader.problem.generating_description().is_none())
+        .inspect(|few| grader.runner.warn(few));
+    Ok(faults.into_iter().flatten().map(Finding::fault).collect())
 }
 
 fn search(
@@ -116,7 +120,8 @@ fn search_anew(
     state: &Path,
 ) -> Result<SearchOutcome> {
     let Grader { problem, runner, .. } = *grader;
-    let (program, settings) = (runner.builder.build(plan)?, SearchSettings::runs(SEED, runs));
+    let program = runner.workers.in_turn(Attempt::First, || runner.builder.build(plan))?;
+    let settings = SearchSettings::runs(SEED, runs);
     let hunted = hunt(problem, &program, problem.limits.of(plan), &settings, runner);
     runner.release(&program);
     // What an interrupt left half shrunk must not be kept as the result.

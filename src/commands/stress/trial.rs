@@ -129,7 +129,8 @@ impl<'a> Trial<'a> {
                 return Ok(Attempted { count: reached, failure: None });
             };
             if judged.doubtful && !self.is_hasty {
-                let again = self.tolerate(self.failure_on(&case, Attempt::Alone))?;
+                let alone = || self.failure_on(&case, Attempt::Alone);
+                let again = self.tolerate(self.runner.workers.in_turn(Attempt::Alone, alone))?;
                 let Some(confirmed) = again else {
                     from = reached;
                     continue;
@@ -165,7 +166,8 @@ impl<'a> Trial<'a> {
             if index >= end.load(Relaxed) {
                 return false;
             }
-            if let Some(stop) = self.tolerate(attempt(index)).transpose() {
+            let attempted = self.runner.workers.in_turn(Attempt::First, || attempt(index));
+            if let Some(stop) = self.tolerate(attempted).transpose() {
                 end.fetch_min(index, Relaxed);
                 lock(&stops).push((index, stop));
             }

@@ -45,17 +45,21 @@ impl Scoring {
             Self::Even => {
                 let earned: f64 = submission.cases.iter().map(CaseResult::earned).sum();
                 submission.score = Some(100.0 * earned / submission.cases.len().max(1) as f64);
-                submission.verdict = first_failure(&submission.cases);
+                let is_cut_short = submission.cases.iter().any(|it| it.verdict == Verdict::Skipped);
+                submission.verdict = first_failure(&submission.cases, is_cut_short);
             }
             Self::Groups(plan) => tally::by_groups(plan, cases, submission),
         }
         if submission.unjudged_case().is_some() {
-            submission.verdict = Verdict::JudgeError;
-            (submission.score, submission.points) = (None, None);
+            submission.leave_unjudged();
         }
     }
 }
 
-fn first_failure(results: &[CaseResult]) -> Verdict {
-    VerdictRule::First.over(results.iter().map(|result| result.verdict))
+/// A run that was cut short must not pass on the strength of the cases that it did run.
+fn first_failure(results: &[CaseResult], is_cut_short: bool) -> Verdict {
+    match VerdictRule::First.over(results.iter().map(|result| result.verdict)) {
+        Verdict::Accepted if is_cut_short => Verdict::Skipped,
+        verdict => verdict,
+    }
 }

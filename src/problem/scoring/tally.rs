@@ -10,6 +10,8 @@ struct Total {
     verdict: Verdict,
     points: f64,
     most: Option<f64>,
+    /// Whether a case that the groups call for did not run.
+    is_cut_short: bool,
 }
 
 pub fn by_groups(plan: &GroupTree, cases: &[Case], submission: &mut Submission) {
@@ -21,7 +23,8 @@ pub fn by_groups(plan: &GroupTree, cases: &[Case], submission: &mut Submission) 
     }
 
     let members = plan.members(cases);
-    let mut sum = Sum { plan, members: &members, results, totals: vec![None; members.len()] };
+    let (unreached, totals) = (&unreached, vec![None; members.len()]);
+    let mut sum = Sum { plan, members: &members, results, unreached, totals };
     let mut root = sum.of_group(GroupTree::ROOT);
     let mut groups = sum.groups_with_cases();
     // The legacy format scores only a submission that it accepts.
@@ -30,13 +33,9 @@ pub fn by_groups(plan: &GroupTree, cases: &[Case], submission: &mut Submission) 
         groups.iter_mut().for_each(|group| group.points = 0.0);
     }
 
-    // A run that was cut short must not pass on the strength of the cases that it did run.
-    let cut_short = results
-        .iter()
-        .zip(&unreached)
-        .any(|(result, &unreached)| result.verdict == Verdict::Skipped && !unreached);
+    let is_decided = plan.root_decides && !root.is_cut_short;
     submission.verdict =
-        if plan.root_decides && !cut_short { root.verdict } else { first_failure(results) };
+        if is_decided { root.verdict } else { first_failure(results, root.is_cut_short) };
     submission.score = Some(percent(plan.goal, Total { verdict: submission.verdict, ..root }));
     if plan.goal != Goal::Pass {
         submission.points = Some(rounded(root.points));
@@ -65,6 +64,7 @@ struct Sum<'a> {
     plan: &'a GroupTree,
     members: &'a [Members],
     results: &'a [CaseResult],
+    unreached: &'a [bool],
     totals: Vec<Option<Total>>,
 }
 
@@ -75,7 +75,9 @@ impl Sum<'_> {
         let mut parts = Vec::new();
         for &member in members {
             match member {
-                Member::Case(case) => parts.push(of_case(group, members, &self.results[case])),
+                Member::Case(case) => {
+                    parts.push(of_case(group, members, &self.results[case], self.unreached[case]))
+                }
                 Member::Group(inner) => {
                     let total = self.of_group(inner);
                     // An ignored group still decides where nothing after it ran.
@@ -107,7 +109,7 @@ impl Sum<'_> {
     }
 }
 
-fn of_case(group: &Group, members: &Members, result: &CaseResult) -> Total {
+fn of_case(group: &Group, members: &Members, result: &CaseResult, is_unreached: bool) -> Total {
     let verdict = result.verdict;
     let (points, most) = match group.worth {
         Worth::Fixed { accepted, rejected } => {
@@ -124,16 +126,19 @@ fn of_case(group: &Group, members: &Members, result: &CaseResult) -> Total {
             (result.earned() * share, Some(share))
         }
     };
-    Total { verdict, points, most }
+    let is_skipped = verdict == Verdict::Skipped;
+    let points = if is_skipped { 0.0 } else { points };
+    Total { verdict, points, most, is_cut_short: is_skipped && !is_unreached }
 }
 
 fn combine(group: &Group, parts: &[Total]) -> Total {
     let verdicts = parts.iter().map(|part| part.verdict);
     let is_accepted = |verdict| verdict == Verdict::Accepted;
-    let verdict = if group.one_is_enough && verdicts.clone().any(is_accepted) {
-        Verdict::Accepted
-    } else {
-        group.verdict.over(verdicts.clone())
+    let is_cut_short = parts.iter().any(|part| part.is_cut_short);
+    let verdict = match group.verdict.over(verdicts.clone()) {
+        _ if group.one_is_enough && verdicts.clone().any(is_accepted) => Verdict::Accepted,
+        Verdict::Accepted if is_cut_short => Verdict::Skipped,
+        verdict => verdict,
     };
     let fold = |scores: &[f64]| match group.combine {
         _ if scores.is_empty() => 0.0,
@@ -151,8 +156,7 @@ fn combine(group: &Group, parts: &[Total]) -> Total {
         // group has 0.
         let failure = parts.iter().position(|part| part.verdict.is_failure());
         let reached = failure.filter(|_| group.stops_early).map_or(parts.len(), |last| last + 1);
-        let score = |part: &Total| if part.verdict == Verdict::Skipped { 0.0 } else { part.points };
-        fold(&parts[..reached].iter().map(score).collect::<Vec<f64>>())
+        fold(&Vec::from_iter(parts[..reached].iter().map(|part| part.points)))
     };
-    Total { verdict, points, most }
+    Total { verdict, points, most, is_cut_short }
 }

@@ -66,6 +66,16 @@ fn a_compile_error_is_a_zero_and_our_fault_is_no_score() {
     }
 }
 
+#[test]
+fn a_student_who_loops_keeps_the_marks_from_before() {
+    let looping = "#include <stdio.h>\n#include <time.h>\nint main(void) { long a, b; \
+                   scanf(\"%ld %ld\", &a, &b); while (a < 0 && clock() < 5 * CLOCKS_PER_SEC) {} \
+                   printf(\"%ld\\n\", a + b); }";
+    let results = autograde("time = 0.2", &[("main.c", looping)]);
+    assert_eq!(results["tests"][2]["output"].as_str().unwrap()[..3], *"TLE");
+    assert!(results["score"].as_f64().unwrap() >= 50.0, "{results}");
+}
+
 /// The step of `setup.sh` that installs Node, with a `curl` that serves a folder.
 #[test]
 fn setup_installs_the_node_that_its_checksum_names() {
