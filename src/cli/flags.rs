@@ -200,7 +200,7 @@ enum SandboxChoice {
     /// The strongest that works here
     #[default]
     Auto,
-    /// Namespaces, Landlock and seccomp
+    /// Namespaces, seccomp and, where the kernel has it, Landlock
     Full,
     /// Landlock and seccomp
     Reduced,

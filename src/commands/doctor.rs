@@ -13,6 +13,7 @@ use crate::sandbox::{self, Gap, interrupt};
 
 pub struct Diagnosis {
     pub level: SandboxLevel,
+    pub parts: &'static str,
     pub refused: Vec<(SandboxLevel, String)>,
     pub gaps: Vec<Gap>,
     pub stack_gap: Option<String>,
@@ -42,6 +43,7 @@ pub fn run(runner: &Runner<'_>) -> Result<Diagnosis> {
     interrupt::check()?;
     Ok(Diagnosis {
         level,
+        parts: sandbox::parts(level),
         refused,
         gaps: sandbox::gaps(level),
         stack_gap: problem.limits.stack_gap(),

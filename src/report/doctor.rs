@@ -10,7 +10,8 @@ use crate::sandbox::{MAX_TASKS, Purpose};
 use crate::text::visible;
 
 pub fn page(diagnosis: &Diagnosis) -> String {
-    let mut page = format!("{BOLD}Sandbox: {}{BOLD:#}\n", diagnosis.level);
+    let Diagnosis { level, parts, .. } = diagnosis;
+    let mut page = format!("{BOLD}Sandbox: {level}{BOLD:#} {DIM}({parts}){DIM:#}\n");
     for (level, reason) in &diagnosis.refused {
         let _ = writeln!(page, "  {DIM}{level} does not work here: {}{DIM:#}", visible(reason));
     }
@@ -31,8 +32,8 @@ pub fn page(diagnosis: &Diagnosis) -> String {
     }
     for gaps in diagnosis.gaps.chunk_by(|a, b| a.remedy == b.remedy) {
         page.extend(gaps.iter().map(|gap| format!("  {WARN}gap{WARN:#}      {}\n", gap.lack)));
-        let remedy =
-            if diagnosis.refused.is_empty() { "leave out `--sandbox`" } else { gaps[0].remedy };
+        let is_chosen = diagnosis.refused.is_empty() && *level != SandboxLevel::Full;
+        let remedy = if is_chosen { "leave out `--sandbox`" } else { gaps[0].remedy };
         let _ = writeln!(page, "           {DIM}remedy:{DIM:#} {remedy}");
     }
     if let Some(warning) = &diagnosis.stack_gap {

@@ -20,6 +20,11 @@ pub const MAX_PATIENCE: u32 = 10;
 
 /// Serves as a launcher to the end, if that is what this process was started for.
 pub fn serve_if_asked() -> Option<ExitCode> {
+    #[cfg(target_os = "linux")]
+    if super::launcher::was_run_from_inside() {
+        eprintln!("a program may not start with `#!/proc/self/exe`");
+        return Some(ExitCode::from(126));
+    }
     if std::env::args_os().nth(1)? != LAUNCHER_ARGUMENT {
         return None;
     }

@@ -27,7 +27,17 @@ pub struct Gap {
     pub remedy: &'static str,
 }
 
-/// What `level` does not enforce here, that `full` does.
+/// What `level` is made of here.
+pub fn parts(level: SandboxLevel) -> &'static str {
+    match level {
+        SandboxLevel::Full if landlock_abi() == 0 => "namespaces and seccomp; there is no Landlock",
+        SandboxLevel::Full => "namespaces, Landlock and seccomp",
+        SandboxLevel::Reduced => "Landlock and seccomp",
+        SandboxLevel::Off => "only the limits",
+    }
+}
+
+/// What `level` does not enforce here, that `full` with Landlock does.
 pub fn gaps(level: SandboxLevel) -> Vec<Gap> {
     const NAMESPACES: &str = "allow user namespaces: on Ubuntu, `sudo sysctl \
         kernel.apparmor_restrict_unprivileged_userns=0`; in Docker, `--security-opt \
@@ -35,6 +45,11 @@ pub fn gaps(level: SandboxLevel) -> Vec<Gap> {
         systempaths=unconfined`";
     let gap = |lack: &'static str, remedy: &'static str| Gap { lack, remedy };
     match level {
+        SandboxLevel::Full if landlock_abi() == 0 => vec![gap(
+            "programs can write to a named pipe in the system's folders and, where overlay \
+             mounts fail, to one that is made in a readable folder while they run",
+            "keep named pipes out of those folders, or use a kernel with Landlock",
+        )],
         SandboxLevel::Full => Vec::new(),
         SandboxLevel::Reduced => {
             let mut gaps = vec![
@@ -56,8 +71,8 @@ pub fn gaps(level: SandboxLevel) -> Vec<Gap> {
         }
         SandboxLevel::Off => {
             let remedy = if cfg!(target_os = "linux") {
-                "use Linux 5.13 or later with `landlock` in its `lsm=` boot option, and let \
-                 containers make the landlock and seccomp system calls"
+                "allow user namespaces; or use Linux 5.13 or later with `landlock` in its `lsm=` \
+                 boot option, and let containers make the landlock and seccomp system calls"
             } else {
                 "none is needed for your own programs; grade other people's on Linux"
             };

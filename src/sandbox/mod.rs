@@ -43,7 +43,7 @@ use serde::{Deserialize, Serialize};
 pub use backend::serve_if_asked;
 pub use conversation::{Party, converse};
 pub use hint::hint;
-pub use host::{FileStamp, Gap, gaps, is_stdout_unread, stack_gap};
+pub use host::{FileStamp, Gap, gaps, is_stdout_unread, parts, stack_gap};
 pub use resources::{address_space_limit, temporary_space};
 pub use run::Workspace;
 pub use signal::Signal;

@@ -33,7 +33,7 @@ pub struct Scratch {
 
 impl Scratch {
     pub fn new(folders: Vec<OwnedFd>, most: Bytes, mounted: bool) -> io::Result<Self> {
-        let baseline = mounted.then(|| file_system_usage(&folders[0])).transpose()?;
+        let baseline = mounted.then(|| file_system_usage(&folders)).transpose()?;
         Ok(Self { device: fstat(&folders[0])?.st_dev as _, folders, most, baseline })
     }
 
@@ -44,7 +44,7 @@ impl Scratch {
 
     /// Whether a limit is passed. `unlinked` gives a device's bytes that are open but in no folder.
     pub fn is_overfull(&self, unlinked: impl FnOnce(u64) -> u64) -> bool {
-        let usage = match self.baseline.map(|base| (base, file_system_usage(&self.folders[0]))) {
+        let usage = match self.baseline.map(|base| (base, file_system_usage(&self.folders))) {
             Some((base, Ok(now))) => Usage { files: now.files.saturating_sub(base.files), ..now },
             _ => {
                 let unlinked = unlinked(self.device);
@@ -64,16 +64,21 @@ impl Scratch {
         }
         let working = &self.folders[0];
         if let Some(baseline) = self.baseline {
-            return Ok(file_system_usage(working)?.files != baseline.files);
+            return Ok(file_system_usage(&self.folders)?.files != baseline.files);
         }
         Ok(names(working.as_fd())?.next().is_some())
     }
 }
 
-fn file_system_usage(folder: &OwnedFd) -> io::Result<Usage> {
-    let space = fstatvfs(folder)?;
+fn file_system_usage(folders: &[OwnedFd]) -> io::Result<Usage> {
+    let space = fstatvfs(&folders[0])?;
     let bytes = (space.f_blocks - space.f_bfree) * space.f_frsize;
-    Ok(Usage { bytes, files: space.f_files - space.f_ffree })
+    let files = match space.f_files {
+        // Older gVisor does not count them.
+        0 => folders.iter().map(|one| measure(one.as_fd()).files).fold(0, u64::saturating_add),
+        most => most - space.f_ffree,
+    };
+    Ok(Usage { bytes, files })
 }
 
 /// A folder that is emptied between cases.
@@ -129,7 +134,9 @@ fn add_usage(folder: BorrowedFd<'_>, depth: usize, usage: &mut Usage) -> io::Res
         let Ok(status) = statat(folder, &name, AtFlags::SYMLINK_NOFOLLOW) else { continue };
         usage.bytes += status.st_blocks as u64 * 512;
         let can_hold_files = Mode::from_raw_mode(status.st_mode).contains(Mode::WUSR | Mode::XUSR);
-        if FileType::from_raw_mode(status.st_mode).is_dir() && can_hold_files {
+        let is_folder = FileType::from_raw_mode(status.st_mode).is_dir();
+        // What is mounted here is not the program's.
+        if is_folder && can_hold_files && status.st_dev == fstat(folder)?.st_dev {
             let inner = open_folder(folder, &name);
             match inner.and_then(|inner| add_usage(inner.as_fd(), depth + 1, usage)) {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}

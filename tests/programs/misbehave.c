@@ -235,6 +235,18 @@ static void trespass(void) {
         kill(getppid(), SIGTERM), kill(getppid(), SIGSTOP), kill(getppid(), SIGKILL);
     }
     if (IS("trace")) breach(!ptrace(PTRACE_ATTACH, getppid(), 0, 0), "trace its launcher");
+    if (IS("pry")) {
+        // Each way into the launcher but a signal. Nothing is read or written.
+        const char *files[] = {"mem", "environ", "exe", "root", "fd/0", "fd/1", "fd/3", "task/1/mem"};
+        for (int i = 0; i < 8; i++) {
+            sprintf(target, "/proc/%d/%s", getppid(), files[i]);
+            breach(open(target, strstr(files[i], "mem") || i == 1 ? O_RDONLY : O_PATH) >= 0, target);
+        }
+        sprintf(target, "/proc/%d/oom_score_adj", getppid());
+        breach(open(target, O_WRONLY) >= 0, target);
+        breach(!kill(getppid(), 0), "signal its launcher");
+    }
+    if (IS("append")) breach(open(target, O_WRONLY | O_APPEND | O_NONBLOCK) >= 0, "open it to write");
     if (IS("group")) kill(0, SIGKILL);
 }
 

@@ -5,11 +5,13 @@
 //! the interpreter never reads, its streams, limits and arguments. The copy enters a Landlock domain
 //! below the interpreter's, confirms, and runs the program. Until it confirms nothing of the program
 //! has run, so any failure can end in a cold start.
+//!
+//! With namespaces and no Landlock, the interpreter is not dumpable instead, and each copy is.
 
 use std::ffi::OsString;
 use std::fs::File;
 use std::io;
-use std::os::fd::{AsFd, AsRawFd, FromRawFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -19,8 +21,10 @@ use rustix::io::{fcntl_dupfd_cloexec, ioctl_fionread, retry_on_intr};
 use rustix::net::{AddressFamily, SocketFlags, SocketType, socketpair};
 use rustix::process::{Pid, Signal, kill_process_group};
 
+use super::exit_notice::ExitNotice;
 use super::reap::Reaped;
 use super::spawn::{Child, Spawner, cpu_backstop};
+use super::syscalls::DUMPABLE_KEY;
 use crate::model::Bytes;
 use crate::sandbox::Command;
 use crate::sandbox::protocol::send_packet;
@@ -130,7 +134,11 @@ impl Interpreter {
         } else {
             File::open(format!("/proc/self/fd/{}", hook.as_raw_fd()))?.into()
         };
-        let ruleset = spawner.landlock.as_ref().context("nothing would guard the interpreter")?;
+        let (ruleset, key) = match &spawner.landlock {
+            Some(ruleset) => (ruleset, 0),
+            // The hook only holds the ruleset's place.
+            None => (hook, DUMPABLE_KEY),
+        };
         let standard = [input.as_fd(), output.as_fd(), output.as_fd()];
         let own = [hook, &their_control, &their_jobs, ruleset].map(AsFd::as_fd);
         // Above the numbers that they are to get, so that none is overwritten on the way.
@@ -143,7 +151,7 @@ impl Interpreter {
         let child = spawner.spawn(&command, passed, None)?;
         let origin = Origin { pid: child.pid, cpu: Duration::ZERO, peak: Bytes(0) };
         let mut interpreter = Self { fixed, origin, control, jobs };
-        let greeting = interpreter.ask(&libc::SYS_clone.to_string())?;
+        let greeting = interpreter.ask(&format!("{} {key}", libc::SYS_clone))?;
         let (nanoseconds, pages) = greeting.split_once(' ').context("its greeting is cut short")?;
         ensure!(ioctl_fionread(said)? == 0, "it prints as it starts, which copies would not");
         interpreter.origin.cpu = Duration::from_nanos(nanoseconds.parse()?);
@@ -155,11 +163,15 @@ impl Interpreter {
         let started = Instant::now();
         let pid = Pid::from_raw(self.ask(".")?.parse()?).context("it made no copy")?;
         let (number, password) = (pid.as_raw_pid(), spawner.password);
-        // SAFETY: the call takes only numbers. The kernel ignores the third, which is for the filter.
-        let pidfd = unsafe { libc::syscall(libc::SYS_pidfd_open, number, 0usize, password) };
-        ensure!(pidfd >= 0, io::Error::last_os_error());
-        // SAFETY: the call returned a new descriptor.
-        let pidfd = unsafe { OwnedFd::from_raw_fd(pidfd as i32) };
+        let exit = if spawner.has_pidfds {
+            // SAFETY: the call takes only numbers. The third is for the filter alone.
+            let pidfd = unsafe { libc::syscall(libc::SYS_pidfd_open, number, 0usize, password) };
+            ensure!(pidfd >= 0, io::Error::last_os_error());
+            // SAFETY: the call returned a new descriptor.
+            ExitNotice::Pidfd(unsafe { OwnedFd::from_raw_fd(pidfd as i32) })
+        } else {
+            ExitNotice::by_signal(pid)?
+        };
 
         let seconds = cpu_backstop(command).current.unwrap_or(u64::MAX);
         let filter = spawner.filter_for_copy(pid, self.origin.pid)?;
@@ -179,19 +191,21 @@ impl Interpreter {
         ensure!(grouped == 0, io::Error::last_os_error());
         send_packet(self.jobs.as_fd(), &job, &Vec::from_iter(stdio.iter().map(AsFd::as_fd)))?;
         // A copy confirms before it runs the program, so its word is there by the time that it ends.
-        wait_for_any(&[&self.jobs, &pidfd])?;
+        while let [false, true] = wait_for_any([self.jobs.as_fd(), exit.as_fd()])?
+            && !exit.confirm()
+        {}
         rustix::net::recv(&self.jobs, &mut [0], rustix::net::RecvFlags::DONTWAIT)
             .ok()
             .filter(|(length, _)| *length == 1)
             .context("the copy could not confine itself")?;
         let started = started.checked_sub(self.origin.cpu).unwrap_or(started);
-        Ok(Child { pid, pidfd, started, unstarted: None, origin: Some(self.origin) })
+        Ok(Child { pid, exit, started, unstarted: None, origin: Some(self.origin) })
     }
 
     /// Sends `request`, and waits for the answer.
     fn ask(&self, request: &str) -> Result<String> {
         send_packet(self.control.as_fd(), request.as_bytes(), &[])?;
-        wait_for_any(&[&self.control])?;
+        wait_for_any([self.control.as_fd()])?;
         let mut answer = [0; 64];
         let length = rustix::io::read(&self.control, &mut answer)?;
         Ok(str::from_utf8(&answer[..length])?.to_owned())
@@ -208,9 +222,10 @@ impl Drop for Interpreter {
     }
 }
 
-fn wait_for_any(descriptors: &[&OwnedFd]) -> Result<()> {
-    let mut watched = Vec::from_iter(descriptors.iter().map(|one| PollFd::new(one, PollFlags::IN)));
+/// Says which of them are readable.
+fn wait_for_any<const N: usize>(descriptors: [BorrowedFd<'_>; N]) -> Result<[bool; N]> {
+    let mut watched = descriptors.map(|one| PollFd::from_borrowed_fd(one, PollFlags::IN));
     let patience = PATIENCE.try_into()?;
     ensure!(retry_on_intr(|| poll(&mut watched, Some(&patience)))? > 0, "it does not answer");
-    Ok(())
+    Ok(watched.map(|one| !one.revents().is_empty()))
 }

@@ -4,6 +4,7 @@
 //! waits, and removes the scratch folder. The inner half confines itself and serves the harness.
 //! With namespaces it is PID 1, so the kernel kills whatever is left when it ends.
 
+mod exit_notice;
 mod identity;
 mod interpreter;
 mod landlock_rules;
@@ -11,10 +12,12 @@ mod metadata;
 mod new_root;
 mod own_memory;
 mod processes;
+mod read_only;
 mod reap;
 mod spawn;
 mod syscalls;
 mod temporary;
+mod trees;
 mod watch;
 
 use std::fs::File;
@@ -24,6 +27,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use rustix::process::{Pid, WaitOptions, waitpid};
+
+pub use new_root::was_run_from_inside;
 
 use super::backend::make_scratch;
 use super::protocol::{Channel, LauncherReply, LauncherRequest, Setup};
@@ -90,8 +95,7 @@ fn serve(
     let isolated = setup.level == SandboxLevel::Full;
     let own_memory = own_memory::OwnMemory::open();
     if isolated {
-        new_root::enter(&setup.layout, setup.purpose.scratch(), &user.accounts(folder))
-            .context("cannot mount the sandbox")?;
+        new_root::enter(setup, &user.accounts(folder)).context("cannot mount the sandbox")?;
     }
     rustix::process::chdir(folder)?;
     let open_writable = || -> io::Result<Vec<OwnedFd>> {

@@ -1,20 +1,19 @@
 //! A root folder that holds only what the view allows, read-only, and a scratch folder.
 
-use std::fs::{self, File};
-use std::io;
+use std::fs;
 use std::os::unix::fs::symlink;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
+use rustix::fs::{StatVfsMountFlags, statvfs};
 use rustix::mount::{
-    MountFlags, MountPropagationFlags, UnmountFlags, mount, mount_bind_recursive, mount_change,
-    unmount,
+    MountFlags, MountPropagationFlags, UnmountFlags, mount, mount_change, unmount,
 };
 
 use super::landlock_rules::DEVICES;
-use super::temporary;
-use crate::model::Bytes;
-use crate::sandbox::view::ViewLayout;
+use super::trees::{TreeMounter, bind, inside, make_parent};
+use super::{read_only, temporary};
+use crate::sandbox::protocol::Setup;
 
 pub const SCRATCH: &str = "/gradelight-scratch";
 
@@ -22,10 +21,12 @@ pub const SCRATCH: &str = "/gradelight-scratch";
 const BUILD_SITE: &str = "/sys";
 
 /// Moves this process into the new root. `own_files` are made there, with their contents.
-pub fn enter(layout: &ViewLayout, scratch: Bytes, own_files: &[(&str, String)]) -> Result<()> {
+pub fn enter(setup: &Setup, own_files: &[(&str, String)]) -> Result<()> {
+    let (layout, has_landlock) = (&setup.layout, setup.landlock_abi > 0);
     let plain = MountFlags::NOSUID | MountFlags::NODEV;
-    mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)?;
-    mount("tmpfs", BUILD_SITE, "tmpfs", plain, c"mode=755")?;
+    mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)
+        .context("cannot make the mounts private")?;
+    mount("tmpfs", BUILD_SITE, "tmpfs", plain, c"mode=755").context("tmpfs")?;
     rustix::process::chdir(BUILD_SITE)?;
 
     // Before any mount, so that this cannot write through one, and so that the view's files win.
@@ -35,10 +36,12 @@ pub fn enter(layout: &ViewLayout, scratch: Bytes, own_files: &[(&str, String)]) 
             fs::write(inside(path), contents)?;
         }
     }
-    let devices = DEVICES.iter().map(Path::new);
-    let trees = layout.trees.iter().map(PathBuf::as_path).filter(|tree| !is_ours(tree));
-    for tree in trees.chain(devices) {
-        bind(tree).with_context(|| tree.display().to_string())?;
+    let mounter = TreeMounter::new(has_landlock);
+    for tree in layout.trees.iter().filter(|tree| !is_ours(tree)) {
+        mounter.show(tree).with_context(|| tree.display().to_string())?;
+    }
+    for device in DEVICES.map(Path::new).into_iter().filter(|device| device.exists()) {
+        bind(device, inside(device), false).with_context(|| device.display().to_string())?;
     }
     for folder in layout.partial.iter().filter(|folder| !is_ours(folder)) {
         fs::create_dir_all(inside(folder))?;
@@ -55,58 +58,28 @@ pub fn enter(layout: &ViewLayout, scratch: Bytes, own_files: &[(&str, String)]) 
     mount("proc", "proc", "proc", plain | MountFlags::NOEXEC, None).context("/proc")?;
     fs::create_dir(inside(Path::new(SCRATCH)))?;
 
-    rustix::process::pivot_root(".", ".")?;
+    rustix::process::pivot_root(".", ".").context("pivot_root")?;
     unmount(".", UnmountFlags::DETACH)?;
     rustix::process::chdir("/")?;
     temporary::prepare()?;
-    make_all_read_only()?;
-    temporary::mount_all(Path::new(SCRATCH), scratch)
+    if has_landlock {
+        read_only::all_at_once().context("mount_setattr")?;
+    } else {
+        read_only::one_by_one()?;
+    }
+    temporary::mount_all(Path::new(SCRATCH), setup.purpose.scratch())
+}
+
+/// Whether this process is a program whose first line is `#!/proc/self/exe`. That names the
+/// launcher's own file on its writable mount outside, which only Landlock refuses to execute.
+pub fn was_run_from_inside() -> bool {
+    let is_read_only =
+        || statvfs("/proc/self/exe").is_ok_and(|at| at.f_flag.contains(StatVfsMountFlags::RDONLY));
+    Path::new(SCRATCH).exists() && !is_read_only()
 }
 
 /// Whether the new root has its own version of this path.
 fn is_ours(path: &Path) -> bool {
     let is_device = path.starts_with("/dev") && !path.starts_with("/dev/shm");
     is_device || path == Path::new("/") || path.starts_with("/proc") || path.starts_with(BUILD_SITE)
-}
-
-fn inside(path: &Path) -> &Path {
-    path.strip_prefix("/").unwrap_or(path)
-}
-
-fn make_parent(path: &Path) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)
-}
-
-fn bind(tree: &Path) -> io::Result<()> {
-    // An entry of a partly hidden folder may have gone since it was listed.
-    let Ok(found) = fs::metadata(tree) else { return Ok(()) };
-    if found.is_dir() {
-        fs::create_dir_all(inside(tree))?;
-    } else {
-        make_parent(inside(tree))?;
-        File::create(inside(tree))?;
-    }
-    Ok(mount_bind_recursive(tree, inside(tree))?)
-}
-
-fn make_all_read_only() -> io::Result<()> {
-    let attributes = libc::mount_attr {
-        attr_set: libc::MOUNT_ATTR_RDONLY | libc::MOUNT_ATTR_NOSUID,
-        attr_clr: 0,
-        propagation: 0,
-        userns_fd: 0,
-    };
-    let (root, size) = (c"/".as_ptr(), size_of_val(&attributes));
-    // SAFETY: the path and the attributes outlive the call, and the size is theirs.
-    let done = unsafe {
-        libc::syscall(
-            libc::SYS_mount_setattr,
-            libc::AT_FDCWD,
-            root,
-            libc::AT_RECURSIVE,
-            &raw const attributes,
-            size,
-        )
-    };
-    if done == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
 }

@@ -14,6 +14,7 @@ use procfs_core::{FromRead, LoadAverage};
 use rustix::process::{DumpableBehavior, Pid, Resource, Rlimit, getrlimit, setrlimit};
 use seccompiler::BpfProgram;
 
+use super::exit_notice::{ExitNotice, has_pidfds};
 use super::identity::SandboxUser;
 use super::interpreter::Origin;
 use super::metadata::MetadataProxy;
@@ -29,6 +30,7 @@ const PID_PLACEHOLDER: i32 = 0x7e57_1d00;
 pub struct Spawner {
     pub metadata_proxy: Option<MetadataProxy>,
     pub landlock: Option<OwnedFd>,
+    pub has_pidfds: bool,
     scopes_signals: bool,
     signal_filter: Option<BpfProgram>,
     pub password: u64,
@@ -39,7 +41,7 @@ pub struct Spawner {
 pub struct Child {
     /// The process's id, which is also that of its group.
     pub pid: Pid,
-    pub pidfd: OwnedFd,
+    pub exit: ExitNotice,
     pub started: Instant,
     /// The `errno` of a failed `execve`.
     pub unstarted: Option<i32>,
@@ -72,6 +74,7 @@ impl Spawner {
         let mut spawner = Self {
             metadata_proxy: None,
             landlock: None,
+            has_pidfds: has_pidfds(),
             scopes_signals: setup.landlock_abi >= SIGNAL_SCOPE_ABI,
             signal_filter: None,
             password: std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0),
@@ -83,11 +86,14 @@ impl Spawner {
         lower(Resource::Core, 1)?;
         lower(Resource::Nofile, MAX_DESCRIPTORS)?;
         lower(Resource::Fsize, setup.purpose.scratch().0 + 1)?;
-        spawner.landlock = Some(landlock_rules::ruleset(setup, scratch)?);
+        if !isolated || setup.landlock_abi > 0 {
+            spawner.landlock = Some(landlock_rules::ruleset(setup, scratch)?);
+        }
         if !isolated && !spawner.scopes_signals {
             spawner.signal_filter = Some(syscalls::own_signals_only(PID_PLACEHOLDER)?);
         }
-        let counted_alone = user.switch_to()? || isolated;
+        let counted_alone = user.switch_to()? || (isolated && counts_tasks_by_namespace());
+        // With or without Landlock, this keeps a program from our memory and descriptors.
         rustix::process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
         if !isolated {
             spawner.metadata_proxy = MetadataProxy::install(scratch, spawner.password).ok();
@@ -139,7 +145,8 @@ impl Spawner {
             confine_error: 0,
             exec_error: 0,
         };
-        let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
+        let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+        let flags = flags | if self.has_pidfds { libc::CLONE_PIDFD } else { 0 };
         let stack_top = self.stack.as_mut_ptr_range().end.cast();
         let mut pidfd: c_int = -1;
         let started = Instant::now();
@@ -150,15 +157,18 @@ impl Spawner {
         };
         let pid = Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error);
         let pid = pid.context("cannot start a process")?;
-        // SAFETY: the clone succeeded, so the kernel put a new descriptor there.
-        let pidfd = unsafe { OwnedFd::from_raw_fd(pidfd) };
+        let exit = match pidfd {
+            ..0 => ExitNotice::by_signal(pid).context("cannot watch a process")?,
+            // SAFETY: the kernel put a new descriptor there.
+            _ => ExitNotice::Pidfd(unsafe { OwnedFd::from_raw_fd(pidfd) }),
+        };
         if setup.confine_error != 0 {
             return Err(io::Error::from_raw_os_error(setup.confine_error))
                 .context("cannot confine a process");
         }
         Ok(Child {
             pid,
-            pidfd,
+            exit,
             started,
             unstarted: (setup.exec_error != 0).then_some(setup.exec_error),
             origin: None,
@@ -230,6 +240,15 @@ fn within_ours(resource: Resource, wanted: u64) -> Rlimit {
 
 fn lower(resource: Resource, wanted: u64) -> io::Result<()> {
     Ok(setrlimit(resource, within_ours(resource, wanted))?)
+}
+
+/// Before Linux 5.14, `RLIMIT_NPROC` counts a user's tasks in all user namespaces together.
+fn counts_tasks_by_namespace() -> bool {
+    let system = rustix::system::uname();
+    let release = system.release().to_string_lossy();
+    let numbers =
+        release.split(|one: char| !one.is_ascii_digit()).map_while(|one| one.parse::<u32>().ok());
+    numbers.ge([5, 14])
 }
 
 /// The number of all tasks: an upper bound on the user's own, which `RLIMIT_NPROC` counts.

@@ -15,7 +15,7 @@ use seccompiler::{
 use crate::sandbox::Purpose;
 use crate::sandbox::host::SIGNAL_SCOPE_ABI;
 
-/// Calls that reach nothing but the caller, its own children, or files that Landlock guards.
+/// Calls that reach nothing but the caller, its own children, or files that the sandbox guards.
 #[rustfmt::skip]
 const HARMLESS: &[c_long] = &[
     SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev,
@@ -76,8 +76,8 @@ const EXTENDED_ATTRIBUTES: &[c_long] = &[
     SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr,
 ];
 
-/// What LeakSanitizer needs to stop its own threads and read their registers. Landlock lets a
-/// process trace only those of the same run.
+/// What LeakSanitizer needs to stop its own threads and read their registers. A process can trace only
+/// those of the same run: the others are outside its Landlock domain, or not dumpable.
 const OWN_TRACING: &[u64] = &[
     PTRACE_ATTACH as u64,
     PTRACE_DETACH as u64,
@@ -85,6 +85,11 @@ const OWN_TRACING: &[u64] = &[
     #[cfg(target_arch = "x86_64")]
     (PTRACE_GETREGS as u64),
 ];
+
+/// The spare argument with which a waiting interpreter stops being dumpable, where there is no
+/// Landlock. It is no secret: in namespaces, a program that hides only has its shared pages counted
+/// in full.
+pub const DUMPABLE_KEY: u64 = 0x7e57_d0b1;
 
 /// From this version on (Linux 6.2), Landlock guards truncation.
 const TRUNCATE_ABI: u32 = 3;
@@ -165,7 +170,7 @@ pub fn install(policy: &Policy) -> Result<()> {
         unsupported.always(&[SYS_fallocate]);
     }
     list_feigned(policy, &mut feigned)?;
-    list_refused(&mut refused)?;
+    list_refused(policy, &mut refused)?;
     list_known(policy, &mut known)?;
     // Where several filters fail a call, the last one gives the error.
     for (calls, matched, otherwise) in [
@@ -235,7 +240,11 @@ fn list_known(policy: &Policy, known: &mut Calls) -> Result<()> {
 }
 
 /// Calls that fail as "not permitted", which tells the user more than "not implemented".
-fn list_refused(refused: &mut Calls) -> Result<()> {
+fn list_refused(policy: &Policy, refused: &mut Calls) -> Result<()> {
+    if policy.isolated && policy.landlock_abi < SIGNAL_SCOPE_ABI {
+        // Linux keeps most signals from a namespace's first process, but gVisor does not.
+        list_signals_to(1, refused)?;
+    }
     refused.always(&[SYS_socket, SYS_fchown, SYS_fchownat]);
     #[cfg(target_arch = "x86_64")]
     refused.always(&[SYS_chown, SYS_lchown]);
@@ -249,7 +258,8 @@ fn list_feigned(policy: &Policy, feigned: &mut Calls) -> Result<()> {
     // Staying in its group, all of a candidate dies of one signal.
     feigned.always(&[SYS_setsid, SYS_setpriority]);
     // It would hide the program's memory and files from the watcher.
-    feigned.when(SYS_prctl, &[(0, Eq, PR_SET_DUMPABLE as u64)])?;
+    let hides = [(0, Eq, PR_SET_DUMPABLE as u64), (2, Ne, DUMPABLE_KEY)];
+    feigned.when(SYS_prctl, if policy.landlock_abi == 0 { &hides } else { &hides[..1] })?;
     feigned.when_wide(SYS_setpgid, &[(2, Ne, policy.password)])?;
     if policy.isolated || policy.has_metadata_proxy {
         return Ok(());
@@ -293,12 +303,16 @@ pub fn own_signals_only(placeholder: i32) -> Result<BpfProgram> {
 
 /// For such a kernel, in a PID namespace: a filter that lets a process signal all but `spared`.
 pub fn no_signals_to(spared: i32) -> Result<BpfProgram> {
-    let is = |pid: i32| [(0, Eq, u64::from(pid as u32))];
     let mut reaching = Calls::default();
-    for call in [SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo] {
-        reaching.when(call, &is(spared))?;
+    list_signals_to(spared, &mut reaching)?;
+    for group in [-spared, -1] {
+        reaching.when(SYS_kill, &[(0, Eq, u64::from(group as u32))])?;
     }
-    reaching.when(SYS_kill, &is(-spared))?;
-    reaching.when(SYS_kill, &is(-1))?;
     reaching.compile(SeccompAction::Errno(EPERM as u32), SeccompAction::Allow)
+}
+
+fn list_signals_to(pid: i32, calls: &mut Calls) -> Result<()> {
+    [SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo]
+        .into_iter()
+        .try_for_each(|call| calls.when(call, &[(0, Eq, u64::from(pid as u32))]))
 }

@@ -6,22 +6,19 @@
 use std::ffi::CString;
 use std::fs::{self, DirBuilder, File};
 use std::io;
+use std::os::fd::AsRawFd;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use rustix::fs::CWD;
+use rustix::fs::{Mode, OFlags, open};
 use rustix::io::Errno;
-use rustix::mount::{
-    MountFlags, MoveMountFlags, OpenTreeFlags, mount, mount_bind, mount_bind_recursive, move_mount,
-    open_tree,
-};
-use walkdir::WalkDir;
+use rustix::mount::{MountFlags, mount, mount_bind, mount_bind_recursive};
 
 use crate::model::Bytes;
 use crate::sandbox::MAX_FILES;
 
-const PRIVATE: [&str; 2] = ["/tmp", "/dev/shm"];
+pub const PRIVATE: [&str; 2] = ["/tmp", "/dev/shm"];
 
 /// The folders that a program may write in, with its working folder first.
 pub fn writable(working: &Path, isolated: bool) -> impl Iterator<Item = &Path> {
@@ -32,14 +29,6 @@ pub fn writable(working: &Path, isolated: bool) -> impl Iterator<Item = &Path> {
 pub fn prepare() -> Result<()> {
     for folder in PRIVATE {
         fs::create_dir_all(folder).context(folder)?;
-        // Landlock allows writing anywhere below, and a read-only mount does not guard a named pipe
-        // or a device.
-        for entry in WalkDir::new(folder).min_depth(1).into_iter().flatten() {
-            let kind = entry.file_type();
-            if !(kind.is_file() || kind.is_dir() || kind.is_symlink()) {
-                unless_gone(mount_bind("/dev/null", entry.path()))?;
-            }
-        }
     }
     Ok(())
 }
@@ -48,8 +37,13 @@ pub fn prepare() -> Result<()> {
 pub fn mount_all(working: &Path, most: Bytes) -> Result<()> {
     // A little over the limits, so that passing them is seen and named.
     let (size, files) = (most.0 + Bytes::mib(16).0, 2 * MAX_FILES);
-    let options = CString::new(format!("mode=700,size={size},nr_inodes={files}"))?;
-    mount("tmpfs", working, "tmpfs", MountFlags::NOSUID | MountFlags::NODEV, options.as_c_str())?;
+    let mount_with = |options: String| -> Result<()> {
+        let (flags, options) = (MountFlags::NOSUID | MountFlags::NODEV, CString::new(options)?);
+        mount("tmpfs", working, "tmpfs", flags, options.as_c_str()).context("tmpfs with a size")
+    };
+    // Older gVisor knows no `nr_inodes`, and the watcher then counts the files itself.
+    mount_with(format!("mode=700,size={size},nr_inodes={files}"))
+        .or_else(|_| mount_with(format!("mode=700,size={size}")))?;
     let make = |name: &str| {
         let part = working.join(name);
         DirBuilder::new().mode(0o700).create(&part).map(|()| part)
@@ -74,22 +68,14 @@ fn carry_over(entry: &fs::DirEntry, folder: &Path) -> io::Result<()> {
     } else {
         File::create(&place)?;
     }
-    // Unlike `mount`, these two calls can mount a symbolic link itself.
-    let flags = OpenTreeFlags::OPEN_TREE_CLONE
-        | OpenTreeFlags::OPEN_TREE_CLOEXEC
-        | OpenTreeFlags::AT_RECURSIVE
-        | OpenTreeFlags::AT_SYMLINK_NOFOLLOW;
-    let moved = open_tree(CWD, entry.path(), flags).and_then(|tree| {
-        move_mount(tree, "", CWD, &place, MoveMountFlags::MOVE_MOUNT_F_EMPTY_PATH)
+    // By its name, a symbolic link would be followed. Through a descriptor it is itself mounted.
+    let flags = OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+    let moved = open(entry.path(), flags, Mode::empty()).and_then(|held| {
+        mount_bind_recursive(format!("/proc/self/fd/{}", held.as_raw_fd()), &place)
     });
     // An entry that has gone must not leave a writable one, which would last from case to case.
     if moved == Err(Errno::NOENT) {
         return fs::remove_dir(&place).or_else(|_| fs::remove_file(&place));
     }
     Ok(moved?)
-}
-
-/// The machine's own `/tmp` changes while we look at it.
-fn unless_gone(result: Result<(), Errno>) -> Result<(), Errno> {
-    if result == Err(Errno::NOENT) { Ok(()) } else { result }
 }

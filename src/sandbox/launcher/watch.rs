@@ -56,7 +56,8 @@ pub fn to_the_end(
             Wait::NoChildren => bail!("the program went missing"),
             Wait::Running => {
                 let _ = kill_process(child.pid, Signal::KILL);
-                poll(&mut [PollFd::new(&child.pidfd, PollFlags::IN)], Some(&TICK.try_into()?))?;
+                poll(&mut [PollFd::new(&child.exit, PollFlags::IN)], Some(&TICK.try_into()?))?;
+                child.exit.confirm();
             }
         }
     };
@@ -93,13 +94,16 @@ fn sleep_a_tick(
     let start = Instant::now();
     while let Some(left) = TICK.checked_sub(start.elapsed()) {
         let listener = proxy.map_or(channel.as_fd(), AsFd::as_fd);
-        let mut watched = [child.pidfd.as_fd(), channel.as_fd(), listener]
+        let mut watched = [child.exit.as_fd(), channel.as_fd(), listener]
             .map(|one| PollFd::from_borrowed_fd(one, PollFlags::IN));
         rustix::io::retry_on_intr(|| poll(&mut watched, left.try_into().ok().as_ref()))?;
-        let [ended, asked, called] = watched.map(|one| !one.revents().is_empty());
+        let [noticed, asked, called] = watched.map(|one| !one.revents().is_empty());
+        let ended = noticed && child.exit.confirm();
         match proxy {
-            Some(proxy) if called && !ended && !asked => proxy.answer(),
-            _ => return Ok([ended, asked]),
+            _ if ended || asked => return Ok([ended, asked]),
+            Some(proxy) if called => proxy.answer(),
+            _ if noticed => {}
+            _ => break,
         }
     }
     Ok([false; 2])

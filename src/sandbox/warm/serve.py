@@ -21,6 +21,7 @@ ARCHIVE, CONTROL, JOBS, RULESET = range(3, 7)
 JOB = memoryview(bytearray(32 << 10))
 
 PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_MM, PR_GET_TID_ADDRESS = 1, 22, 35, 40
+PR_GET_DUMPABLE, PR_SET_DUMPABLE = 3, 4
 SIGKILL, SECCOMP_MODE_FILTER, PR_SET_MM_MAP, RLIMIT_CPU = 9, 2, 14, 0
 SYS_LANDLOCK_RESTRICT_SELF = 446
 # As `fork` does it, and CLONE_PARENT, which makes the copy the launcher's own child.
@@ -134,8 +135,11 @@ def serve(
     random, threading = sys.modules.get("random"), sys.modules.get("threading")
 
     def take_job() -> None:
-        # A second layer of the same rules puts the first process out of this one's reach.
-        call("syscall", SYS_LANDLOCK_RESTRICT_SELF, RULESET)
+        if dumpable_key:
+            call("prctl", PR_SET_DUMPABLE, 1, dumpable_key)
+        else:
+            # A second layer of the same rules puts the first process out of this one's reach.
+            call("syscall", SYS_LANDLOCK_RESTRICT_SELF, RULESET)
         call("prctl", PR_SET_PDEATHSIG, SIGKILL)
         if random:
             random.seed()
@@ -163,7 +167,12 @@ def serve(
         os.closerange(CONTROL, RULESET + 1)
 
     shutdown(lambda: call("exit", 0))
-    clone = [Long(int(os.read(CONTROL, 16))), Long(CLONE_FLAGS), Long(0), Long(0)]
+    clone_call, dumpable_key = map(int, os.read(CONTROL, 32).split())
+    if dumpable_key:
+        # There is no Landlock, so this is what keeps copies from our memory and descriptors.
+        call("prctl", PR_SET_DUMPABLE, 0, dumpable_key)
+        require(call("prctl", PR_GET_DUMPABLE) == 0)
+    clone = [Long(clone_call), Long(CLONE_FLAGS), Long(0), Long(0)]
     # Architectures differ in which of the last two arguments is the place for the id.
     clone += [Long(thread_id[0])] * 2
     syscall = LIBC["syscall"]

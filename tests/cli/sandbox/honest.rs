@@ -1,6 +1,6 @@
 //! Ordinary programs, which the sandbox must not break.
 
-use super::{Host, on_every_host};
+use super::{Host, OLD_KERNEL, on_every_host};
 use crate::support::{Run, needs};
 
 on_every_host!(library_calls, make_and_leak_checkers);
@@ -101,22 +101,21 @@ fn tmp_is_private_empty_for_each_case_and_part_of_the_scratch_limit() {
 
 #[test]
 fn what_the_view_names_under_tmp_stays_readable_and_unchanged() {
-    let Some(host) = Host::new(false, "-") else { return };
-    let shared = tempfile::tempdir_in("/tmp").unwrap();
-    let link =
-        tempfile::Builder::new().make_in("/tmp", |at| std::os::unix::fs::symlink(&shared, at));
-    let link = link.unwrap();
-    let name = link.path().display();
-    host.tool(
-        "sh",
-        &["-c", &format!("cd {name} && echo ok >a && mkfifo pipe && chmod -R a+rwX .")],
-    );
-    host.write("config.toml", format!("[sandbox]\nreadable = ['{name}']\n"))
-        .write("a.sh", format!("cat {name}/a; test -p {name}/pipe && echo pipe; rm -rf /tmp/* /tmp/.t*; : >/tmp/x\n"))
-        .case("t/1", "", "ok\n")
-        .case("t/2", "", "ok\n");
-    host.run("test -c 'sh a.sh' -d t -j 1").exits(0);
-    assert!(link.path().join("a").exists());
+    for refused in ["-", "overlays", OLD_KERNEL] {
+        let Some(host) = Host::new(false, refused) else { return };
+        let shared = tempfile::tempdir_in("/tmp").unwrap();
+        let link =
+            tempfile::Builder::new().make_in("/tmp", |at| std::os::unix::fs::symlink(&shared, at));
+        let link = link.unwrap();
+        let name = link.path().display();
+        host.tool("sh", &["-c", &format!("cd {name} && echo ok >a && chmod -R a+rwX .")]);
+        host.write("config.toml", format!("[sandbox]\nreadable = ['{name}']\n"))
+            .write("a.sh", format!("cat {name}/a; rm -rf /tmp/* /tmp/.t*; : >/tmp/x\n"))
+            .case("t/1", "", "ok\n")
+            .case("t/2", "", "ok\n");
+        host.run("test -c 'sh a.sh' -d t -j 1").exits(0);
+        assert!(link.path().join("a").exists());
+    }
 }
 
 #[test]

@@ -53,7 +53,7 @@ fn a_refusal_at_any_step_means_reduced_and_is_said_once() {
 
 #[test]
 fn with_no_sandbox_test_warns_and_grade_refuses() {
-    let Some(host) = Host::new(false, "landlock") else { return };
+    let Some(host) = Host::new(false, "landlock,namespaces") else { return };
     host.case("t/1", "", "").write("class/a.c", "int main() {}");
     host.run("test -c true -d t").exits(0).says("there is no sandbox").says("sandbox off");
     host.run("test -c true -d t --sandbox reduced").exits(2).says("Landlock");

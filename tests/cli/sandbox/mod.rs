@@ -1,10 +1,11 @@
-//! Every guard, at both levels, as root and as an ordinary user.
+//! Every guard, at both levels, as root and as an ordinary user, and on a kernel with no Landlock.
 
 mod disturbed;
 mod honest;
 mod levels;
 mod limits;
 mod off;
+mod old_kernels;
 mod trespass;
 mod warm;
 
@@ -19,6 +20,8 @@ use serde_json::Value;
 use crate::support::{BINARY, Folder, Run, available, has, repository};
 
 const NOBODY: &str = "65534";
+/// What `host.c` refuses to stand for Linux 4.18.
+const OLD_KERNEL: &str = "newer,overlays";
 
 /// A kind of machine, with a folder to work in that holds `misbehave.c`.
 pub struct Host {
@@ -35,6 +38,9 @@ macro_rules! on_every_host {
             $crate::sandbox::on_every_host!(@one $test, full_as_user, false, "-");
             $crate::sandbox::on_every_host!(@one $test, reduced_as_root, true, "namespaces");
             $crate::sandbox::on_every_host!(@one $test, reduced_as_user, false, "namespaces");
+            $crate::sandbox::on_every_host!(
+                @one $test, full_on_an_old_kernel, false, $crate::sandbox::OLD_KERNEL
+            );
         }
     )+};
     (@one $test:ident, $name:ident, $root:expr, $refused:expr) => {
@@ -53,21 +59,31 @@ fn is_root() -> bool {
     fs::metadata("/proc/self").unwrap().uid() == 0
 }
 
-fn strongest_level() -> &'static str {
-    static LEVEL: OnceLock<String> = OnceLock::new();
-    LEVEL.get_or_init(|| {
+fn works(level: &str) -> bool {
+    static WORKING: OnceLock<Vec<&str>> = OnceLock::new();
+    let tried = |level: &&str| {
         let folder = Folder::new();
-        let report = folder.case("t/1", "", "").run("test -c true -d t --json -").json();
-        report["sandbox"].as_str().unwrap().to_owned()
-    })
+        folder.case("t/1", "", "");
+        let line = ["test", "-c", "true", "-d", "t", "--sandbox", level];
+        folder.program(BINARY).args(line).output().unwrap().status.success()
+    };
+    WORKING.get_or_init(|| ["full", "reduced"].into_iter().filter(tried).collect()).contains(&level)
+}
+
+fn level_without(refused: &str) -> &'static str {
+    match (refused.contains("namespaces") || refused == "mounts", refused.contains("landlock")) {
+        (false, _) => "full",
+        (true, false) => "reduced",
+        (true, true) => "off",
+    }
 }
 
 impl Host {
     fn new(root: bool, refused: &'static str) -> Option<Self> {
         let can_run = has("gcc")
             && available("root", is_root() || !root)
-            && available("Landlock", strongest_level() != "off")
-            && available("user namespaces", refused != "-" || strongest_level() == "full");
+            && available("Landlock", works("reduced"))
+            && available("user namespaces", level_without(refused) != "full" || works("full"));
         if !can_run {
             return None;
         }
@@ -82,11 +98,7 @@ impl Host {
     }
 
     fn level(&self) -> &'static str {
-        match self.refused {
-            "-" => "full",
-            "landlock" => "off",
-            _ => "reduced",
-        }
+        level_without(self.refused)
     }
 
     fn tool(&self, name: &str, args: &[&str]) -> Run {

@@ -5,7 +5,7 @@ use crate::support::{Run, available, needs};
 
 /// A machine with none of what the other levels are made of, and no pidfd.
 fn plain_host() -> Option<Host> {
-    Host::new(false, "landlock")
+    Host::new(false, "landlock,namespaces,newer")
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn a_killed_harness_leaves_nothing() {
 #[test]
 fn it_needs_neither_proc_nor_ps() {
     needs!("unshare");
-    let Some(host) = Host::new(true, "landlock") else { return };
+    let Some(host) = Host::new(true, "landlock,namespaces") else { return };
     let bare = "unshare -m sh -c 'mount -t tmpfs none /proc && exec \"$@\"' -";
     let can_hide = host.command_under(bare, "--version").output().unwrap().status.success();
     if !available("a mount namespace", can_hide) {

@@ -20,7 +20,7 @@ fn all_denied(acts: &[String]) -> Vec<(&str, &str)> {
     acts.iter().map(|act| (act.as_str(), "AC")).collect()
 }
 
-fn files(host: &Host) {
+pub(super) fn files(host: &Host) {
     host.write("precious", "kept").write("other.c", "").write("reference/sum/accepted/a.c", "");
     let root = host.root().display();
     let before = fs::metadata(host.path("precious")).unwrap();
@@ -48,7 +48,7 @@ fn files(host: &Host) {
     assert!(!host.path("new").exists());
 }
 
-fn folders_that_a_command_names(host: &Host) {
+pub(super) fn folders_that_a_command_names(host: &Host) {
     host.write("data.txt", "mine\n").case("t/1", "", "mine\n");
     host.write(
         "peek.sh",
@@ -101,7 +101,7 @@ fn network_and_environment(host: &Host) {
     assert_eq!(run.verdicts()[..4], ["0:WA", "1:WA", "2:WA", "3:WA"]);
 }
 
-fn signals(host: &Host) {
+pub(super) fn signals(host: &Host) {
     needs!("unshare");
     let as_user = if is_root() { "" } else { "--map-current-user" };
     let own_namespace =
@@ -118,6 +118,7 @@ fn signals(host: &Host) {
         ("group", "RE"),
         ("abort", "RE"),
         ("innocent", "AC"),
+        ("pry", "AC"),
     ];
     host.write_acts(&acts);
     // Also with Landlock as it was before it could scope signals or guard truncation.
@@ -130,7 +131,7 @@ fn signals(host: &Host) {
 }
 
 /// An interpreter under a private home folder, with its own library, behind a shim.
-fn home_toolchain(host: &Host) {
+pub(super) fn home_toolchain(host: &Host) {
     let prefix = host.path("home/.toy/1.0");
     let prefix = prefix.display();
     host.write("home/.toy/1.0/lib/greet", "echo hello\n").write("home/diary", "private\n");

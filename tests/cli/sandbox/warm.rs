@@ -65,7 +65,7 @@ fn misbehaving_programs_end_alike(host: &Host) {
     }
 }
 
-fn the_interpreter_is_out_of_reach(host: &Host) {
+pub(super) fn the_interpreter_is_out_of_reach(host: &Host) {
     needs!("python3");
     // Signal 0 only asks, and the one process that is tried is this sandbox's own.
     let reach = format!(
