@@ -42,6 +42,7 @@ pub struct Builder<'a> {
     pub(super) cache: Cache,
     pub(super) stamps: Stamps,
     pub(super) should_precompile: AtomicBool,
+    pub(super) has_used_headers: AtomicBool,
     toolchains: Mutex<HashMap<String, Option<Toolchain>>>,
     /// The build commands that have been seen to build an empty program.
     proven: Mutex<HashSet<Vec<String>>>,
@@ -65,6 +66,7 @@ impl<'a> Builder<'a> {
             cache: Cache::default(),
             stamps: Stamps::new(sandbox.secrets().cloned().chain(cache_folder())),
             should_precompile: AtomicBool::new(false),
+            has_used_headers: AtomicBool::new(false),
             toolchains: Mutex::default(),
             proven: Mutex::default(),
             sandbox,
@@ -170,7 +172,7 @@ impl<'a> Builder<'a> {
         if matches!(built, Err(BuildError::Rejected { .. })) && copy.recipe.build_line().is_none() {
             self.prove_toolchain(copy)?;
         }
-        built
+        built.map_err(|error| self.explain_missing_header(error, copy))
     }
 
     fn key(&self, plan: &BuildPlan) -> anyhow::Result<String> {

@@ -83,11 +83,19 @@ impl Builder<'_> {
         let recipe = &copy.recipe;
         let mut readable = self.readable_with(recipe.compiler.as_ref(), recipe.lines.as_ref());
         readable.extend(headers.map(Path::to_owned));
-        let compilers =
-            recipe.added_flags.as_deref().map(|flags| self.compilers_with(flags)).transpose()?;
+        readable.extend_from_slice(&recipe.headers.folders);
+        // A script or a Makefile starts its compilers itself, so those on `PATH` add the options.
+        let (mut direct, mut indirect) = (recipe.headers.words(), Vec::new());
+        if !recipe.build.names_c_compiler() {
+            std::mem::swap(&mut direct, &mut indirect);
+        }
+        let checks = recipe.added_flags.as_deref();
+        let is_wrapped = checks.is_some() || !indirect.is_empty();
+        let compilers = is_wrapped.then(|| self.compilers_with(checks, &indirect)).transpose()?;
         readable.extend(compilers.iter().flat_map(|(_, readable)| readable.clone()));
         let view = Arc::new(View { readable, listable: Vec::new(), purpose: Purpose::Build });
         let mut words = recipe.expand(&recipe.build, recipe.compiler.as_ref(), Path::new(""));
+        words.extend(direct.into_iter().map(OsString::from));
         words.extend(headers.into_iter().flat_map(|folder| ["-I".into(), folder.into()]));
         if static_runtime {
             words.extend(STATIC_RUNTIME.map(OsString::from));

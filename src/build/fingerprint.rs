@@ -37,7 +37,8 @@ impl Builder<'_> {
                     Some(_) => self.stamps.of(self.readable.iter().chain(named)),
                     None => self.outside_files(words),
                 };
-                let setting = (recipe, language, outside);
+                let setting =
+                    (recipe, language, outside, self.stamps.of(recipe.headers.folders.iter()));
                 (
                     copy.files.iter().chain(&copy.data).fold(Digest::default(), add),
                     Digest::default().settings(&setting),

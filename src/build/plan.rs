@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::headers::HeaderOptions;
 use super::line_tools::LineTools;
 use super::memory_tool::MemoryTool;
 use super::toolchain::Toolchain;
@@ -83,6 +84,8 @@ pub(super) struct CopyPlan {
     pub reading: Reading,
     pub recipe: BuildCommands,
     pub language: Option<Language>,
+    /// The folder that the user keeps the program in, if they named it by its path.
+    pub origin: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -90,6 +93,7 @@ pub(super) struct BuildCommands {
     pub input: CompilerInput,
     pub build: Template,
     pub run: Template,
+    pub headers: HeaderOptions,
     pub compiler: Option<Toolchain>,
     pub runtime: Option<Toolchain>,
     pub debug: bool,

@@ -8,6 +8,7 @@ use super::plan::{BuildCommands, CopyPlan, InPlace, Placement};
 use super::toolchain::{Toolchain, first_bytes};
 use super::{BuildError, BuildPlan, Builder, Role};
 use crate::config::{Language, Template};
+use crate::files::folder_of;
 use crate::model::Reading;
 use crate::sandbox::Purpose;
 use crate::sandbox::permissions::is_executable;
@@ -35,6 +36,11 @@ impl Builder<'_> {
             }
             Source::Path(path) => self.read(spec, path, role)?,
         };
+        if let Placement::Copied(copy) = &mut kind {
+            self.add_header_options(copy)?;
+            let folder = |path: &Path| if path.is_dir() { path } else { folder_of(path) }.into();
+            copy.origin = spec.path().map(folder);
+        }
         if let (Placement::Copied(copy), Role::Candidate(_)) = (&mut kind, role)
             && let Some(debugged) = self.debug.then(|| self.debugged(copy)).flatten()
         {
@@ -167,7 +173,7 @@ impl Builder<'_> {
         recipe.runtime = runtime.map(|name| need(name, find(name))).transpose()?;
         recipe.limits = role.rule().map(|rule| rule.limits).unwrap_or_default();
         let language = Language { title: Some(title.to_owned()), ..language.clone() };
-        Ok(CopyPlan { files, recipe, language: Some(language), data, reading })
+        Ok(CopyPlan { files, recipe, language: Some(language), data, reading, origin: None })
     }
 
     /// Adds the problem's files for the language that is found. `None` if no file is a source.
@@ -238,6 +244,6 @@ impl Builder<'_> {
         recipe.run.0.push("{main}".to_owned());
         let reading = Reading { entry: Some(file.path.clone()), ..Reading::default() };
         let data = source::named_by(&file, files);
-        Ok(CopyPlan { files: vec![file], recipe, language: None, data, reading })
+        Ok(CopyPlan { files: vec![file], recipe, data, reading, ..CopyPlan::default() })
     }
 }

@@ -24,8 +24,11 @@ impl Builder<'_> {
         }
         let (build, compiler) = (&copy.recipe.build, &copy.recipe.compiler);
         let outside = self.outside_files(build.0.iter().chain(language.env.values()));
-        let key =
-            Digest::default().settings(&(header, build, compiler, &language.env, outside)).finish();
+        let headers = &copy.recipe.headers;
+        let key = Digest::default()
+            .settings(&(header, build, compiler, &language.env, outside))
+            .settings(&(headers, self.stamps.of(headers.folders.iter())))
+            .finish();
         if let Some(folder) = self.cache.find(&key) {
             return Some(folder);
         }
@@ -46,6 +49,7 @@ impl Builder<'_> {
             files: vec![file("whole.h", "include"), file(header, "include_next")],
             recipe: BuildCommands {
                 build: Template(words.collect()),
+                headers: headers.clone(),
                 compiler: compiler.clone(),
                 ..BuildCommands::default()
             },

@@ -113,11 +113,20 @@ impl Builder<'_> {
         built
     }
 
-    /// A folder of scripts, named as the C compilers are, that add `flags` to a Makefile's own.
+    /// A folder of scripts, named as the C compilers are, that add the flags for `checks` and
+    /// the words of `options` to a Makefile's own.
     pub(super) fn compilers_with(
         &self,
-        flags: &str,
+        checks: Option<&str>,
+        options: &[String],
     ) -> Result<(PathBuf, Vec<PathBuf>), BuildError> {
+        let filter = checks.map_or(String::new(), |_| {
+            format!(
+                "for word do\n  shift\n  case $word in {DROPPED_FLAGS}) ;; *) set -- \"$@\" \"$word\" ;; esac\ndone\n"
+            )
+        });
+        let options = options.iter().map(|word| quoted(word));
+        let flags = Vec::from_iter(checks.map(Into::into).into_iter().chain(options)).join(" ");
         let listed = std::fs::read_dir("/usr/bin").into_iter().flatten().flatten();
         let listed = listed.filter_map(|entry| entry.file_name().into_string().ok());
         let names = listed.filter(|name| is_c_compiler(name)).chain(C_COMPILERS.map(str::to_owned));
@@ -126,8 +135,7 @@ impl Builder<'_> {
         );
         let scripts = Vec::from_iter(found.iter().map(|(name, compiler)| {
             let script = format!(
-                "#!/bin/sh\nfor word do\n  shift\n  case $word in {DROPPED_FLAGS}) ;; *) set -- \"$@\" \"$word\" ;; esac\n\
-                 done\nexec {} \"$@\" {flags}\n",
+                "#!/bin/sh\n{filter}exec {} \"$@\" {flags}\n",
                 quoted(&compiler.executable.to_string_lossy())
             );
             SourceFile { path: name.clone(), bytes: script.into_bytes() }

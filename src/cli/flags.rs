@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use super::headers::HeaderFlags;
 use crate::compare::Mode;
-use crate::config::{Config, Epsilon, LimitSettings, Megabytes, Seconds};
+use crate::config::{self, Config, Epsilon, LimitSettings, Megabytes, Seconds};
 use crate::formats::{ProblemChoice, Use};
 use crate::model::{Observer, SandboxLevel};
 use crate::problem::Problem;
@@ -51,7 +52,18 @@ pub struct ConfigFlag {
 impl ConfigFlag {
     /// Never one that lies inside `submission`, unless it is named.
     pub fn load(&self, submission: Option<&Path>) -> Result<Config> {
-        Config::load(self.config.as_deref(), submission)
+        Config::load_over(config::personal_file(), self.config.as_deref(), submission)
+    }
+
+    /// The files that settings are read from, whether or not they exist.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        let own = self.config.clone().unwrap_or(config::CONFIG_FILE.into());
+        [own].into_iter().chain(config::personal_file().filter(|file| file.exists()))
+    }
+
+    /// Without the user's own file, for what other people will run.
+    pub fn load_for_others(&self) -> Result<Config> {
+        Config::load(self.config.as_deref(), None)
     }
 }
 
@@ -235,8 +247,8 @@ impl RunFlags {
             SandboxChoice::Reduced => Some(SandboxLevel::Reduced),
             SandboxChoice::Off => Some(SandboxLevel::Off),
         };
-        let options =
-            RunOptions { jobs: self.jobs.map_or_else(cores, usize::from), debug, sandbox };
+        let jobs = self.jobs.map_or_else(cores, usize::from);
+        let options = RunOptions { jobs, debug, sandbox, shows_stderr: false };
         let secrets = Vec::from_iter(problems.iter().flat_map(|problem| problem.secrets.clone()));
         let encoding = problems.iter().find_map(|problem| problem.encoding);
         let runner = Runner::new(config, options, &secrets, encoding, observer)?;
@@ -263,10 +275,16 @@ pub struct JudgingFlags {
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
+    pub headers: HeaderFlags,
+    #[command(flatten)]
     running: RunFlags,
 }
 
 impl JudgingFlags {
+    pub fn config(&self, submission: Option<&Path>) -> Result<Config> {
+        self.headers.add_to(self.problem.config.load(submission)?)
+    }
+
     pub fn choice(&self, purpose: Use) -> Result<ProblemChoice> {
         let (folder, globs, limits) =
             (self.dir.clone(), self.globs.clone(), self.limits.settings());

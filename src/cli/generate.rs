@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 
 use super::Outcome;
 use super::flags::{PartFlags, ProblemFlags, RecipeFlags, RunFlags};
+use super::headers::HeaderFlags;
 use crate::blob::Blob;
 use crate::commands::generate::{valid_input, write_cases, write_suite};
 use crate::formats::{self};
@@ -43,12 +44,14 @@ pub struct GenArgs {
     #[command(flatten)]
     tools: PartFlags,
     #[command(flatten)]
+    headers: HeaderFlags,
+    #[command(flatten)]
     running: RunFlags,
 }
 
 impl GenArgs {
     pub(super) fn run(&self, screen: &Screen) -> Result<Outcome> {
-        let config = self.problem.config.load(None)?;
+        let config = self.headers.add_to(self.problem.config.load(None)?)?;
         let problem = formats::load(&self.tools.add_to(self.problem.choice())?, &config)?;
         let (shape, seed) = (self.choice.shape.clone(), self.choice.seed());
         let suite =

@@ -9,6 +9,7 @@ use super::bounds::BoundFlags;
 use super::flags::JudgingFlags;
 use super::reports::ReportFlags;
 use super::results::{self, Results};
+use crate::build::include_folders;
 use crate::class::{Class, Roster, SheetChoice, read_adjustments};
 use crate::commands::grade::{self, GradeOptions, ShardChoice};
 use crate::config::{CONFIG_FILE, Config, Points};
@@ -18,7 +19,7 @@ use crate::model::{CommandName, Report};
 use crate::problem::Homework;
 use crate::report::regrade;
 use crate::report::screen::Screen;
-use crate::text::count;
+use crate::text::{count, visible};
 
 /// Grade a folder or zip of submissions into a gradebook, feedback and a web page
 #[derive(clap::Args)]
@@ -92,10 +93,15 @@ impl GradeArgs {
             !self.export.iter().any(is_taken),
             "--export needs a folder of its own; name another"
         );
-        let config = self.judging.problem.config.load(Some(&self.submissions))?;
+        let config = self.judging.config(Some(&self.submissions))?;
         if config.path.is_none() && Path::new(CONFIG_FILE).exists() {
             screen.warn("config.toml is among the submissions, so it is not read; if it is yours, add --config config.toml");
         }
+        if let Some(file) = &config.personal {
+            let file = visible(file.display().to_string());
+            screen.print(&format!("Using your own settings in {file}.\n"));
+        }
+        self.keep_submissions_apart(&config)?;
         let wanted = self.bounds.add_to(self.judging.choice(Use::Grading)?);
         let mut homework = formats::load_homework(&wanted, &config)?;
 
@@ -141,6 +147,19 @@ impl GradeArgs {
         }
         earlier.inspect(|earlier| screen.print(&regrade::changes(earlier, &gradebook.report)));
         Ok(gradebook.report)
+    }
+
+    /// A folder of headers is open to every student's build.
+    fn keep_submissions_apart(&self, config: &Config) -> Result<()> {
+        let Ok(submissions) = self.submissions.canonicalize() else { return Ok(()) };
+        for folder in config.languages.values().flat_map(|it| include_folders(it, config)) {
+            ensure!(
+                !folder.canonicalize().is_ok_and(|real| real.starts_with(&submissions)),
+                "headers cannot come from {}, among the submissions; give them a folder of their own",
+                folder.display()
+            );
+        }
+        Ok(())
     }
 
     /// The teacher's sheets and folders that flags name.

@@ -9,7 +9,7 @@ use super::Outcome;
 use super::flags::{ProblemFlags, RunFlags};
 use super::results::SharedFolder;
 use crate::commands::kit::{Kit, KitPart};
-use crate::config::Config;
+use crate::config::{self, Config};
 use crate::formats::{self, ProblemChoice, Use};
 use crate::problem::Problem;
 use crate::report::screen::Screen;
@@ -30,7 +30,13 @@ pub struct KitArgs {
 
 impl KitArgs {
     pub(super) fn run(&self, screen: &Screen) -> Result<Outcome> {
-        let config = self.problem.config.load(None)?;
+        let config = self.problem.config.load_for_others()?;
+        if let Some(file) = config::personal_file().filter(|file| file.exists()) {
+            screen.warn(&format!(
+                "the kit is made without your own {}; put what students need in config.toml",
+                file.display()
+            ));
+        }
         let choice = ProblemChoice { purpose: Use::Grading, ..self.problem.choice() };
         let homework = formats::load_homework(&choice, &config)?;
         homework.problems.iter().try_for_each(|problem| self.check(problem, &config))?;

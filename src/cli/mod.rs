@@ -5,6 +5,7 @@ mod doctor;
 mod flags;
 mod generate;
 mod grade;
+mod headers;
 mod init;
 mod kit;
 mod merge;
@@ -16,6 +17,7 @@ mod solve;
 mod stress;
 mod test;
 mod verify;
+mod watch;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -121,7 +123,7 @@ pub fn main() -> ExitCode {
             Outcome::Unjudged as u8
         }
         _ if interrupt::check_signal().is_err() => {
-            screen.remark("interrupted\n");
+            screen.remark(if watch::is_one_run() { "" } else { "interrupted\n" });
             interrupt::EXIT_CODE
         }
         (Ok(outcome), None) => outcome as u8,

@@ -47,7 +47,7 @@ fn as_test(dropped: &str, selection: &[&str]) -> String {
 fn as_command(command: &str, dropped: &str, selection: &[&str]) -> String {
     let mut args = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
     let mut words = vec![args.next().unwrap_or_default(), command.to_owned()];
-    let mut args = args.skip(1);
+    let mut args = args.skip(1).filter(|word| word != "--watch");
     while let Some(word) = args.next() {
         let flag = word.split_once('=').map_or(word.as_str(), |(flag, _)| flag);
         if !dropped.split(' ').chain(REPORTS.split(' ')).any(|one| one == flag) {

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::Outcome;
 use super::flags::{ProblemFlags, RunFlags};
 use super::generate::print;
+use super::headers::HeaderFlags;
 use crate::blob::{Blob, Spool};
 use crate::formats::{self, ProblemChoice, Use};
 use crate::model::Bytes;
@@ -33,12 +34,14 @@ pub struct SolveArgs {
     #[command(flatten)]
     problem: ProblemFlags,
     #[command(flatten)]
+    headers: HeaderFlags,
+    #[command(flatten)]
     running: RunFlags,
 }
 
 impl SolveArgs {
     pub(super) fn run(&self, screen: &Screen) -> Result<Outcome> {
-        let config = self.problem.config.load(None)?;
+        let config = self.headers.add_to(self.problem.config.load(None)?)?;
         let choice = ProblemChoice { purpose: Use::PartsOnly, ..self.problem.choice() };
         let problem = formats::load(&choice, &config)?;
         let name = &problem.name;

@@ -9,6 +9,7 @@ use super::bounds::duration;
 use super::flags::{
     CandidateFlags, CheckFlags, LimitFlags, PartFlags, ProblemFlags, RecipeFlags, RunFlags,
 };
+use super::headers::HeaderFlags;
 use super::reports::{self, ReportFlags};
 use super::{Outcome, rerun};
 use crate::formats::{self, ProblemChoice};
@@ -58,6 +59,8 @@ pub struct StressArgs {
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
+    headers: HeaderFlags,
+    #[command(flatten)]
     running: RunFlags,
     #[command(flatten)]
     pub reports: ReportFlags,
@@ -73,7 +76,7 @@ impl StressArgs {
 
     fn hunt(&self, screen: &Screen) -> Result<Report> {
         let (spec, path) = (self.candidate.spec()?, self.candidate.candidate.clone());
-        let config = self.problem.config.load(path.as_deref())?;
+        let config = self.headers.add_to(self.problem.config.load(path.as_deref())?)?;
         let choice = self.tools.add_to(self.check.add_to(self.problem.choice())?)?;
         let problem = formats::load(
             &ProblemChoice { candidate: path, limits: self.limits.settings(), ..choice },
@@ -87,6 +90,7 @@ impl StressArgs {
         )?;
         let (mut report, find) = stress::run(&problem, &spec, &self.goal(), &runner)?;
         screen.end_progress();
+        self.headers.warn_if_unused(&runner);
         let submission = &mut report.submissions[0];
         match (&submission.search, find) {
             (None, _) => screen.print(&terminal::rejection(submission)),

@@ -5,11 +5,11 @@ use anyhow::Result;
 use super::bounds::BoundFlags;
 use super::flags::{CandidateFlags, JudgingFlags};
 use super::reports::{self, ReportFlags};
-use super::{Outcome, rerun};
+use super::{Outcome, rerun, watch};
 use crate::formats::{self, ProblemChoice, Use};
 use crate::model::{CommandName, Report};
 
-use crate::commands;
+use crate::commands::{self, watch::Inputs};
 use crate::report::live::Printer;
 use crate::report::screen::Screen;
 
@@ -28,6 +28,12 @@ pub struct TestArgs {
     /// Explain failures on hidden cases too, here and in --json and --html
     #[arg(long)]
     show_hidden: bool,
+    /// Show what every case wrote to standard error, even one that passed
+    #[arg(long)]
+    show_stderr: bool,
+    /// Run again whenever the candidate or a case changes, until Ctrl-C
+    #[arg(long)]
+    watch: bool,
     #[command(flatten)]
     judging: JudgingFlags,
     #[command(flatten)]
@@ -38,6 +44,11 @@ pub struct TestArgs {
 
 impl TestArgs {
     pub(super) fn run(&self, screen: &Screen) -> Result<Outcome> {
+        if self.watch && !watch::is_one_run() {
+            // No edit mends a mistake on the command line.
+            self.candidate.spec()?;
+            return watch::run(&|| self.inputs(), screen);
+        }
         let report = self.reports.around(
             CommandName::Test,
             self.judging.problem.name.as_deref(),
@@ -47,20 +58,51 @@ impl TestArgs {
         Ok(reports::outcome(&report, screen))
     }
 
+    fn inputs(&self) -> Inputs {
+        let mut inputs = Inputs::apart_from(self.reports.paths());
+        self.judging.problem.config.files().for_each(|file| inputs.add_file(&file));
+        self.candidate.candidate.iter().for_each(|path| inputs.add_file(path));
+        if let Err(error) = self.add_inputs(&mut inputs) {
+            inputs.add_fault(format!("{error:#}"));
+        }
+        inputs
+    }
+
+    fn add_inputs(&self, inputs: &mut Inputs) -> Result<()> {
+        // A candidate that is gone for a moment is no fault of the problem's.
+        let (spec, path) = (self.candidate.spec().ok(), self.candidate.candidate.clone());
+        let choice = ProblemChoice { candidate: path, ..self.judging.choice(Use::Testing)? };
+        choice.folder.iter().for_each(|folder| inputs.add_place(folder));
+        choice.name.iter().for_each(|package| inputs.add_file(package.as_ref()));
+        let config = self.judging.config(choice.candidate.as_deref())?;
+        spec.inspect(|spec| inputs.add_program(spec, &config));
+        inputs.add_headers(&config);
+        for table in config.problems.values() {
+            let folders = table.cases.iter().chain(&table.provide);
+            folders.for_each(|folder| inputs.add_place(&config.base.join(folder)));
+        }
+        let homework = formats::load_homework(&choice, &config)?;
+        homework.problems.iter().for_each(|problem| inputs.add_problem(problem, &config));
+        Ok(())
+    }
+
     fn judge(&self, screen: &Screen) -> Result<Report> {
         self.bounds.start_clock();
         let (spec, path) = (self.candidate.spec()?, self.candidate.candidate.clone());
-        let config = self.judging.problem.config.load(path.as_deref())?;
+        let config = self.judging.config(path.as_deref())?;
         let choice = self.bounds.add_to(self.judging.choice(Use::Testing)?);
         let choice = ProblemChoice { candidate: path, ..choice };
         let mut homework = formats::load_homework(&choice, &config)?;
 
         let conceals = !self.show_hidden && !homework.problems.iter().all(|it| it.shows_hidden);
-        let printer = Printer::new(screen, &homework, conceals, rerun::one_case);
-        let runner = self.judging.runner(&config, &homework.problems, &printer)?;
+        let mut printer = Printer::new(screen, &homework, conceals, rerun::one_case);
+        printer.shows_stderr = self.show_stderr;
+        let mut runner = self.judging.runner(&config, &homework.problems, &printer)?;
+        runner.options.shows_stderr = self.show_stderr;
         formats::add_homework_tests(&mut homework, &choice, &config, false, &runner)?;
         printer.align(&homework);
         let mut report = commands::test::run(&homework, &spec, self.fail_fast, &runner)?;
+        self.judging.headers.warn_if_unused(&runner);
         if conceals {
             report.conceal_hidden();
         }

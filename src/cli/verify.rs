@@ -36,7 +36,7 @@ impl VerifyArgs {
         let mut broke = false;
         let named = self.judging.problem.name.as_deref();
         let report = self.reports.around(CommandName::Verify, named, screen, || {
-            let config = self.judging.problem.config.load(None)?;
+            let config = self.judging.config(None)?;
             let choice = self.judging.choice(Use::Verifying)?;
             // A folder of cases and a description are a problem of their own.
             if named.is_none() && choice.folder.is_some() && choice.input.is_some() {

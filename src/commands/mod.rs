@@ -10,3 +10,4 @@ pub mod merge;
 pub mod stress;
 pub mod test;
 pub mod verify;
+pub mod watch;

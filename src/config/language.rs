@@ -1,6 +1,8 @@
 //! A language's table, and the commands in it.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::str::FromStr;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -29,11 +31,15 @@ pub struct Language {
     /// Patterns for code that reads standard input, and for code that opens a file.
     pub reads_input: Option<String>,
     pub opens_files: Option<String>,
-    /// Whether the user's file states its extensions, which then beat a built-in language's.
+    /// Which file states its extensions, from 0 for the built-in one. A later file's beat an earlier's.
     #[serde(skip)]
-    pub has_stated_extensions: bool,
+    pub extensions_rank: u8,
     pub build: Template,
     pub debug_build: Template,
+    /// Folders of headers. Their paths differ between machines, so they are in no digest of a table.
+    #[serde(skip_serializing)]
+    pub include: Vec<PathBuf>,
+    pub define: Vec<Macro>,
     pub run: Template,
     /// Prints where the real toolchain is, when the one on `PATH` is a version manager's shim.
     pub locate: Template,
@@ -61,6 +67,23 @@ impl Language {
         !self.starts_by_class() && !self.build.uses("{main}") && !self.run.uses("{main}")
     }
 
+    /// Whether its compiler takes `-I` and `-D`.
+    pub fn includes_headers(&self) -> bool {
+        self.build.names_c_compiler() || self.modules.iter().any(|extension| extension == "h")
+    }
+
+    /// Checks the table that all files make together. `stated` is one file's part of it.
+    pub(super) fn check_complete(&self, stated: &Self) -> Result<(), String> {
+        if self.run.0.is_empty() {
+            return Err("needs `run`, the command that starts a program".to_owned());
+        } else if stated.include.len() + stated.define.len() > 0 && !self.includes_headers() {
+            return Err("has no C or C++ compiler to take `include` or `define`; \
+                 use `build` or `env`, with [sandbox] `readable`"
+                .to_owned());
+        }
+        Ok(())
+    }
+
     /// The error names the key of a pattern that is no regular expression.
     pub(super) fn check_patterns(&self) -> Result<(), String> {
         let keys = ["entry", "test", "defines", "reads_input", "opens_files"];
@@ -82,6 +105,37 @@ impl Language {
     }
 }
 
+/// `NAME` or `NAME=VALUE`, as a compiler's `-D` takes it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Macro(pub String);
+
+impl Macro {
+    pub fn name(&self) -> &str {
+        self.0.split(['=', '(']).next().unwrap_or_default()
+    }
+}
+
+impl TryFrom<String> for Macro {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let stated = Self(text);
+        let is_valid = stated.name().starts_with(|first: char| !first.is_ascii_digit())
+            && stated.name().chars().all(|one| one.is_alphanumeric() || one == '_')
+            && !stated.0.contains(['\n', '\0']);
+        is_valid.then_some(stated).ok_or("expected NAME or NAME=VALUE, as in LOCAL or MAX_N=100")
+    }
+}
+
+impl FromStr for Macro {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.to_owned().try_into()
+    }
+}
+
 /// The words of a command, which may hold placeholders. Empty for no command.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(try_from = "String")]
@@ -95,6 +149,14 @@ const PLACEHOLDERS: [&str; 9] = [
 impl Template {
     pub fn uses(&self, placeholder: &str) -> bool {
         self.0.iter().any(|word| word.contains(placeholder))
+    }
+
+    /// Whether the command is a C or C++ compiler's, as are `g++-14 …` and `ccache clang …`.
+    pub fn names_c_compiler(&self) -> bool {
+        self.0.iter().take(2).filter(|word| !word.starts_with('-')).any(|word| {
+            let mut parts = word.rsplit('/').next().unwrap_or_default().split('-');
+            parts.any(|it| ["cc", "c++", "gcc", "g++", "clang", "clang++"].contains(&it))
+        })
     }
 
     /// The program that the command starts, unless that is what was built.

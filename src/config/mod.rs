@@ -1,9 +1,10 @@
-//! `config.toml`: the built-in one, with the user's over it.
+//! `config.toml`: the built-in one, with the user's own over it, and the folder's over both.
 
 mod homework;
 mod language;
 mod limits;
 mod parse;
+mod personal;
 mod problem;
 mod shell_line;
 
@@ -11,13 +12,14 @@ use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, anyhow};
 use serde::{Deserialize, Serialize};
 
 pub use homework::HomeworkTable;
 pub use language::*;
 pub use limits::*;
 pub use parse::parse_toml;
+pub use personal::personal_file;
 pub use problem::*;
 pub use shell_line::ShellLine;
 
@@ -42,9 +44,12 @@ pub struct Config {
     /// What the paths in the settings are relative to: the file's folder, or empty for the current one.
     #[serde(skip)]
     pub base: PathBuf,
-    /// The user's file, if there is one.
+    /// The folder's file or the one that `--config` names, if there is one.
     #[serde(skip)]
     pub path: Option<PathBuf>,
+    /// The user's own file, if it was read.
+    #[serde(skip)]
+    pub personal: Option<PathBuf>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -84,45 +89,65 @@ impl Config {
     /// `named` is `--config`. Without it, `config.toml` in the current folder counts unless that
     /// folder lies in `submission`, whose author must not set their own limits.
     pub fn load(named: Option<&Path>, submission: Option<&Path>) -> Result<Self> {
+        Self::load_over(None, named, submission)
+    }
+
+    /// The same, with the `personal` file under that one, if it exists.
+    pub fn load_over(
+        personal: Option<PathBuf>,
+        named: Option<&Path>,
+        submission: Option<&Path>,
+    ) -> Result<Self> {
         let here = Path::new(CONFIG_FILE);
-        let is_submitted = || {
-            let folder = std::env::current_dir().unwrap_or_default();
-            submission
-                .is_some_and(|one| one.canonicalize().is_ok_and(|one| folder.starts_with(one)))
+        let submission = submission.and_then(|one| one.canonicalize().ok());
+        let counts = |file: &Path| {
+            let folder = files::folder_of(file).canonicalize().unwrap_or_default();
+            file.exists() && !submission.as_ref().is_some_and(|one| folder.starts_with(one))
         };
-        let Some(path) = named.or_else(|| (here.exists() && !is_submitted()).then_some(here))
-        else {
-            return Ok(toml::from_str(BUILT_IN)?);
-        };
-        let bytes = files::read_at_most(path, MAX_SIZE)?;
-        // Alone first, so that an error has its line.
-        let place = path.display().to_string();
-        let own = parse_toml::<Self>(&bytes, &place)?;
+        let path = named.or_else(|| counts(here).then_some(here));
+        let personal =
+            personal.filter(|it| counts(it) && !path.is_some_and(|path| files::is_same(path, it)));
+
         let mut table: toml::Table = toml::from_str(BUILT_IN)?;
-        overlay(&mut table, parse_toml(&bytes, &place)?);
+        let mut layers = Vec::new();
+        if let Some(file) = &personal {
+            let stated = Self::lay_over(&mut table, file, file.parent())?;
+            personal::refuse_problems(&stated, &file.display().to_string())?;
+            layers.push((file.display(), stated));
+        }
+        if let Some(file) = path {
+            layers.push((file.display(), Self::lay_over(&mut table, file, None)?));
+        }
         // A homework keeps the places of its names, which only the text itself has.
         table.remove("homework");
-        let mut config: Self = table.try_into().with_context(|| place.clone())?;
-        for (key, stated) in &own.languages {
-            stated
-                .check_patterns()
-                .map_err(|why| anyhow::anyhow!("{place}: [languages.{key}] {why}"))?;
-            let mark = |it: &mut Language| it.has_stated_extensions = !stated.extensions.is_empty();
-            config.languages.get_mut(key).map(mark);
+        let mut config: Self = table.try_into()?;
+        for (rank, (place, stated)) in (1..).zip(layers) {
+            for (key, language) in &mut config.languages {
+                let Some(own) = stated.languages.get(key) else { continue };
+                let checked = own.check_patterns().and_then(|()| language.check_complete(own));
+                checked.map_err(|why| anyhow!("{place}: [languages.{key}] {why}"))?;
+                if !own.extensions.is_empty() {
+                    language.extensions_rank = rank;
+                }
+            }
+            config.homework = stated.homework;
         }
-        for (key, language) in &config.languages {
-            let is_complete = !language.run.0.is_empty();
-            ensure!(
-                is_complete,
-                "{place}: [languages.{key}] needs `run`, the command that starts a program"
-            );
-        }
-        config.homework = own.homework;
-        for homework in config.homework.values_mut() {
+        let base = path.and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
+        Ok(Self { base, path: path.map(Path::to_owned), personal, ..config })
+    }
+
+    /// Lays the file at `path` over `table`, and gives what that file alone states.
+    fn lay_over(table: &mut toml::Table, path: &Path, base: Option<&Path>) -> Result<Self> {
+        let (bytes, place) = (files::read_at_most(path, MAX_SIZE)?, path.display().to_string());
+        // Alone first, so that an error has its line.
+        let mut stated = parse_toml::<Self>(&bytes, &place)?;
+        for homework in stated.homework.values_mut() {
             homework.source = crate::text::decode_file(&bytes, None);
         }
-        let base = path.parent().unwrap_or(Path::new("")).to_owned();
-        Ok(Self { base, path: Some(path.to_owned()), ..config })
+        let mut settings = parse_toml(&bytes, &place)?;
+        personal::expand_paths(&mut settings, base);
+        overlay(table, settings);
+        Ok(stated)
     }
 
     pub fn language(&self, key: &str) -> Result<(&str, &Language), String> {
@@ -140,9 +165,8 @@ impl Config {
         if found.is_empty() {
             found = claiming(&extension.to_ascii_lowercase());
         }
-        if found.iter().any(|(_, table)| table.has_stated_extensions) {
-            found.retain(|(_, table)| table.has_stated_extensions);
-        }
+        let highest = found.iter().map(|(_, table)| table.extensions_rank).max();
+        found.retain(|(_, table)| Some(table.extensions_rank) == highest);
         match found[..] {
             [(first, _), (second, _), ..] => Err(format!(
                 "[languages.{first}] and [languages.{second}] both claim .{extension}; \

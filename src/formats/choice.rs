@@ -34,7 +34,7 @@ pub struct ProblemChoice {
 /// What a command does with a problem, which decides how much of it is loaded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Use {
-    /// Judges on all of its cases.
+    /// Runs all of its cases, even one that has no answer.
     #[default]
     Testing,
     /// Leaves out what `stress` saved under `found/`.

@@ -60,7 +60,9 @@ pub fn load(choice: &ProblemChoice, config: &Config) -> Result<Problem> {
         if problem.lists_tests.is_none() {
             narrow(&mut problem.cases, &choice.globs)?;
         }
-        folder::check_answers(&problem)?;
+        if choice.purpose != Use::Testing {
+            folder::check_answers(&problem)?;
+        }
         problem.warnings.extend(encoding::warning(&problem));
     }
     Ok(problem)

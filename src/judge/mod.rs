@@ -7,6 +7,7 @@ mod interactive;
 pub mod leaks;
 mod ruling;
 mod texts;
+pub mod unanswered;
 pub mod unit;
 
 use anyhow::Result;
@@ -133,6 +134,11 @@ impl<'a> CaseRun<'a> {
                 _ => {}
             }
             explain::add_evidence(self, &execution, &output.blob, &mut result)?;
+        }
+        if self.runner.options.shows_stderr
+            && let Some(said) = run::long_stderr(&execution.stderr)
+        {
+            result.detail.get_or_insert_default().stderr = Some(self.program.with_own_names(said));
         }
         memory_fault.into_iter().for_each(|fault| leaks::add_evidence(fault, &mut result));
         Ok(Judged { result, doubtful, output: output.blob })

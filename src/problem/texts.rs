@@ -30,6 +30,17 @@ impl Problem {
         Ok(LoadedCase { name: case.name.clone(), input, answer, rules })
     }
 
+    /// Whether the case needs an answer that nothing gives. Only `test` keeps such a case.
+    pub fn lacks_answer(&self, case: &Case) -> bool {
+        self.solver.is_none() && case.answer.is_none() && case.rules.needs_answer()
+    }
+
+    /// Such a case, for a run on which only the end is judged.
+    pub fn load_unanswered(&self, case: &Case, runner: &Runner<'_>) -> Result<LoadedCase> {
+        let (input, rules) = (self.input(case, runner)?, case.rules.without_answer().into());
+        Ok(LoadedCase { name: case.name.clone(), input, answer: Blob::default(), rules })
+    }
+
     /// Whether loading a case costs no more than reading its files.
     pub fn only_reads(&self, case: &Case) -> bool {
         self.auditor.is_none() && case.answer.is_some() && !matches!(case.input, Data::Generated(_))

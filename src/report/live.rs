@@ -18,12 +18,14 @@ const WIDEST_NAME: usize = 40;
 pub struct Printer<'a> {
     screen: &'a Screen,
     conceals: bool,
+    pub shows_stderr: bool,
     /// The command that repeats the case of this name.
     repeat: fn(&str) -> String,
     /// In a homework: what stands before the name of a case of the current problem.
     prefix: Option<Mutex<String>>,
     name_width: AtomicUsize,
-    explained: AtomicUsize,
+    /// How many of the candidate's failures, and how many `JE`s.
+    explained: [AtomicUsize; 2],
     after_gap: AtomicBool,
 }
 
@@ -37,10 +39,11 @@ impl<'a> Printer<'a> {
         Self {
             screen,
             conceals,
+            shows_stderr: false,
             repeat,
             prefix: homework.points.as_ref().map(|_| Mutex::default()),
             name_width: AtomicUsize::new(0),
-            explained: AtomicUsize::new(0),
+            explained: Default::default(),
             after_gap: AtomicBool::new(false),
         }
     }
@@ -96,12 +99,16 @@ impl Observer for Printer<'_> {
                 let mut text = terminal::case_line(result, self.name_width.load(Relaxed));
                 let has_story = result.verdict.is_failure()
                     && (result.verdict != Verdict::JudgeError || result.detail.is_some());
-                let explains =
-                    has_story && self.explained.fetch_add(1, Relaxed) < EXPLAINED_FAILURES;
+                // The output of a case with no answer is all that the case is for.
+                let explained = &self.explained[usize::from(result.verdict == Verdict::JudgeError)];
+                let explains = has_story && explained.fetch_add(1, Relaxed) < EXPLAINED_FAILURES;
                 if explains {
                     let prefix = self.prefix.as_ref().map(|prefix| lock(prefix).clone());
                     let repeat = (self.repeat)(&(prefix.unwrap_or_default() + &result.name));
                     text += &terminal::failure(result, info, &repeat);
+                } else if self.shows_stderr {
+                    let said = result.detail.as_ref().and_then(|detail| detail.stderr.as_ref());
+                    text.extend(said.map(|said| terminal::block("stderr", said)));
                 }
                 self.after_gap.store(explains, Relaxed);
                 self.screen.print(&text);
@@ -117,7 +124,7 @@ impl Observer for Printer<'_> {
             }
             Event::Started { problem, .. } => {
                 self.prefix.iter().for_each(|prefix| *lock(prefix) = format!("{problem}/"));
-                self.explained.store(0, Relaxed);
+                self.explained.iter().for_each(|count| count.store(0, Relaxed));
                 self.screen.observe(event);
             }
             other => self.screen.observe(other),

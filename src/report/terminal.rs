@@ -75,7 +75,8 @@ pub fn detail(detail: &Detail) -> String {
             if turn.from == Speaker::Interactor { ('<', HINT) } else { ('>', Style::new()) };
         let _ = writeln!(text, "{INDENT}  {colour}{mark} {}{colour:#}", visible(&turn.text));
     }
-    text.extend(detail.output.as_deref().map(|output| block("output", output)));
+    let title = |output: &str| if output.is_empty() { "no output" } else { "output" };
+    text.extend(detail.output.as_deref().map(|output| block(title(output), output)));
     text.extend(detail.test.as_deref().map(|said| block("test", said)));
     text.extend(detail.checker.as_deref().map(|said| block("checker", said)));
     text.extend(detail.stderr.as_deref().map(|stderr| block("stderr", stderr)));

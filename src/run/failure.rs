@@ -136,3 +136,17 @@ pub fn stderr_excerpt(stderr: &HeadAndTail) -> Option<String> {
     (!end.is_empty())
         .then(|| format!("{cut}{}", text::excerpt(&end[start..], STDERR_LINES, STDERR_WIDTH)))
 }
+
+/// Standard error for a user who asked to see it: of a long one, the start and the end.
+pub fn long_stderr(stderr: &HeadAndTail) -> Option<String> {
+    const EACH_END: usize = 50;
+    const WIDTH: usize = 240;
+    let end = stderr.end().trim_ascii_end();
+    let from_last = |lines: usize| memchr::memrchr_iter(b'\n', end).nth(lines - 1).map(|at| at + 1);
+    if stderr.whole().is_some() && from_last(2 * EACH_END).is_none() {
+        return (!end.is_empty()).then(|| text::excerpt(end, 2 * EACH_END, WIDTH));
+    }
+    let start = text::excerpt(stderr.start(), EACH_END, WIDTH);
+    let end = text::excerpt(&end[from_last(EACH_END).unwrap_or(0)..], EACH_END, WIDTH);
+    Some(format!("{}\n…\n{end}", start.trim_end_matches("\n…")))
+}

@@ -11,7 +11,7 @@ use std::sync::{Arc, Once};
 
 use anyhow::{Context, Result};
 
-pub use failure::{Failure, failure, stderr_excerpt};
+pub use failure::{Failure, failure, long_stderr, stderr_excerpt};
 pub use helper::{HELPER_LIMITS, Helper, HelperFailed, once};
 pub use shell::{CaseLine, typed};
 pub use workers::{Attempt, Workers};
@@ -32,6 +32,8 @@ pub const KILL_FACTOR: f64 = 1.5;
 pub struct RunOptions {
     pub jobs: usize,
     pub debug: bool,
+    /// Whether every result has the run's standard error, and more of it.
+    pub shows_stderr: bool,
     /// The level that was asked for by name. Without one, the strongest that works is used.
     pub sandbox: Option<SandboxLevel>,
 }

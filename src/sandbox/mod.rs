@@ -21,6 +21,7 @@ mod host;
 pub mod interrupt;
 #[cfg(target_os = "linux")]
 mod launcher;
+mod own_copy;
 pub mod permissions;
 mod pool;
 mod posix;
@@ -44,6 +45,7 @@ pub use backend::serve_if_asked;
 pub use conversation::{Party, converse};
 pub use hint::hint;
 pub use host::{FileStamp, Gap, gaps, is_stdout_unread, parts, stack_gap};
+pub use own_copy::OwnCopy;
 pub use resources::{address_space_limit, temporary_space};
 pub use run::Workspace;
 pub use signal::Signal;

@@ -14,8 +14,8 @@ use std::sync::{Arc, Mutex};
 use anyhow::Result;
 
 use crate::build::{BuildError, BuildPlan, Program};
-use crate::judge::CaseRun;
 use crate::judge::unit::TestRun;
+use crate::judge::{CaseRun, unanswered};
 use crate::model::{CaseResult, Detail, Event, Limits, Submission, Verdict};
 use crate::problem::Problem;
 use crate::run::{Attempt, Runner};
@@ -223,18 +223,29 @@ impl<'a> Scheduler<'a> {
         index: usize,
         attempt: Attempt,
     ) -> Option<CaseResult> {
-        let judged = self.cases.load(index).and_then(|case| {
+        let stated = &self.problem.cases[index];
+        let lacks_answer = self.problem.lacks_answer(stated);
+        let loaded = match lacks_answer {
+            true => self.problem.load_unanswered(stated, self.runner),
+            false => self.cases.load(index),
+        };
+        let judged = loaded.and_then(|case| {
             let judged =
                 CaseRun { runner: self.runner, program, limits, case: &case, attempt }.judge()?;
-            if judged.result.verdict.is_failure() && !judged.doubtful {
+            if judged.doubtful {
+                return Ok(None);
+            }
+            let result =
+                if lacks_answer { unanswered::result(stated, judged)? } else { judged.result };
+            if result.verdict.is_failure() {
                 self.cases.show(index, &case);
             }
-            Ok((!judged.doubtful).then_some(judged.result))
+            Ok(Some(result))
         });
         judged.unwrap_or_else(|error| {
             let (message, stderr) = crate::text::first_line_and_rest(&format!("{error:#}"));
             let detail = stderr.is_some().then(|| Box::new(Detail { stderr, ..Detail::default() }));
-            let unjudged = self.problem.cases[index].result(Verdict::JudgeError);
+            let unjudged = stated.result(Verdict::JudgeError);
             Some(CaseResult { message: Some(message), detail, ..unjudged })
         })
     }

@@ -19,7 +19,8 @@ pub struct OrderedResults<'a> {
     first_failure: usize,
     /// The cases that are a `TLE`, or are in doubt and so likely to become one.
     timeouts: BTreeSet<usize>,
-    details: usize,
+    /// How many passes, and how many failures, have had a detail.
+    details: [usize; 2],
     is_past_deadline: bool,
     /// How many cases the deadline has kept from running.
     pub missed_deadline: usize,
@@ -34,7 +35,7 @@ impl<'a> OrderedResults<'a> {
             settled: 0,
             first_failure: usize::MAX,
             timeouts: BTreeSet::new(),
-            details: 0,
+            details: [0; 2],
             is_past_deadline: false,
             missed_deadline: 0,
         };
@@ -82,7 +83,7 @@ impl<'a> OrderedResults<'a> {
         if index < self.settled {
             return;
         }
-        if result.verdict.is_failure() {
+        if result.verdict.is_failure() && !self.problem.lacks_answer(&self.problem.cases[index]) {
             self.first_failure = self.first_failure.min(index);
         }
         match result.verdict {
@@ -106,8 +107,9 @@ impl<'a> OrderedResults<'a> {
         }
         let result = self.results[index].as_mut()?;
         result.hidden = case.rules.hidden;
-        self.details += usize::from(result.detail.is_some());
-        result.detail.take_if(|_| self.details > MAX_DETAILS);
+        let details = &mut self.details[usize::from(result.verdict.is_failure())];
+        *details += usize::from(result.detail.is_some());
+        result.detail.take_if(|_| *details > MAX_DETAILS);
         self.settled += 1;
         Some((index, result))
     }

@@ -114,3 +114,36 @@ fn local_cases_join_the_built_in_ones_and_the_solver_checks_them() {
     folder.write("cases/mirror-install/mine/case.toml", "size = 2\nsed = 1\n");
     run("").exits(2).says("mine/case.toml, line 2").says("did you mean `seed`?");
 }
+
+#[test]
+fn an_input_with_no_answer_is_run_and_shown_but_never_passes() {
+    let folder = Folder::new();
+    folder.case("t/2", "b\n", "B\n").write("t/1.in", "mine\n");
+    folder.write("t/3/case.toml", "input = 'stated'\n");
+    let line = "test -c 'tr a-z A-Z' -d t";
+    folder.run(line).exits(2).says("no answer for t/1.in").says("│ MINE").says("│ STATED");
+    let reports = "--fail-fast --json - --junit j.xml --gradescope g.json";
+    let run = folder.run(&format!("{line} {reports}")).exits(2);
+    assert_eq!(run.verdicts(), ["1:JE", "2:AC", "3:JE"]);
+    assert!(run.json()["submissions"][0]["score"].is_null());
+    assert!(folder.read("j.xml").contains("errors=\"2\""));
+    assert_ne!(folder.json("g.json")["score"], 100.0);
+    folder.run(&format!("{line} --case 2")).exits(0);
+    folder.run("test -c false -d t --case 1").exits(2).says("even so, the run is RE");
+
+    std::fs::remove_dir_all(folder.path("t/3")).unwrap();
+    folder.script("class/ann.sh", "#!/bin/sh\ntr a-z A-Z\n");
+    folder.run("grade class -d t -o out").exits(2).says("no answer for t/1.in");
+    assert!(!folder.path("out/grades.csv").exists());
+}
+
+#[test]
+fn standard_error_of_a_passing_case_is_shown_on_request() {
+    let folder = Folder::new();
+    folder.case("cases/p/open", "seen\n", "").case("cases/p/shut", "secret\n", "");
+    folder.write("config.toml", "[problems.p]\nhidden = 'shut'\n");
+    let line = "test -c 'sh -c \"cat >&2; seq 500 >&2\"'";
+    folder.run(line).exits(0).never_says("│ seen");
+    let run = folder.run(&format!("{line} --show-stderr --json -")).exits(0);
+    run.says("│ seen").says("│ 500").never_says("│ 250").never_says("secret");
+}

@@ -1,6 +1,6 @@
 //! `config.toml`, and which setting wins.
 
-use crate::support::{Folder, needs};
+use crate::support::{Folder, Run, needs, repository};
 
 #[test]
 fn a_mistake_is_named_with_its_line() {
@@ -60,4 +60,58 @@ fn a_config_inside_the_submission_is_not_obeyed() {
         .write("a.c", "int main() {}")
         .case("t/1", "", "");
     folder.run("test . -d t").exits(0).says("(2 s");
+}
+
+#[test]
+fn the_manual_names_every_key_of_a_problem() {
+    let manual = std::fs::read_to_string(repository("docs/configuration.md")).unwrap();
+    let run = Folder::new().write("config.toml", "[problems.p]\nzzzzzzzz = 1\n").run("problems");
+    let keys = run.stderr.split_once("use one of: ").unwrap().1.lines().next().unwrap();
+    for key in keys.split(", ") {
+        assert!(manual.contains(&format!("`{key}`")), "docs/configuration.md lacks `{key}`");
+    }
+}
+
+const PERSONAL: &str = ".config/gradelight/config.toml";
+
+#[test]
+fn the_users_own_file_lies_under_the_folders() {
+    let folder = Folder::new();
+    let language = "[languages.mine]\nextensions = ['m']\nrun = 'bin/say {main} ~/b'\n";
+    let readable = "[sandbox]\nreadable = ['a', '~/b']\n";
+    folder.write(PERSONAL, format!("[defaults]\ntime = 5\nmemory = 99\n{readable}{language}"));
+    let script = "#!/bin/sh\ncat \"${0%/bin/say}/a\" \"$2\"\n";
+    folder.script(".config/gradelight/bin/say", script).write(".config/gradelight/a", "1\n");
+    folder.write("b", "2\n").write("work/x.m", "").case("work/t/1", "", "1\n2\n");
+    let run = |line: &str| {
+        let mut command = folder.command(line);
+        command.env_remove("XDG_CONFIG_HOME").env("HOME", folder.root());
+        Run::of(command.current_dir(folder.path("work")))
+    };
+    run("test x.m -d t").exits(0).says("(5 s, 99 MiB");
+    let other = "[languages.other]\nextensions = ['m']\nrun = 'echo other'\n";
+    folder.write("work/config.toml", format!("[defaults]\ntime = 3\n{other}"));
+    run("test x.m -d t").exits(1).says("(3 s, 99 MiB").says("+ other");
+
+    for (mistake, said) in [
+        ("\n[defaults]\ntiem = 1\n", ", line 3: unknown key"),
+        ("[languages.new]\n", ": [languages.new] needs `run`"),
+        ("[problems.p]\n", ": [problems.p] would hold in every folder"),
+    ] {
+        folder.write(PERSONAL, mistake);
+        run("test x.m -d t").exits(2).says(&format!("{PERSONAL}{said}"));
+    }
+}
+
+#[test]
+fn grade_names_the_users_own_file_and_a_kit_is_made_without_it() {
+    let folder = Folder::new();
+    folder.case("cases/p/1", "", "").script("class/ann.sh", "#!/bin/sh\n");
+    folder.write("config.toml", "[problems.p]\n");
+    folder.run("grade class -o out").exits(0).never_says("your own");
+    folder.write(PERSONAL, "[defaults]\ntime = 77\n");
+    folder.run("grade class -o out").exits(0).says(PERSONAL).never_says("Kept the results");
+    folder.run("kit -o kit").exits(0).says("made without your own");
+    assert!(!folder.read("kit/config.toml").contains("77"));
+    folder.write(PERSONAL, "not TOML").run("kit -o kit").exits(0);
 }

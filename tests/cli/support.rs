@@ -88,6 +88,7 @@ impl Folder {
         let mut command = Command::new(program);
         command.current_dir(self.root()).stdin(Stdio::null());
         command.env("XDG_CACHE_HOME", concat!(env!("CARGO_TARGET_TMPDIR"), "/cache"));
+        command.env("XDG_CONFIG_HOME", self.path(".config"));
         for name in ["GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "CLICOLOR_FORCE", "NO_COLOR"] {
             command.env_remove(name);
         }

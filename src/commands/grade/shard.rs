@@ -7,12 +7,15 @@ use anyhow::Result;
 use super::Grader;
 use super::records::identity;
 use crate::class::{Class, Student};
+use crate::config::Config;
 use crate::digest::Digest;
-use crate::model::Shard;
+use crate::model::{Bytes, Shard};
 use crate::problem::Homework;
 use crate::sandbox::interrupt;
+use crate::{build, files};
 
 const MOST_SHARDS: u32 = 10_000;
+const LARGEST_HEADER: Bytes = Bytes::mib(64);
 
 #[derive(Clone, Copy, Debug)]
 pub struct ShardChoice {
@@ -55,7 +58,10 @@ impl ShardChoice {
         places: Vec<usize>,
     ) -> Result<Shard> {
         let of_problems = homework.problems.iter().flat_map(|problem| &problem.warnings);
-        let settings = graders.iter().fold(options.settings(&homework.points), with_problem);
+        let mut settings = graders.iter().fold(options.settings(&homework.points), with_problem);
+        if let Some(grader) = graders.first() {
+            settings = with_headers(settings, grader.runner.config)?;
+        }
         Ok(Shard {
             index: self.index,
             count: self.count,
@@ -82,6 +88,20 @@ fn with_problem(digest: Digest, grader: &Grader<'_>) -> Digest {
     let cases = problem.cases.iter();
     cases
         .fold(digest, |all, case| all.settings(&(&case.name, &case.rules.group, case.rules.hidden)))
+}
+
+/// Adds what is in the folders of `-I`, wherever they lie.
+fn with_headers(mut digest: Digest, config: &Config) -> Result<Digest> {
+    for (key, language) in &config.languages {
+        for folder in build::include_folders(language, config) {
+            for header in build::headers_in(&folder, config) {
+                let name = header.strip_prefix(&folder)?.as_os_str().as_encoded_bytes();
+                let bytes = files::read_at_most(&header, LARGEST_HEADER)?;
+                digest = digest.part(key).part(name).part(bytes);
+            }
+        }
+    }
+    Ok(digest)
 }
 
 fn with_class(digest: Digest, class: &Class<'_>) -> Result<Digest> {

@@ -39,6 +39,15 @@ pub fn common(mut table: Table, warn: &dyn Fn(&str)) -> Table {
         );
         paths.retain(|path| path.as_str().is_some_and(|path| Path::new(path).is_absolute()));
     }
+    let languages = table.get_mut("languages").and_then(Value::as_table_mut);
+    for (key, language) in languages.into_iter().flatten() {
+        // A folder that is missing would stop a student's every build.
+        if language.as_table_mut().and_then(|it| it.remove("include")).is_some() {
+            warn(&format!(
+                "the headers of [languages.{key}] include are not in the kit, so students must add -I; `provide` hands files out"
+            ));
+        }
+    }
     table
 }
 

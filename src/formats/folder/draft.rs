@@ -9,7 +9,7 @@ use super::keys::{CaseKeys, StreamKeys};
 use crate::blob::Blob;
 use crate::compare::{self, Comparison, Mode};
 use crate::config::LimitSettings;
-use crate::formats::ProblemChoice;
+use crate::formats::{ProblemChoice, Use};
 use crate::problem::{Case, CaseRules, Check, Data, ExitRule, Problem, Stream, TextRule};
 use crate::run::CaseLine;
 use crate::source::SourceFile;
@@ -52,8 +52,9 @@ impl CaseDraft {
         let states_a_check =
             !stated.is_empty() || !matches!(exit, ExitRule::Success | ExitRule::Any);
         let has_reference = problem.solver.is_some() || choice.reference.is_some();
+        let only_runs = choice.purpose == Use::Testing && rules.needs_answer();
         ensure!(
-            states_a_check || answer.is_some() || has_reference || is_interactive,
+            states_a_check || answer.is_some() || has_reference || is_interactive || only_runs,
             "the case {name} checks nothing, and there is no answer for it; give it `expected`, \
              `exit`, `stdout`, `stderr` or expected/, or give the problem a `reference`"
         );

@@ -120,9 +120,7 @@ fn refusal(problem: &Problem, reason: String) -> Error {
 }
 
 pub fn check_answers(problem: &Problem) -> Result<()> {
-    let lacks_answer = |case: &&Case| {
-        problem.solver.is_none() && case.answer.is_none() && case.rules.needs_answer()
-    };
+    let lacks_answer = |case: &&Case| problem.lacks_answer(case);
     let lone = Vec::from_iter(problem.cases.iter().filter(lacks_answer).take(5).map(Case::place));
     if lone.is_empty() {
         return Ok(());
