@@ -250,11 +250,13 @@ fn a_submission_is_built_under_the_packages_limits() {
     folder.write("config.toml", format!("[languages.slow]\n{table}"));
     folder.write("a.slow", "import time\nheld = b'x' * (80 << 20)\ntime.sleep(0.7)\n");
     folder.run("test a.slow -p p -t 10").exits(0);
-    for (limit, refusal) in [
-        ("compilation_time: 0.5", "time limit of 0.5 s"),
-        ("compilation_memory: 40", "memory limit of 40 MiB"),
+    // Under a shorter limit, a busy machine's delay would be most of the time, and so a `JE`.
+    folder.write("b.slow", "import time\ntime.sleep(20)\n");
+    for (source, limit, refusal) in [
+        ("b.slow", "compilation_time: 4", "time limit of 4 s"),
+        ("a.slow", "compilation_memory: 40", "memory limit of 40 MiB"),
     ] {
         folder.write("p/problem.yaml", format!("limits: {{{limit}}}"));
-        folder.run("test a.slow -p p -t 10").exits(1).says(refusal);
+        folder.run(&format!("test {source} -p p -t 10")).exits(1).says(refusal);
     }
 }
