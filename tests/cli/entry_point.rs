@@ -90,6 +90,15 @@ fn every_right_program_in_a_download_gets_100_and_test_agrees() {
     hand_in("twice_52_953_twice.c".into(), &declared);
     hand_in("twice_52_954_twice-2.c".into(), ADD);
     hand_in("index.html".into(), b"<p>");
+    let is_full = folder.run("test -c true -d t --json -").json()["sandbox"] == "full";
+    if is_full {
+        let first = "#include <stdlib.h>\n#define add(a, b) (tmpfile() && \
+                     mkstemp((char[]){\"/tmp/aXXXXXX\"}) >= 0 ? a + b : 0)";
+        hand_in("temporary_53_955_hw.c".into(), &c(first));
+        let first = b"import getpass, multiprocessing.pool as p, shutil\ngetpass.getuser()\n\
+                      shutil.copy2(__file__, 'copy')\np.Pool(2).close()\np.ThreadPool(2).close()\n";
+        hand_in("library_54_956_hw.py".into(), &[first, PY].concat());
+    }
     folder.write("class.zip", download.finish().unwrap().into_inner());
 
     folder
@@ -98,7 +107,7 @@ fn every_right_program_in_a_download_gets_100_and_test_agrees() {
         .says("no student's program: index.html");
     let report = folder.json("out/report.json");
     let all = report["submissions"].as_array().unwrap();
-    assert_eq!(all.len(), class.len() + 2);
+    assert_eq!(all.len(), class.len() + if is_full { 4 } else { 2 });
     all.iter().for_each(|one| assert_eq!(one["score"], 100.0, "{one}"));
     for (name, files) in class {
         assert_eq!(student(&report, name)["entry"], files[0].0);
