@@ -1,5 +1,6 @@
 //! A class on the terminal: a line a student, and what the teacher should look at.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
@@ -73,7 +74,25 @@ fn closing(report: &Report) -> String {
         !one.problems.is_empty() && one.reading.disputable && !one.has_zero_by_our_choice()
     });
     name_those("Not judged, so left blank", |one| one.score.is_none());
+    for problem in built_by_nobody(report) {
+        let advice = "if the fault may be in the problem, give it a `reference` and run `verify`";
+        let _ =
+            writeln!(text, "{WARN}Nobody's work on {} built:{WARN:#} {advice}", visible(problem));
+    }
     text
+}
+
+/// The problems on which several students handed something in, and each got a `CE`.
+fn built_by_nobody(report: &Report) -> impl Iterator<Item = &str> {
+    let mut verdicts = BTreeMap::<&str, Vec<Verdict>>::new();
+    for one in &report.submissions {
+        for result in one.programs().filter(|result| !result.missing) {
+            let problem = if one.problems.is_empty() { &report.problem } else { &result.name };
+            verdicts.entry(problem).or_default().push(result.verdict);
+        }
+    }
+    verdicts.retain(|_, all| all.len() > 1 && all.iter().all(|it| *it == Verdict::CompileError));
+    verdicts.into_keys()
 }
 
 /// Cuts `text` to at most `most` columns.

@@ -56,7 +56,7 @@ fn memory(kib: u64) -> String {
 /// What goes under a failed case's line.
 pub fn failure(result: &CaseResult, info: &CaseInfo, repeat: &str) -> String {
     let is_small = |input: &&String| {
-        input.lines().count() <= SMALL_INPUT_LINES
+        (1..=SMALL_INPUT_LINES).contains(&input.lines().count())
             && input.lines().all(|line| line.len() <= SMALL_INPUT_WIDTH)
     };
     let input = info.input.as_ref().filter(is_small).map(|input| block("input", input));

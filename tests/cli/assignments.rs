@@ -58,6 +58,16 @@ fn the_reference_is_built_by_the_same_rule_and_its_failure_is_the_teachers() {
 }
 
 #[test]
+fn with_no_reference_a_class_in_which_nothing_builds_is_pointed_out() {
+    needs!("gcc", "make");
+    let folder = library(MAKE);
+    folder.write("class/ann/twice.c", TWICE).write("class/bob/twice.c", "int twice(");
+    folder.run("grade class -o out").never_says("Nobody's work");
+    folder.write("teacher/driver.c", "int main(void) { slip }");
+    folder.run("grade class -o out").says("Nobody's work on twice built");
+}
+
+#[test]
 fn a_missing_tool_is_no_students_fault() {
     for keys in ["build = 'cd . && no-such-make'\nrun = './a'", "run = 'no-such-make x | cat'"] {
         let folder = library(keys);
