@@ -101,9 +101,7 @@ impl<'a> Builder<'a> {
             }
             Placement::Copied(copy) => {
                 let (recipe, folder) = (&copy.recipe, self.built_folder(plan, copy)?);
-                if recipe.run.uses("{class}") && recipe.input.class.is_empty() {
-                    return Err(BuildError::rejected("no class has a `main` method"));
-                }
+                recipe.check_entry()?;
                 let place = if recipe.lines.is_some() { Path::new(".") } else { &folder };
                 let mut words = recipe.expand(&recipe.run, recipe.runtime.as_ref(), place);
                 words.first_mut().map(|start| find_start(start, &folder, copy)).transpose()?;

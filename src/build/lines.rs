@@ -45,7 +45,8 @@ impl Builder<'_> {
         let language = key.as_ref().and_then(|key| self.config.languages.get(key));
         let uses = |line: &ShellLine, names: &[&str]| names.iter().any(|it| line.0.contains(it));
         let is_linked = build.is_some() && language.is_none_or(|it| it.run.uses("{program}"));
-        let needs_entry = rule.lines().any(|line| uses(line, &FOUND))
+        let names_entry = rule.lines().any(|line| uses(line, &FOUND));
+        let needs_entry = names_entry
             || (!is_linked && run.as_ref().is_none_or(|line| uses(line, &["{program}"])));
         // An interpreter's build only checks the syntax of the entry point, which need not exist.
         let is_compiled = language.is_some_and(|it| !it.run.uses("{main}"));
@@ -58,13 +59,29 @@ impl Builder<'_> {
         let provided = rule.provided(key.as_deref());
         source::lay_over(&mut all, provided);
 
-        let notes = files.notes.clone();
-        let mut plan = match needs_entry || needs_compiler {
-            true => self.plan_by_language(spec, files, role, build.is_none())?,
-            false => {
-                CopyPlan { reading: Reading { notes, ..Reading::default() }, ..CopyPlan::default() }
+        let reading = Reading { notes: files.notes.clone(), ..Reading::default() };
+        let mut plan = CopyPlan { reading, ..CopyPlan::default() };
+        let takes_all = !names_entry && !needs_compiler;
+        if needs_entry || needs_compiler {
+            let is_optional = takes_all && !tests.is_empty();
+            let found = self.plan_by_language(spec, files, role, build.is_none());
+            let starts = |it: CopyPlan| it.recipe.check_entry().map(|()| it);
+            match if is_optional { found.and_then(starts) } else { found } {
+                // Unit tests need no entry point, so only the ordinary cases fail for want of one.
+                Err(BuildError::Rejected { reason, .. } | BuildError::Undecided(reason))
+                    if is_optional =>
+                {
+                    let words = [SHELL, "-c", r#"echo "$0" >&2; exit 1"#, &reason];
+                    plan.recipe.run = Template(words.map(str::to_owned).to_vec());
+                    plan.reading.disputable = true;
+                }
+                found if takes_all => {
+                    let (notes, found) = (plan.reading.notes, found?);
+                    plan = CopyPlan { reading: Reading { notes, ..found.reading }, ..found };
+                }
+                found => plan = found?,
             }
-        };
+        }
         if plan.language.is_none() {
             let titled = |it: &Language| Language { title: it.title.clone().or(key), ..it.clone() };
             plan.language = language.map(titled);
@@ -165,6 +182,13 @@ impl Program {
 }
 
 impl BuildCommands {
+    pub(super) fn check_entry(&self) -> Result<(), BuildError> {
+        if self.run.uses("{class}") && self.input.class.is_empty() {
+            return Err(BuildError::rejected("no class has a `main` method"));
+        }
+        Ok(())
+    }
+
     /// `line` with its placeholders filled for the working folder, and `program` as `{program}`.
     fn fill(&self, line: &ShellLine, program: &Template) -> ShellLine {
         let words = |template: &Template, toolchain| {

@@ -32,3 +32,15 @@ fn an_exit_costs_one_run_of_one_test() {
         ["countsItsValues(int)[1]:WA", "countsItsValues(int)[2]:RE", "popsTheLastFirst:AC"];
     assert_eq!(run.verdicts(), expected.map(|end| format!("IntStackTest/{end}")));
 }
+
+#[test]
+fn a_class_with_no_main_loses_only_the_ordinary_cases() {
+    needs!("javac");
+    let Some(folder) = template() else { return };
+    let config = folder.read("config.toml") + "cases = 'cases'\n";
+    folder.write("config.toml", config).case("cases/plain", "1", "1");
+    folder.write("ann/IntStack.java", folder.read("solutions/accepted/array/IntStack.java"));
+    let run = folder.run("test ann --json - --case plain --case pops*").exits(1);
+    assert_eq!(run.verdicts(), ["plain:RE", "IntStackTest/popsTheLastFirst:AC"]);
+    run.says("no class has a `main` method");
+}
