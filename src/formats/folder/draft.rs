@@ -52,7 +52,9 @@ impl CaseDraft {
         let states_a_check =
             !stated.is_empty() || !matches!(exit, ExitRule::Success | ExitRule::Any);
         let has_reference = problem.solver.is_some() || choice.reference.is_some();
-        let only_runs = choice.purpose == Use::Testing && rules.needs_answer();
+        // A case that states how it ends was meant to check something.
+        let only_runs =
+            choice.purpose == Use::Testing && exit == ExitRule::Success && rules.needs_answer();
         ensure!(
             states_a_check || answer.is_some() || has_reference || is_interactive || only_runs,
             "the case {name} checks nothing, and there is no answer for it; give it `expected`, \
