@@ -54,6 +54,12 @@ fn serve(channel: &mut Channel) -> Result<()> {
     }
 }
 
+/// rustix's `setsid` takes the result for an id, but older gVisor returns 0.
+pub fn new_session() -> io::Result<()> {
+    // SAFETY: the call takes no arguments.
+    if unsafe { libc::setsid() } < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+}
+
 /// Makes a scratch folder on the machine's own file system. The caller removes it.
 pub fn make_scratch(parent: &Path) -> Result<PathBuf> {
     let private = std::fs::Permissions::from_mode(0o700);

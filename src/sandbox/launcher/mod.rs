@@ -30,7 +30,7 @@ use rustix::process::{Pid, WaitOptions, waitpid};
 
 pub use new_root::was_run_from_inside;
 
-use super::backend::make_scratch;
+use super::backend::{make_scratch, new_session};
 use super::protocol::{Channel, LauncherReply, LauncherRequest, Setup};
 use super::scratch::{self, Scratch};
 use crate::model::SandboxLevel;
@@ -41,11 +41,11 @@ pub fn fork_and_serve(channel: &mut Channel, setup: Setup) -> Result<()> {
     spawn::seal_inherited_descriptors();
 
     let isolated = setup.level == SandboxLevel::Full;
+    adopt_orphans(isolated)?;
     let folder =
         if isolated { PathBuf::from(new_root::SCRATCH) } else { make_scratch(&setup.temporary)? };
     let (mut mapped, mut signal_mapped) = io::pipe()?;
     let user = identity::SandboxUser::choose();
-    rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
     let Some(inner) = fork(isolated).context("cannot make user namespaces")? else {
         drop(signal_mapped);
         if mapped.read(&mut [0])? == 0 {
@@ -64,6 +64,15 @@ pub fn fork_and_serve(channel: &mut Channel, setup: Setup) -> Result<()> {
         std::fs::remove_dir(&folder)?;
     }
     ready
+}
+
+/// The first process of a PID namespace gets them without asking.
+fn adopt_orphans(isolated: bool) -> Result<()> {
+    if !isolated {
+        rustix::process::set_child_subreaper(Some(rustix::process::getpid()))
+            .context("the kernel does not hand orphans to the launcher")?;
+    }
+    Ok(())
 }
 
 /// Forks, into new namespaces if `isolated`. Returns the child's id, or `None` in the child.
@@ -90,9 +99,9 @@ fn serve(
     folder: &Path,
     user: identity::SandboxUser,
 ) -> Result<()> {
-    rustix::process::setsid()?;
-    rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
     let isolated = setup.level == SandboxLevel::Full;
+    new_session()?;
+    adopt_orphans(isolated)?;
     let own_memory = own_memory::OwnMemory::open();
     if isolated {
         new_root::enter(setup, &user.accounts(folder)).context("cannot mount the sandbox")?;

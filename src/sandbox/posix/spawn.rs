@@ -43,7 +43,7 @@ pub fn spawn(
     let env = c_strings(command.env.iter().map(|word| word.as_bytes().to_vec()).chain(own_env))?;
     let limits = command.limits;
     let enter = move || {
-        rustix::process::setsid()?;
+        crate::sandbox::backend::new_session()?;
         restrict(&limits, purpose);
         reset_signals();
         let (words, env) = (pointers(&words), pointers(&env));
