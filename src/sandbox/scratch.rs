@@ -75,7 +75,10 @@ fn file_system_usage(folders: &[OwnedFd]) -> io::Result<Usage> {
     let bytes = (space.f_blocks - space.f_bfree) * space.f_frsize;
     let files = match space.f_files {
         // Older gVisor does not count them.
-        0 => folders.iter().map(|one| measure(one.as_fd()).files).fold(0, u64::saturating_add),
+        0 => folders
+            .iter()
+            .filter(|one| fstat(one).is_ok_and(|status| can_hold_files(&status)))
+            .fold(0, |sum: u64, one| sum.saturating_add(measure(one.as_fd()).files)),
         most => most - space.f_ffree,
     };
     Ok(Usage { bytes, files })
@@ -125,6 +128,10 @@ fn measure(folder: BorrowedFd<'_>) -> Usage {
     usage
 }
 
+fn can_hold_files(folder: &rustix::fs::Stat) -> bool {
+    Mode::from_raw_mode(folder.st_mode).contains(Mode::WUSR | Mode::XUSR)
+}
+
 fn add_usage(folder: BorrowedFd<'_>, depth: usize, usage: &mut Usage) -> io::Result<()> {
     for name in names(folder)? {
         usage.files += 1;
@@ -133,10 +140,9 @@ fn add_usage(folder: BorrowedFd<'_>, depth: usize, usage: &mut Usage) -> io::Res
         }
         let Ok(status) = statat(folder, &name, AtFlags::SYMLINK_NOFOLLOW) else { continue };
         usage.bytes += status.st_blocks as u64 * 512;
-        let can_hold_files = Mode::from_raw_mode(status.st_mode).contains(Mode::WUSR | Mode::XUSR);
         let is_folder = FileType::from_raw_mode(status.st_mode).is_dir();
         // What is mounted here is not the program's.
-        if is_folder && can_hold_files && status.st_dev == fstat(folder)?.st_dev {
+        if is_folder && can_hold_files(&status) && status.st_dev == fstat(folder)?.st_dev {
             let inner = open_folder(folder, &name);
             match inner.and_then(|inner| add_usage(inner.as_fd(), depth + 1, usage)) {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
