@@ -14,9 +14,10 @@ use super::lines::find_start;
 use super::plan::{CopyPlan, Placement, ProblemLines, Shortcuts};
 use super::stamps::Stamps;
 use super::toolchain::{Toolchain, family};
-use super::{BuildError, BuildPlan, Program};
+use super::{BuildError, BuildPlan, Program, all_headers};
 use crate::config::{Config, Language, Template};
 use crate::model::SandboxLevel;
+use crate::sandbox::system::SYSTEM_PATH;
 use crate::sandbox::{Sandbox, View};
 use crate::source::{ProgramSpec, Source, SourceFile};
 use crate::sync::lock;
@@ -29,7 +30,6 @@ const ENVIRONMENT: [&str; 5] = [
     "ASAN_OPTIONS=detect_leaks=0:quarantine_size_mb=16:handle_abort=1:print_legend=0",
     "UBSAN_OPTIONS=print_stacktrace=1",
 ];
-const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 pub struct Builder<'a> {
     pub(super) config: &'a Config,
@@ -167,6 +167,10 @@ impl<'a> Builder<'a> {
         if built.as_ref().is_err_and(|failure| shortcuts.may_explain(failure)) {
             built = self.compile(copy, Shortcuts::default(), keep);
         }
+        let built = built.or_else(|failure| {
+            let mended = all_headers::supplied(copy, &failure).ok_or(failure)?;
+            self.compile(&mended, Shortcuts::default(), keep)
+        });
         if matches!(built, Err(BuildError::Rejected { .. })) && copy.recipe.build_line().is_none() {
             self.prove_toolchain(copy)?;
         }

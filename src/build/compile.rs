@@ -13,6 +13,7 @@ use super::toolchain::Toolchain;
 use super::{BuildError, Builder, cause, machine_faults};
 use crate::config::Template;
 use crate::model::{Bytes, Limits};
+use crate::sandbox::system::HAS_STATIC_RUNTIME;
 use crate::sandbox::{Command, End, HeadAndTail, Limit, Purpose, Stdin, View, Workspace};
 use crate::text;
 
@@ -97,7 +98,7 @@ impl Builder<'_> {
         let mut words = recipe.expand(&recipe.build, recipe.compiler.as_ref(), Path::new(""));
         words.extend(direct.into_iter().map(OsString::from));
         words.extend(headers.into_iter().flat_map(|folder| ["-I".into(), folder.into()]));
-        if static_runtime {
+        if static_runtime && HAS_STATIC_RUNTIME {
             words.extend(STATIC_RUNTIME.map(OsString::from));
         }
         let time = recipe.limits.time.unwrap_or(self.config.build.time.0);

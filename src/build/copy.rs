@@ -10,6 +10,7 @@ use walkdir::WalkDir;
 use super::toolchain::first_bytes;
 use crate::files::stays_inside;
 use crate::sandbox::permissions::{symlink, with_mode};
+use crate::sandbox::system::{is_native_binary, is_program};
 use crate::source::SourceFile;
 use crate::text;
 
@@ -78,13 +79,11 @@ pub fn copy_beside(from: &Path, taken: &[&str], to: &Path) -> Result<()> {
 /// The executables in a built `folder` that are not among `given`, the files before the build.
 pub(super) fn made_programs(folder: &Path, given: &[SourceFile]) -> Vec<SourceFile> {
     let files = WalkDir::new(folder).into_iter().flatten().filter(|it| it.file_type().is_file());
-    let binaries = files.filter(|it| first_bytes(it.path()).starts_with(b"\x7fELF"));
+    let binaries = files.filter(|it| is_native_binary(&first_bytes(it.path())));
     let read = binaries.filter_map(|entry| {
         let path = entry.path().strip_prefix(folder).ok()?.to_str()?.to_owned();
         Some(SourceFile { path, bytes: fs::read(entry.path()).ok()? })
     });
-    // Unlike an object or a library, a program is started by the C library.
-    let is_program =
-        |file: &SourceFile| memchr::memmem::find(&file.bytes, b"__libc_start_main").is_some();
-    read.filter(|file| is_program(file) && given.iter().all(|it| it.bytes != file.bytes)).collect()
+    read.filter(|file| is_program(&file.bytes) && given.iter().all(|it| it.bytes != file.bytes))
+        .collect()
 }

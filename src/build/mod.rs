@@ -1,5 +1,6 @@
 //! Languages, building and the build cache.
 
+mod all_headers;
 mod builder;
 mod cache;
 pub mod cause;

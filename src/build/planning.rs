@@ -12,12 +12,11 @@ use crate::files::folder_of;
 use crate::model::Reading;
 use crate::sandbox::Purpose;
 use crate::sandbox::permissions::is_executable;
+use crate::sandbox::system::is_native_binary;
 use crate::source::{
     self, Access, Choice, Layout, ProgramFiles, ProgramSpec, Source, SourceFile, Undecided, Wanted,
 };
 use crate::text;
-
-const ELF: &[u8] = b"\x7fELF";
 
 impl Builder<'_> {
     pub fn plan(&self, spec: &ProgramSpec, role: Role<'_>) -> Result<BuildPlan, BuildError> {
@@ -71,7 +70,7 @@ impl Builder<'_> {
         if !is_built_here
             && found.is_file()
             && is_executable(path)
-            && first_bytes(path).starts_with(ELF)
+            && is_native_binary(&first_bytes(path))
         {
             let files = vec![super::command::full_path(path)];
             let program = InPlace { words: files.clone(), files, ..InPlace::default() };
@@ -209,7 +208,7 @@ impl Builder<'_> {
     /// Plans files with no source among them, of which only one binary or `#!` script can run.
     fn plan_executable(&self, files: Vec<SourceFile>) -> Result<CopyPlan, BuildError> {
         let is_runnable = |file: &&SourceFile| {
-            file.bytes.starts_with(ELF) || source::shebang(&file.bytes).is_some()
+            is_native_binary(&file.bytes) || source::shebang(&file.bytes).is_some()
         };
         let [file] = files.iter().filter(is_runnable).collect::<Vec<&SourceFile>>()[..] else {
             let names: Vec<&str> = files.iter().take(5).map(SourceFile::name).collect();

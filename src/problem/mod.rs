@@ -32,6 +32,7 @@ use crate::build::{BuildError, BuildPlan, BuildRule, Role};
 use crate::description::Description;
 use crate::model::Finding;
 use crate::run::Runner;
+use crate::sandbox::system::HAS_FIXED_STACK;
 use crate::source::{ProgramSpec, Source};
 use crate::text::Encoding;
 use expectation::Solution;
@@ -155,7 +156,8 @@ impl Problem {
 
     /// Builds what judging any case needs, so that a fault in it is one error and not many.
     pub fn prepare(&self, runner: &Runner<'_>) -> Result<()> {
-        self.limits.stack_gap().inspect(|gap| runner.warn(gap));
+        // Where it is always so, only a crash is worth the words.
+        self.limits.stack_gap().filter(|_| !HAS_FIXED_STACK).inspect(|gap| runner.warn(gap));
         self.rules.checkers().try_for_each(|checker| checker.helper.program(runner).map(drop))?;
         let is_unanswered = |case: &Case| case.answer.is_none() && case.rules.needs_answer();
         // A build that fails on the reference would be a class of zeros. A missing tool is a `JE`.

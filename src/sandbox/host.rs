@@ -90,9 +90,13 @@ pub fn gaps(level: SandboxLevel) -> Vec<Gap> {
 /// A warning if the shell's hard limit keeps a program's stack below its `memory` limit.
 pub fn stack_gap(memory: Bytes) -> Option<String> {
     let most = getrlimit(Resource::Stack).maximum.map(Bytes).filter(|&most| most < memory)?;
+    let remedy = match super::system::HAS_FIXED_STACK {
+        true => "macOS allows no more, so run such recursion in a thread with a larger stack",
+        false => "use a shell in which `ulimit -s` has not been lowered",
+    };
     Some(format!(
         "`ulimit -Hs` holds the stack to {most}, less than the memory limit of {memory}, so deep \
-         recursion may crash; use a shell in which `ulimit -s` has not been lowered"
+         recursion may crash; {remedy}"
     ))
 }
 

@@ -32,6 +32,7 @@ mod scratch;
 mod signal;
 mod start;
 mod stream;
+pub mod system;
 mod transcript;
 mod view;
 mod warm;

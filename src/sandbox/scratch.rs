@@ -38,6 +38,7 @@ impl Scratch {
     }
 
     /// Whether the folders have a file system to themselves, which makes measuring them cheap.
+    #[cfg(target_os = "linux")]
     pub fn is_mounted(&self) -> bool {
         self.baseline.is_some()
     }

@@ -15,7 +15,8 @@ const MAX_UNNAMED: usize = 1 << 20;
 /// The folders that a build searches for `#include <...>`, by custom.
 const HEADER_FOLDERS: [&str; 4] = ["include", "includes", "inc", "headers"];
 /// The starts of executables, objects, classes and documents, which no program reads by chance.
-const NOT_DATA: [&[u8]; 5] = [b"\x7fELF", b"MZ", b"\xca\xfe\xba\xbe", b"%PDF", b"PK\x03\x04"];
+const NOT_DATA: [&[u8]; 6] =
+    [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"MZ", b"\xca\xfe\xba\xbe", b"%PDF", b"PK\x03\x04"];
 
 /// What the commands of a language are told about the files.
 #[derive(Clone, Debug, Default, serde::Serialize)]

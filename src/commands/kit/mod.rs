@@ -25,6 +25,7 @@ use crate::formats::{self, ProblemChoice, Use};
 use crate::model::Verdict;
 use crate::problem::{Case, Problem};
 use crate::run::Runner;
+use crate::sandbox::system::is_native_binary;
 use crate::schedule::{Job, Scheduler};
 use crate::source::{ProgramSpec, SourceFile};
 use crate::text::{some_of, visible};
@@ -193,7 +194,7 @@ impl Kit {
         let mut copy = |word: &str| {
             let path = config.base.join(word);
             let files = settings::read_program(&path, config)?;
-            let is_compiled = files.iter().all(|file| file.bytes.starts_with(b"\x7fELF"));
+            let is_compiled = files.iter().all(|file| is_native_binary(&file.bytes));
             ensure!(!is_compiled, "{word} is compiled for this machine; name its source");
             self.hand_out(&files, folder)?;
             let file = files.first().filter(|_| path.is_file());

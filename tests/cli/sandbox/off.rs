@@ -1,7 +1,7 @@
 //! The level `off`, whose back end is also the one on macOS.
 
 use super::{Host, wait_until};
-use crate::support::{Run, available, needs};
+use crate::support::{Folder, Run, available, needs};
 
 /// A machine with none of what the other levels are made of, and no pidfd.
 fn plain_host() -> Option<Host> {
@@ -63,4 +63,25 @@ fn it_needs_neither_proc_nor_ps() {
         Run::of(&mut host.command_under(bare, "test misbehave.c -d acts -t 0.3 -m 32 --json -"));
     host.expect(run.says("judged, but not stopped"), &acts);
     host.is_left_clean();
+}
+
+#[test]
+fn a_macs_compiler_builds_a_contestants_program() {
+    needs!("clang++");
+    let folder = Folder::new();
+    folder.write("probe.cpp", "#include <cstddef>\nint main() {}");
+    let probe = folder.program("clang++").args(["-stdlib=libc++", "probe.cpp"]).output().unwrap();
+    if !available("libc++", probe.status.success()) {
+        return;
+    }
+    let build = "clang++ -stdlib=libc++ -std=gnu++20 {sources} -o {program} {static}";
+    folder.write("config.toml", format!("[languages.cpp]\nbuild = '{build}'\n"));
+    let source = "#include <bits/stdc++.h>\n\
+                  int main() { std::map<int, int> m; std::cin >> m[0]; std::cout << std::gcd(m[0], 6); }";
+    folder
+        .case("t/1", "9\n", "3\n")
+        .write("a.cpp", source)
+        .write("b.cpp", source.replace("gcd", "gdc"));
+    folder.run("test a.cpp -d t --sandbox off").exits(0);
+    folder.run("test b.cpp -d t --sandbox off").exits(1).says("gdc").never_says("not found");
 }
