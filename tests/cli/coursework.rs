@@ -33,7 +33,7 @@ fn judge(folder: &Folder, rows: &[(&str, &str)]) {
     };
     folder.write("t/cases.toml", String::from_iter(rows.iter().enumerate().map(case)));
     let wanted = Vec::from_iter(rows.iter().enumerate().map(|(at, row)| format!("{at}:{}", row.0)));
-    for level in ["", "--sandbox reduced"] {
+    for level in ["", "--sandbox reduced", "--sandbox off"] {
         let run = folder.run(&format!("test tool -d t --json - {level}"));
         assert_eq!(run.verdicts(), wanted, "{}", run.both());
     }
