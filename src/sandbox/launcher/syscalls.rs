@@ -256,7 +256,9 @@ fn list_refused(policy: &Policy, refused: &mut Calls) -> Result<()> {
 /// Calls that do nothing and say that they worked, since programs give up when these fail.
 fn list_feigned(policy: &Policy, feigned: &mut Calls) -> Result<()> {
     // Staying in its group, all of a candidate dies of one signal.
-    feigned.always(&[SYS_setsid, SYS_setpriority]);
+    feigned.always(&[SYS_setsid]);
+    // A program keeps its priority. Mono sets that of each thread, and aborts if it cannot.
+    feigned.always(&[SYS_setpriority, SYS_sched_setscheduler]);
     // It would hide the program's memory and files from the watcher.
     let hides = [(0, Eq, PR_SET_DUMPABLE as u64), (2, Ne, DUMPABLE_KEY)];
     feigned.when(SYS_prctl, if policy.landlock_abi == 0 { &hides } else { &hides[..1] })?;
