@@ -3,6 +3,7 @@
 mod again;
 mod coursework;
 mod described;
+mod go;
 mod homework;
 mod interpreted;
 mod lab;
@@ -24,7 +25,7 @@ const SOLUTION: &str = include_str!("../../reference/mirror-install/accepted/sol
 
 type Part = fn(&Lab) -> Result<()>;
 
-const PARTS: [(&str, Part); 16] = [
+const PARTS: [(&str, Part); 17] = [
     ("tiny", tiny_cases),
     ("files", coursework::cases_with_files),
     ("other", other_binary),
@@ -33,6 +34,7 @@ const PARTS: [(&str, Part); 16] = [
     ("class", classes),
     ("python", interpreted::python),
     ("java", interpreted::java_and_node),
+    ("go", go::rebuild),
     ("mixed", interpreted::mixed_class),
     ("again", again::unchanged_class),
     ("homework", homework::against_its_problems),

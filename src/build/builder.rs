@@ -14,7 +14,7 @@ use super::lines::find_start;
 use super::plan::{CopyPlan, Placement, ProblemLines, Shortcuts};
 use super::stamps::Stamps;
 use super::toolchain::{Toolchain, family};
-use super::{BuildError, BuildPlan, Program, all_headers};
+use super::{BuildError, BuildPlan, Program, all_headers, dotnet, go};
 use crate::config::{Config, Language, Template};
 use crate::model::SandboxLevel;
 use crate::sandbox::system::SYSTEM_PATH;
@@ -161,12 +161,7 @@ impl<'a> Builder<'a> {
                 copy.recipe.memory_tool.iter().try_for_each(|tool| tool.wrap(entry, &copy.files))
             })
         };
-        let headers = self.precompiled(copy);
-        let shortcuts = Shortcuts::of(copy, headers.as_deref());
-        let mut built = self.compile(copy, shortcuts, keep);
-        if built.as_ref().is_err_and(|failure| shortcuts.may_explain(failure)) {
-            built = self.compile(copy, Shortcuts::default(), keep);
-        }
+        let built = self.compile_quickly(copy, keep, |_| false);
         let built = built.or_else(|failure| {
             let mended = all_headers::supplied(copy, &failure).ok_or(failure)?;
             self.compile(&mended, Shortcuts::default(), keep)
@@ -175,6 +170,32 @@ impl<'a> Builder<'a> {
             self.prove_toolchain(copy)?;
         }
         built.map_err(|error| self.explain_missing_header(error, copy))
+    }
+
+    /// Builds with the shortcuts, and then without if they may explain a failure that is not `known`.
+    fn compile_quickly(
+        &self,
+        copy: &CopyPlan,
+        keep: impl Fn(&Path) -> anyhow::Result<PathBuf>,
+        is_known: impl Fn(&BuildError) -> bool,
+    ) -> Result<PathBuf, BuildError> {
+        let (headers, library) = (self.precompiled(copy), self.go_library(copy));
+        let keep = |scratch: &Path| {
+            library.iter().for_each(|_| go::remove_leftovers(scratch));
+            keep(scratch)
+        };
+        let shortcuts = Shortcuts {
+            headers: headers.as_deref(),
+            static_runtime: copy.recipe.build.uses("{static}"),
+            go_library: library.as_ref(),
+            guessed_usings: copy.files.iter().any(|file| file.path == dotnet::GUESSED_USINGS),
+        };
+        match self.compile(copy, shortcuts, keep) {
+            Err(failure) if shortcuts.may_explain(&failure) && !is_known(&failure) => {
+                self.compile(copy, Shortcuts::default(), keep)
+            }
+            built => built,
+        }
     }
 
     fn key(&self, plan: &BuildPlan) -> anyhow::Result<String> {
@@ -186,7 +207,7 @@ impl<'a> Builder<'a> {
     /// Whether the build fails for `reason`, as it did in an earlier run. That run has already ruled
     /// out the shortcuts and the toolchain, so this takes one compilation and not three.
     pub fn is_rejected_again(&self, plan: &BuildPlan, reason: &str) -> bool {
-        let is_same = |error: BuildError| matches!(error, BuildError::Rejected { reason: now, .. } if now == reason);
+        let is_same = |error: &BuildError| matches!(error, BuildError::Rejected { reason: now, .. } if now == reason);
         if let Placement::Copied(copy) = &plan.kind
             && !copy.recipe.build.0.is_empty()
             && !self.is_built(plan)
@@ -194,13 +215,11 @@ impl<'a> Builder<'a> {
             let keep = |scratch: &Path| {
                 self.cache.store(&self.key(plan)?, |entry| copy_files(scratch, entry))
             };
-            let headers = self.precompiled(copy);
-            if self.compile(copy, Shortcuts::of(copy, headers.as_deref()), keep).is_err_and(is_same)
-            {
+            if self.compile_quickly(copy, keep, is_same).is_err_and(|error| is_same(&error)) {
                 return true;
             }
         }
-        self.build(plan).is_err_and(is_same)
+        self.build(plan).is_err_and(|error| is_same(&error))
     }
 
     /// A compiler that rejects everything is our fault, and must not be a student's zero.
@@ -214,9 +233,13 @@ impl<'a> Builder<'a> {
         let Some(file) = empty_source(language) else { return Ok(()) };
         let mut recipe = failed.recipe.clone();
         (recipe.input.sources, recipe.input.main) = (vec![file.path.clone()], file.path.clone());
-        let (files, its_language) = (vec![file], Some(language.clone()));
+        // No submission has hidden files, so those are what we added for the compiler.
+        let added = failed.files.iter().filter(|file| file.path.starts_with('.')).cloned();
+        let (files, its_language) = (added.chain([file]).collect(), Some(language.clone()));
         let empty = CopyPlan { files, recipe, language: its_language, ..CopyPlan::default() };
-        match self.compile(&empty, Shortcuts::default(), |_| Ok(())) {
+        let library = self.go_library(&empty);
+        let shortcuts = Shortcuts { go_library: library.as_ref(), ..Shortcuts::default() };
+        match self.compile(&empty, shortcuts, |_| Ok(())) {
             Ok(()) => drop(proven().insert(empty.recipe.build.0)),
             Err(BuildError::Rejected { reason, output }) => {
                 let title = language.title.as_deref().unwrap_or_default();
@@ -257,15 +280,17 @@ impl<'a> Builder<'a> {
         self.readable.iter().chain(own).chain(of_lines).cloned().collect()
     }
 
-    pub(super) fn environment(
+    pub(super) fn environment<'t>(
         &self,
         language: Option<&Language>,
-        toolchain: Option<&Toolchain>,
+        toolchains: impl IntoIterator<Item = &'t Toolchain>,
         lines: Option<&ProblemLines>,
     ) -> Vec<OsString> {
         let mut path = OsString::from("PATH=");
         let of_lines = lines.iter().flat_map(|lines| lines.tools.folders());
-        for folder in of_lines.chain(toolchain.and_then(|it| it.executable.parent())) {
+        let of_tools =
+            Vec::from_iter(toolchains.into_iter().filter_map(|it| it.executable.parent()));
+        for folder in of_lines.chain(of_tools) {
             path.extend([folder.as_os_str(), ":".as_ref()]);
         }
         path.push(SYSTEM_PATH);
@@ -277,6 +302,6 @@ impl<'a> Builder<'a> {
 }
 
 fn empty_source(language: &Language) -> Option<SourceFile> {
-    let path = format!("Main.{}", language.extensions.first()?);
+    let path = format!("Main.{}", language.usual_extension()?);
     Some(SourceFile { path, bytes: language.empty_program.clone()?.into_bytes() })
 }

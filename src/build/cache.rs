@@ -63,14 +63,24 @@ impl Cache {
         roots.into_iter().flatten().find_map(|root| whole(&root.join(&name)))
     }
 
+    /// A folder that is added to, a whole file at a time, and is otherwise kept as an entry is.
+    pub fn growing(&self, key: &str) -> Result<PathBuf> {
+        let folder = self.draft()?.path().with_file_name(self.entry_name(key));
+        create_private_folder(&folder)?;
+        mark_used(&folder);
+        Ok(folder)
+    }
+
+    fn draft(&self) -> Result<TempDir> {
+        if let Some(draft) = builds_folder().and_then(|root| draft_in(&root).ok()) {
+            return Ok(draft);
+        }
+        let made = tempfile::Builder::new().prefix("gradelight-builds-").tempdir()?;
+        Ok(draft_in(self.temporary.get_or_init(|| made).path())?)
+    }
+
     pub fn store(&self, key: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
-        let draft = match builds_folder().and_then(|root| draft_in(&root).ok()) {
-            Some(draft) => draft,
-            None => {
-                let made = tempfile::Builder::new().prefix("gradelight-builds-").tempdir()?;
-                draft_in(self.temporary.get_or_init(|| made).path())?
-            }
-        };
+        let draft = self.draft()?;
         let entry = draft.path().with_file_name(self.entry_name(key));
         let write = || -> Result<PathBuf> {
             let contents = draft.path().join(CONTENTS);
@@ -105,10 +115,14 @@ fn draft_in(root: &Path) -> std::io::Result<TempDir> {
 fn whole(entry: &Path) -> Option<PathBuf> {
     let contents = entry.join(CONTENTS);
     let sealed: u64 = fs::read_to_string(entry.join(SEAL)).ok()?.parse().ok()?;
+    mark_used(entry);
+    (size(&contents) == sealed).then_some(contents)
+}
+
+fn mark_used(entry: &Path) {
     if age(entry) > DAY {
         let _ = File::open(entry).and_then(|folder| folder.set_modified(SystemTime::now()));
     }
-    (size(&contents) == sealed).then_some(contents)
 }
 
 fn size(folder: &Path) -> u64 {

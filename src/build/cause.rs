@@ -48,6 +48,7 @@ pub(super) fn of_build(stderr: &HeadAndTail, stdout: &HeadAndTail) -> Option<Str
             said.contains("File \"") || said.contains("Sorry: ") || said.contains("\n    at ")
         })
         .or_else(|| own().find(is_error))
+        .or_else(|| own().find(|line| line.contains(".go:")))
         .or_else(from_linker)
         .or_else(|| own().find(|line| line.to_lowercase().contains("error") && !is_summary(line)))
         .or_else(|| own().find(|line| !line.is_empty()));
@@ -67,6 +68,12 @@ pub fn of_run(stderr: &HeadAndTail) -> Option<String> {
         thrown.rsplit("\nCaused by: ").next()?.lines().next()
     };
     let rust = || after(" panicked at ")?.lines().nth(1);
+    let go = || {
+        let before = said.split_once("\ngoroutine ")?.0;
+        before.lines().find(|line| line.starts_with("panic: ") || line.starts_with("fatal error: "))
+    };
+    let dotnet = || after("Unhandled exception. ")?.lines().next();
+    let mono = || after("FATAL UNHANDLED EXCEPTION: ")?.lines().next();
     let cpp = || {
         let (kind, rest) =
             after("terminate called after throwing an instance of '")?.split_once("'\n")?;
@@ -83,7 +90,15 @@ pub fn of_run(stderr: &HeadAndTail) -> Option<String> {
         let rest = said.rsplit_once("\nNode.js v")?.0.rsplit_once("^\n")?.1;
         rest.lines().find(|line| !line.is_empty())
     };
-    let cause = python().or_else(java).or_else(rust).or_else(node).map(str::to_owned).or_else(cpp);
+    let cause = python()
+        .or_else(java)
+        .or_else(rust)
+        .or_else(node)
+        .or_else(go)
+        .or_else(dotnet)
+        .or_else(mono)
+        .map(str::to_owned)
+        .or_else(cpp);
     let cause = cause
         .as_deref()
         .or_else(last_words)

@@ -8,13 +8,15 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow};
 
 use super::copy::write_files;
+use super::dotnet::GUESSED_USINGS;
 use super::plan::{BuildCommands, CopyPlan, Shortcuts};
 use super::toolchain::Toolchain;
-use super::{BuildError, Builder, cause, machine_faults};
+use super::{BuildError, Builder, cause, fill_memory, machine_faults};
 use crate::config::Template;
 use crate::model::{Bytes, Limits};
 use crate::sandbox::system::HAS_STATIC_RUNTIME;
 use crate::sandbox::{Command, End, HeadAndTail, Limit, Purpose, Stdin, View, Workspace};
+use crate::source::SourceFile;
 use crate::text;
 
 /// What `{program}` is called. No source has a reason to be.
@@ -55,6 +57,12 @@ impl BuildCommands {
                 "{sources}" => {
                     words.extend(self.input.sources.iter().map(|file| place(file).into()))
                 }
+                "{package}" => {
+                    let folder = Path::new(&self.input.main).parent();
+                    let sources = self.input.sources.iter();
+                    let own = sources.filter(|file| Path::new(file).parent() == folder);
+                    words.extend(own.map(|file| place(file).into()))
+                }
                 "{main}" => words.push(place(&self.input.main).into()),
                 "{static}" => {}
                 _ => words.push(
@@ -78,12 +86,17 @@ impl Builder<'_> {
     pub(super) fn compile<T>(
         &self,
         copy: &CopyPlan,
-        Shortcuts { headers, static_runtime }: Shortcuts<'_>,
+        Shortcuts { headers, static_runtime, go_library, guessed_usings }: Shortcuts<'_>,
         keep: impl FnOnce(&Path) -> Result<T>,
     ) -> Result<T, BuildError> {
         let recipe = &copy.recipe;
         let mut readable = self.readable_with(recipe.compiler.as_ref(), recipe.lines.as_ref());
-        readable.extend(headers.map(Path::to_owned));
+        readable.extend(
+            headers.into_iter().chain(go_library.map(|it| &*it.folder)).map(Path::to_owned),
+        );
+        // A compiler may be a program for the runtime, as Kotlin's is.
+        let runtime = recipe.runtime.as_ref().filter(|_| recipe.compiler.is_some());
+        readable.extend(runtime.iter().flat_map(|it| it.readable.clone()));
         readable.extend_from_slice(&recipe.headers.folders);
         // A script or a Makefile starts its compilers itself, so those on `PATH` add the options.
         let (mut direct, mut indirect) = (recipe.headers.words(), Vec::new());
@@ -101,7 +114,13 @@ impl Builder<'_> {
         if static_runtime && HAS_STATIC_RUNTIME {
             words.extend(STATIC_RUNTIME.map(OsString::from));
         }
-        let time = recipe.limits.time.unwrap_or(self.config.build.time.0);
+        if go_library.is_some() && recipe.build_line().is_some() {
+            // As in Go's table, whose setting a shell would pass over for the sandbox's own.
+            words.splice(..0, ["/usr/bin/env", "-u", "TMPDIR", "TMPDIR=."].map(OsString::from));
+        }
+        let usual = self.config.build.time.0;
+        let usual = copy.language.as_ref().map_or(usual, |it| it.allowed_build_time(usual));
+        let time = recipe.limits.time.unwrap_or(usual);
         let limits = Limits {
             cpu: time,
             wall: time,
@@ -110,7 +129,7 @@ impl Builder<'_> {
         };
         let mut env = self.environment(
             copy.language.as_ref(),
-            recipe.compiler.as_ref(),
+            recipe.compiler.iter().chain(runtime),
             recipe.lines.as_ref(),
         );
         if let Some(((folder, _), path)) = compilers.zip(env.last_mut()) {
@@ -118,9 +137,15 @@ impl Builder<'_> {
                 path.to_string_lossy().replacen('=', &format!("={}:", folder.display()), 1).into();
         }
         add_header_folders(&mut env, &recipe.input.header_folders);
+        env.extend(recipe.compiler.as_ref().and_then(Toolchain::conda_setting));
+        let env = env.iter().map(|setting| fill_memory(setting, limits.memory)).collect();
         let command = Command { words, env, limits, patient: true, warm: false };
         let built = self.sandbox.workspace(&view).map_err(Into::into).and_then(|mut workspace| {
             write_files(&copy.files, &workspace.scratch())?;
+            go_library.map(|library| library.link_into(&workspace.scratch())).transpose()?;
+            if !guessed_usings && copy.files.iter().any(|file| file.path == GUESSED_USINGS) {
+                write_files(&[SourceFile::named(GUESSED_USINGS)], &workspace.scratch())?;
+            }
             self.run_compiler(&mut workspace, &command, copy)?;
             Ok(keep(&workspace.scratch())?)
         });

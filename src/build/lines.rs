@@ -38,11 +38,13 @@ impl Builder<'_> {
             Err(Undecided::Several { language, .. }) => (Some(language), false),
             Err(_) => (None, false),
         };
+        let found = key.and_then(|key| self.config.language(&key).ok());
+        let found = found.map(|found| self.admitted(found, spec, role)).transpose()?;
         // Headers alone, or files that only the problem's lines understand, are in no language.
-        if key.is_some() || rule.submit.is_empty() {
-            role.admit(key.as_deref(), &spec.source)?;
+        if found.is_none() && rule.submit.is_empty() {
+            role.admit(None, &spec.source)?;
         }
-        let language = key.as_ref().and_then(|key| self.config.languages.get(key));
+        let (key, language) = found.map(|(key, table)| (key.to_owned(), table)).unzip();
         let uses = |line: &ShellLine, names: &[&str]| names.iter().any(|it| line.0.contains(it));
         let is_linked = build.is_some() && language.is_none_or(|it| it.run.uses("{program}"));
         let names_entry = rule.lines().any(|line| uses(line, &FOUND));

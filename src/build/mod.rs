@@ -7,7 +7,9 @@ pub mod cause;
 mod command;
 mod compile;
 mod copy;
+mod dotnet;
 mod fingerprint;
+mod go;
 mod headers;
 mod hidden_header;
 mod line_tools;
@@ -20,6 +22,7 @@ mod precompiled;
 mod redirect;
 mod rule;
 mod stamps;
+mod table;
 mod toolchain;
 mod variants;
 
@@ -154,7 +157,8 @@ impl Program {
         let words = self.words.iter().map(|word| fill_memory(word, limits.memory));
         let words = words.chain(args.into_iter().map(Into::into)).collect();
         let warm = self.language.as_ref().is_some_and(|language| language.warm != Some(false));
-        Command { words, env: self.env.clone(), limits, patient: true, warm }
+        let env = self.env.iter().map(|setting| fill_memory(setting, limits.memory)).collect();
+        Command { words, env, limits, patient: true, warm }
     }
 
     /// The command for a shell line in place of the program's own.
@@ -199,8 +203,10 @@ fn fill_memory(word: &OsString, memory: Bytes) -> OsString {
     const MAX_STACK: Bytes = Bytes::mib(1024);
     let Some(text) = word.to_str().filter(|text| text.contains('{')) else { return word.clone() };
     let mib = memory.0 >> 20;
+    let heap = mib.saturating_sub(RUNTIME_MIB).max(mib / 2).max(8);
     text.replace("{memory_mb}", &mib.to_string())
-        .replace("{heap_mb}", &mib.saturating_sub(RUNTIME_MIB).max(mib / 2).max(8).to_string())
+        .replace("{heap_mb}", &heap.to_string())
+        .replace("{heap_hex}", &format!("{:x}", heap << 20))
         .replace("{stack_kb}", &memory.clamp(Bytes::mib(1), MAX_STACK).as_kib().to_string())
         .into()
 }

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::go::GoLibrary;
 use super::headers::HeaderOptions;
 use super::line_tools::LineTools;
 use super::memory_tool::MemoryTool;
 use super::toolchain::Toolchain;
-use super::{BuildError, BuildRule, Variant};
+use super::{BuildError, BuildRule, Variant, dotnet};
 use crate::config::{Config, Language, LimitSettings, ShellLine, Template};
 
 use crate::model::Reading;
@@ -195,22 +196,25 @@ impl BuildPlan {
     }
 }
 
-/// Ways to save time. A build that fails because of one is repeated without it.
+/// Ways to save time, and guesses. A build that fails because of one is repeated without it.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Shortcuts<'a> {
     /// A folder of precompiled headers for the compiler to search.
     pub headers: Option<&'a Path>,
     pub static_runtime: bool,
+    pub go_library: Option<&'a GoLibrary>,
+    /// Whether C# with no project file gets the implicit usings.
+    pub guessed_usings: bool,
 }
 
-impl<'a> Shortcuts<'a> {
-    pub fn of(copy: &CopyPlan, headers: Option<&'a Path>) -> Self {
-        Self { headers, static_runtime: copy.recipe.build.uses("{static}") }
-    }
-
+impl Shortcuts<'_> {
     pub fn may_explain(self, failure: &BuildError) -> bool {
-        let is_from_linker = matches!(failure, BuildError::Rejected { output: Some(output), .. }
-            if output.contains("ld:") || output.contains("ld returned"));
-        self.headers.is_some() || (self.static_runtime && is_from_linker)
+        let said = match failure {
+            BuildError::Rejected { output: Some(output), .. } => output,
+            _ => "",
+        };
+        self.headers.is_some()
+            || (self.static_runtime && (said.contains("ld:") || said.contains("ld returned")))
+            || (self.guessed_usings && said.contains(dotnet::AMBIGUOUS))
     }
 }

@@ -5,8 +5,8 @@ use std::path::Path;
 use anyhow::{Context, anyhow};
 
 use super::plan::{BuildCommands, CopyPlan, InPlace, Placement};
-use super::toolchain::{Toolchain, first_bytes};
-use super::{BuildError, BuildPlan, Builder, Role};
+use super::toolchain::first_bytes;
+use super::{BuildError, BuildPlan, Builder, Role, table};
 use crate::config::{Language, Template};
 use crate::files::folder_of;
 use crate::model::Reading;
@@ -68,6 +68,7 @@ impl Builder<'_> {
         }
         let is_built_here = role.rule().is_some_and(|rule| rule.is_assignment());
         if !is_built_here
+            && spec.language.is_none()
             && found.is_file()
             && is_executable(path)
             && is_native_binary(&first_bytes(path))
@@ -128,12 +129,12 @@ impl Builder<'_> {
         role: Role<'_>,
         compiles: bool,
     ) -> Result<CopyPlan, BuildError> {
-        let Some(choice) = self.choose(spec, &mut own, role)? else {
+        let Some(mut choice) = self.choose(spec, &mut own, role)? else {
             let plan = self.plan_executable(own)?;
             return role.admit(None, &spec.source).map(|()| plan);
         };
-        role.admit(Some(choice.key), &spec.source)?;
-        let provided = role.rule().map_or(&[][..], |rule| rule.provided(Some(choice.key)));
+        let provided = self.provided(Some(choice.key), role);
+        self.settle_table(&mut choice, &own, spec, role)?;
         neighbours.retain(|file| provided.iter().all(|other| other.path != file.path));
         let (key, language, entry) = (choice.key, choice.language, own[choice.entry].path.clone());
         let own_count = own.len();
@@ -150,29 +151,13 @@ impl Builder<'_> {
             notes,
             disputable: choice.is_disputable,
         };
-        let mut recipe = BuildCommands { input, ..BuildCommands::default() };
-        (recipe.build, recipe.run) = (language.build.clone(), language.run.clone());
-        let title = language.title.as_deref().unwrap_or(key);
-        let need = |name: &str, found: Option<Toolchain>| {
-            let missing = || {
-                format!(
-                    "{title} needs `{name}`, which is not on PATH; install it, or set [languages.{key}] in config.toml"
-                )
-            };
-            found.ok_or_else(|| BuildError::NotInstalled(missing()))
-        };
-        let (compiler, runtime) = (recipe.build.executable(), recipe.run.executable());
-        recipe.compiler = compiler
-            .filter(|_| compiles)
-            .map(|name| need(name, self.toolchain(name)))
-            .transpose()?;
-        // What one version of a toolchain has built, the same version must run.
-        let beside = recipe.compiler.as_ref().filter(|_| compiler != runtime);
-        let find = |name| beside.and_then(|it| it.sibling(name)).or_else(|| self.toolchain(name));
-        recipe.runtime = runtime.map(|name| need(name, find(name))).transpose()?;
+        let mut recipe = BuildCommands { input, ..self.commands((key, language), compiles)? };
         recipe.limits = role.rule().map(|rule| rule.limits).unwrap_or_default();
-        let language = Language { title: Some(title.to_owned()), ..language.clone() };
-        Ok(CopyPlan { files, recipe, language: Some(language), data, reading, origin: None })
+        let title = Some(language.title.as_deref().unwrap_or(key).to_owned());
+        let language = Some(Language { title, ..language.clone() });
+        let mut copy = CopyPlan { files, recipe, language, data, reading, origin: None };
+        table::fit_project(&mut copy)?;
+        Ok(copy)
     }
 
     /// Adds the problem's files for the language that is found. `None` if no file is a source.
@@ -189,7 +174,7 @@ impl Builder<'_> {
             Err(Undecided::Several { language, .. }) => Some(language.clone()),
             Err(_) => None,
         };
-        let provided = role.rule().map_or(&[][..], |rule| rule.provided(key.as_deref()));
+        let provided = self.provided(key.as_deref(), role);
         // With no source of its own, a submission must be what `submit` asks for, such as a header.
         let is_asked_for = role.rule().is_some_and(|rule| !rule.submit.is_empty());
         if !provided.is_empty() && (key.is_some() || is_asked_for) {
@@ -211,18 +196,7 @@ impl Builder<'_> {
             is_native_binary(&file.bytes) || source::shebang(&file.bytes).is_some()
         };
         let [file] = files.iter().filter(is_runnable).collect::<Vec<&SourceFile>>()[..] else {
-            let names: Vec<&str> = files.iter().take(5).map(SourceFile::name).collect();
-            let known = self.config.languages.values().filter_map(|one| one.extensions.first());
-            let known: Vec<String> = known.map(|extension| format!(".{extension}")).collect();
-            let found = if names.is_empty() {
-                "no source file".to_owned()
-            } else {
-                text::shorten(&names.join(", "), 200)
-            };
-            return Err(BuildError::NothingToRun(format!(
-                "nothing to run: found {found}; expected {}",
-                known.join(", ")
-            )));
+            return Err(self.nothing_to_run(&files));
         };
         let mut file = file.clone();
         let mut recipe = BuildCommands::default();

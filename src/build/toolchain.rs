@@ -1,5 +1,6 @@
 //! Finding a compiler or an interpreter, and what must be readable for it to work.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -45,11 +46,19 @@ impl Toolchain {
         let stamp = FileStamp::of(&fs::metadata(&real).ok()?);
         let mut readable = vec![executable.clone()];
         readable.extend([&executable, &real].into_iter().flat_map(|path| installation(path)));
+        readable.extend(dotnet_root(&real));
         if let Some(base) = base_python(&executable) {
             readable.extend(base.canonicalize().iter().flat_map(|real| installation(real)));
             readable.extend(installation(&base).into_iter().chain([base]));
         }
         Some(Self { executable, readable, stamp })
+    }
+
+    /// What conda sets as it activates the environment that this is in. Its scripts depend on that.
+    pub fn conda_setting(&self) -> Option<OsString> {
+        let prefix = self.executable.parent()?.parent()?;
+        let setting = || OsString::from_iter(["CONDA_PREFIX=".as_ref(), prefix.as_os_str()]);
+        prefix.join("conda-meta").is_dir().then(setting)
     }
 
     /// The program of this name that was installed with this one, as `java` is with `javac`.
@@ -83,6 +92,16 @@ fn base_python(executable: &Path) -> Option<PathBuf> {
     let home = Path::new(pairs.find(|(key, _)| key.trim() == "home")?.1.trim());
     let linked = fs::canonicalize(executable.with_file_name("python")).ok()?;
     [home.join(linked.file_name()?), home.join("python3")].into_iter().find(|it| it.exists())
+}
+
+/// `dotnet` lies among all that it needs, and not in a `bin`.
+fn dotnet_root(executable: &Path) -> Vec<PathBuf> {
+    let root = executable.parent().filter(|root| root.join("host/fxr").is_dir());
+    let parts =
+        root.iter().flat_map(|root| ["host", "packs", "sdk", "shared"].map(|it| root.join(it)));
+    // conda keeps the libraries that it was linked with in the folder above.
+    let above = root.and_then(Path::parent).filter(|it| it.with_file_name("conda-meta").is_dir());
+    parts.chain(above.map(Path::to_owned)).collect()
 }
 
 fn may_be_shim(found: &Path) -> bool {

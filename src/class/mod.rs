@@ -35,6 +35,8 @@ pub struct Class<'a> {
     pub warnings: Vec<String>,
     /// Whether the download or the roster would say so if a student were late.
     pub tells_who_is_late: bool,
+    /// A key of `[languages]` for every student, where the extensions must not decide.
+    pub language: Option<String>,
     tree: FileTree,
     config: &'a Config,
 }
@@ -100,7 +102,7 @@ impl<'a> Class<'a> {
             let by_id = || alphanumeric_sort::compare_str(id(a), id(b));
             by_name.then_with(by_id).then_with(|| (&a.name, &a.path).cmp(&(&b.name, &b.path)))
         });
-        Ok(Self { students, sheet, warnings, tells_who_is_late, tree, config })
+        Ok(Self { students, sheet, warnings, tells_who_is_late, language: None, tree, config })
     }
 
     /// What each student may be called in the teacher's adjustments.
@@ -148,6 +150,6 @@ impl<'a> Class<'a> {
         }
         let sent_again = canvas_names::undo(&mut files, &student.uploads);
         let spec = ProgramSpec::new(&student.name, Source::Files(Vec::new()));
-        Ok((ProgramSpec { sent_again, ..spec }, files))
+        Ok((ProgramSpec { sent_again, language: self.language.clone(), ..spec }, files))
     }
 }

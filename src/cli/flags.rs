@@ -43,6 +43,31 @@ impl CandidateFlags {
 }
 
 #[derive(clap::Args)]
+pub struct LanguageFlag {
+    /// Build and run by this table of [languages], such as pypy3, whatever the extension
+    #[arg(long, value_name = "NAME")]
+    language: Option<String>,
+}
+
+impl LanguageFlag {
+    pub fn key(&self, config: &Config) -> Result<Option<String>> {
+        self.language
+            .as_ref()
+            .map(|name| config.language_key(name))
+            .transpose()
+            .context("--language")
+    }
+
+    pub fn add_to(&self, spec: ProgramSpec, config: &Config) -> Result<ProgramSpec> {
+        ensure!(
+            self.language.is_none() || spec.path().is_some(),
+            "--language is for sources, and -c runs a command as it is; name the file instead"
+        );
+        Ok(ProgramSpec { language: self.key(config)?, ..spec })
+    }
+}
+
+#[derive(clap::Args)]
 pub struct ConfigFlag {
     /// The settings to use over the built-in ones [default: config.toml]
     #[arg(long, value_name = "FILE")]

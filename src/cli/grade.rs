@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::Outcome;
 use super::bounds::BoundFlags;
-use super::flags::JudgingFlags;
+use super::flags::{JudgingFlags, LanguageFlag};
 use super::reports::ReportFlags;
 use super::results::{self, Results};
 use crate::build::include_folders;
@@ -59,6 +59,8 @@ pub struct GradeArgs {
     /// Build and judge everything again, whatever an earlier run has kept
     #[arg(long)]
     fresh: bool,
+    #[command(flatten)]
+    language: LanguageFlag,
     #[command(flatten)]
     judging: JudgingFlags,
     #[command(flatten)]
@@ -114,7 +116,8 @@ impl GradeArgs {
         };
         let roster = self.roster.as_ref().map(|path| Roster::read(path, &choice)).transpose()?;
         let teachers_own = self.teachers_own(&config, &homework);
-        let class = Class::open(&self.submissions, roster, &teachers_own, &homework, &config)?;
+        let mut class = Class::open(&self.submissions, roster, &teachers_own, &homework, &config)?;
+        class.language = self.language.key(&config)?;
         class.warnings.iter().for_each(|warning| screen.warn(warning));
         let read =
             |path: &PathBuf| read_adjustments(path, &class.addressees(), homework.encoding());

@@ -7,7 +7,8 @@ use anyhow::Result;
 
 use super::bounds::duration;
 use super::flags::{
-    CandidateFlags, CheckFlags, LimitFlags, PartFlags, ProblemFlags, RecipeFlags, RunFlags,
+    CandidateFlags, CheckFlags, LanguageFlag, LimitFlags, PartFlags, ProblemFlags, RecipeFlags,
+    RunFlags,
 };
 use super::headers::HeaderFlags;
 use super::reports::{self, ReportFlags};
@@ -33,6 +34,8 @@ Examples:
 pub struct StressArgs {
     #[command(flatten)]
     candidate: CandidateFlags,
+    #[command(flatten)]
+    language: LanguageFlag,
     /// Give up after this many inputs
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_RUNS))]
     runs: Option<u64>,
@@ -77,6 +80,7 @@ impl StressArgs {
     fn hunt(&self, screen: &Screen) -> Result<Report> {
         let (spec, path) = (self.candidate.spec()?, self.candidate.candidate.clone());
         let config = self.headers.add_to(self.problem.config.load(path.as_deref())?)?;
+        let spec = self.language.add_to(spec, &config)?;
         let choice = self.tools.add_to(self.check.add_to(self.problem.choice())?)?;
         let problem = formats::load(
             &ProblemChoice { candidate: path, limits: self.limits.settings(), ..choice },

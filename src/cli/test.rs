@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::bounds::BoundFlags;
-use super::flags::{CandidateFlags, JudgingFlags};
+use super::flags::{CandidateFlags, JudgingFlags, LanguageFlag};
 use super::reports::{self, ReportFlags};
 use super::{Outcome, rerun, watch};
 use crate::formats::{self, ProblemChoice, Use};
@@ -22,6 +22,8 @@ Examples:
 pub struct TestArgs {
     #[command(flatten)]
     candidate: CandidateFlags,
+    #[command(flatten)]
+    language: LanguageFlag,
     /// Stop each problem at its first failure
     #[arg(long)]
     fail_fast: bool,
@@ -75,6 +77,7 @@ impl TestArgs {
         choice.folder.iter().for_each(|folder| inputs.add_place(folder));
         choice.name.iter().for_each(|package| inputs.add_file(package.as_ref()));
         let config = self.judging.config(choice.candidate.as_deref())?;
+        let spec = spec.map(|spec| self.language.add_to(spec, &config)).transpose()?;
         spec.inspect(|spec| inputs.add_program(spec, &config));
         inputs.add_headers(&config);
         for table in config.problems.values() {
@@ -90,6 +93,7 @@ impl TestArgs {
         self.bounds.start_clock();
         let (spec, path) = (self.candidate.spec()?, self.candidate.candidate.clone());
         let config = self.judging.config(path.as_deref())?;
+        let spec = self.language.add_to(spec, &config)?;
         let choice = self.bounds.add_to(self.judging.choice(Use::Testing)?);
         let choice = ProblemChoice { candidate: path, ..choice };
         let mut homework = formats::load_homework(&choice, &config)?;

@@ -16,6 +16,10 @@ use crate::text;
 #[serde(default, deny_unknown_fields)]
 pub struct Language {
     pub title: Option<String>,
+    /// The key of the table that gives this one the keys that it lacks.
+    pub like: Option<String>,
+    /// The key of the table to use where this one's compiler is not installed.
+    pub fallback: Option<String>,
     pub extensions: Vec<String>,
     /// The extensions of the files that a source may include or import.
     pub modules: Vec<String>,
@@ -26,7 +30,7 @@ pub struct Language {
     /// Patterns for a source that can start a program, and for one that a test framework runs.
     pub entry: Option<String>,
     pub test: Option<String>,
-    /// A pattern whose first group is a name that other sources can use without an import.
+    /// A pattern whose first group that matches is a name that other sources can use without an import.
     pub defines: Option<String>,
     /// Patterns for code that reads standard input, and for code that opens a file.
     pub reads_input: Option<String>,
@@ -52,6 +56,8 @@ pub struct Language {
     pub precompile: Option<String>,
     /// What the runtime prints when it is refused memory.
     pub out_of_memory: Vec<String>,
+    /// Seconds that a slow compiler gets on top of `[build] time`.
+    pub extra_build_time: Option<Factor>,
     pub time_factor: Option<Factor>,
     pub extra_time: Option<Factor>,
     pub memory_factor: Option<Factor>,
@@ -93,6 +99,15 @@ impl Language {
             compiled.map_err(|error| format!("`{key}` is not a regular expression: {error}"))?;
         }
         Ok(())
+    }
+
+    /// The extension that its compiler expects of a source.
+    pub fn usual_extension(&self) -> Option<&str> {
+        self.extensions.first().or(self.modules.first()).map(String::as_str)
+    }
+
+    pub fn allowed_build_time(&self, time: Duration) -> Duration {
+        time + Duration::from_secs_f64(self.extra_build_time.map_or(0.0, |seconds| seconds.0))
     }
 
     pub fn allowed_time(&self, time: Duration) -> Duration {
@@ -142,8 +157,9 @@ impl FromStr for Macro {
 pub struct Template(pub Vec<String>);
 
 #[rustfmt::skip]
-const PLACEHOLDERS: [&str; 9] = [
+const PLACEHOLDERS: [&str; 12] = [
     "sources", "main", "program", "folder", "class", "static", "memory_mb", "heap_mb", "stack_kb",
+    "heap_hex", "package", "csc",
 ];
 
 impl Template {

@@ -7,6 +7,7 @@ mod parse;
 mod personal;
 mod problem;
 mod shell_line;
+mod tables;
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
@@ -22,6 +23,7 @@ pub use parse::parse_toml;
 pub use personal::personal_file;
 pub use problem::*;
 pub use shell_line::ShellLine;
+pub use tables::{language_codes, table_to_add};
 
 use crate::compare::Mode;
 use crate::files;
@@ -118,6 +120,7 @@ impl Config {
         if let Some(file) = path {
             layers.push((file.display(), Self::lay_over(&mut table, file, None)?));
         }
+        tables::inherit(&mut table).map_err(|why| anyhow!("{CONFIG_FILE}: {why}"))?;
         // A homework keeps the places of its names, which only the text itself has.
         table.remove("homework");
         let mut config: Self = table.try_into()?;
@@ -146,6 +149,7 @@ impl Config {
         }
         let mut settings = parse_toml(&bytes, &place)?;
         personal::expand_paths(&mut settings, base);
+        tables::make_way(table, &settings);
         overlay(table, settings);
         Ok(stated)
     }

@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::build::{ANY_LANGUAGE, Variant};
 use crate::config::{Config, Leaks, ProblemTable};
 use crate::problem::Problem;
 use crate::source::{self, Submit};
-use crate::text;
 
 pub fn apply(table: &ProblemTable, config: &Config, problem: &mut Problem) -> Result<()> {
     let (place, rule) = (format!("[problems.{}]", problem.name), &mut problem.build);
@@ -22,7 +21,7 @@ pub fn apply(table: &ProblemTable, config: &Config, problem: &mut Problem) -> Re
     rule.likely_name.clone_from(&problem.name);
     if let Some(names) = &table.languages {
         ensure!(!names.0.is_empty(), "{place} languages is empty; leave it out to allow all");
-        let keys = names.0.iter().map(|name| language_key(name, config));
+        let keys = names.0.iter().map(|name| config.language_key(name));
         let keys = keys.collect::<Result<_>>().with_context(|| format!("{place} languages"))?;
         rule.languages = Some(keys);
     }
@@ -46,21 +45,4 @@ pub fn apply(table: &ProblemTable, config: &Config, problem: &mut Problem) -> Re
         rule.include.insert(ANY_LANGUAGE.to_owned(), files);
     }
     Ok(())
-}
-
-/// A language goes by its key, its title or one of its extensions.
-fn language_key(name: &str, config: &Config) -> Result<String> {
-    let is_named = |own: &String| own.eq_ignore_ascii_case(name);
-    let all = || config.languages.iter();
-    let found = all().find(|(key, it)| is_named(key) || it.title.iter().any(is_named));
-    match found.or_else(|| all().find(|(_, it)| it.extensions.iter().any(is_named))) {
-        Some((key, _)) => Ok(key.clone()),
-        None => {
-            let keys = Vec::from_iter(config.languages.keys().map(String::as_str));
-            match text::nearest(name, keys.iter().copied()) {
-                Some(meant) => bail!("there is no language `{name}`; did you mean `{meant}`?"),
-                None => bail!("there is no language `{name}`; use {}", keys.join(", ")),
-            }
-        }
-    }
 }

@@ -115,8 +115,11 @@ fn seconds(time: Duration) -> String {
 
 /// The end of a stream; or, where a report of a crash has its cause at the top, that top.
 pub fn stderr_excerpt(stderr: &HeadAndTail) -> Option<String> {
-    const REPORTS: [&str; 4] =
-        ["ERROR: AddressSanitizer", ": runtime error: ", "Exception in thread", "panicked at"];
+    #[rustfmt::skip]
+    const REPORTS: [&str; 7] = [
+        "ERROR: AddressSanitizer", ": runtime error: ", "Exception in thread", "panicked at",
+        "panic: ", "fatal error: ", "Unhandled exception. ",
+    ];
     let end = stderr.end().trim_ascii_end();
     let find = |text: &[u8]| {
         REPORTS.iter().filter_map(|mark| memchr::memmem::find(text, mark.as_bytes())).min()

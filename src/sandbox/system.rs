@@ -7,6 +7,9 @@ pub const SYSTEM_PATH: &str = match IS_MACOS {
     true => "/opt/homebrew/bin:/usr/local/bin:/usr/bin:/bin",
     false => "/usr/local/bin:/usr/bin:/bin",
 };
+/// Where a tool keeps its cache and its settings, under the home folder.
+pub const USER_CACHES: &str = if IS_MACOS { "Library/Caches" } else { ".cache" };
+pub const USER_SETTINGS: &str = if IS_MACOS { "Library/Application Support" } else { ".config" };
 /// Apple's compiler refuses the flags that link the C++ library in.
 pub const HAS_STATIC_RUNTIME: bool = !IS_MACOS;
 /// Whether the hard limit on the stack is the system's own, which no user can lift.

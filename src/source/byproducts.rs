@@ -9,12 +9,15 @@ pub const FOLDERS: [&str; 4] = ["node_modules", "venv", "site-packages", "CMakeF
 /// folder need be, since some people run the tool in the folder of their sources.
 type IsMade = fn(&[String]) -> bool;
 
+/// A mark that starts with a dot is the end of a name.
 #[rustfmt::skip]
-const MARKS: [(&str, IsMade); 10] = [
+const MARKS: [(&str, IsMade); 14] = [
     ("pyvenv.cfg", of_environment), ("conda-meta", of_environment),
     ("element-list", of_site), ("package-list", of_site), ("allclasses-index.html", of_site),
     ("doxygen.css", of_site), ("searchindex.js", of_site), ("jacoco-sessions.html", of_site),
     ("Cargo.toml", of_build), ("pom.xml", of_build),
+    ("build.gradle", of_gradle), ("build.gradle.kts", of_gradle),
+    (".csproj", of_dotnet), ("project.assets.json", of_restore),
 ];
 
 fn of_environment(path: &[String]) -> bool {
@@ -32,12 +35,26 @@ fn of_build(path: &[String]) -> bool {
     path[0] == "target"
 }
 
+fn of_gradle(path: &[String]) -> bool {
+    path.len() > 1 && ["build", "buildSrc"].contains(&path[0].as_str())
+}
+
+/// The mark lies in `obj`, which may have come without the project's file.
+fn of_restore(path: &[String]) -> bool {
+    path.len() > 1 && ["Debug", "Release"].contains(&path[0].as_str())
+}
+
+fn of_dotnet(path: &[String]) -> bool {
+    path.len() > 1 && ["bin", "obj"].contains(&path[0].as_str())
+}
+
 /// For each path that a tool made, how many of its parts name the folder to blame.
 pub fn find(paths: &[&[String]]) -> Vec<Option<usize>> {
     let mut marked = HashMap::<&[String], Vec<IsMade>>::new();
     for path in paths {
         let marks = path.iter().enumerate().filter_map(|(depth, name)| {
-            Some((&path[..depth], MARKS.iter().find(|(mark, _)| mark == name)?.1))
+            let is_it = |mark: &str| mark == name || mark.starts_with('.') && name.ends_with(mark);
+            Some((&path[..depth], MARKS.iter().find(|(mark, _)| is_it(mark))?.1))
         });
         marks.for_each(|(folder, is_made)| marked.entry(folder).or_default().push(is_made));
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::evidence::{Evidence, PatternCache, Survey};
-use super::{SourceFile, left_out, names};
+use super::{SourceFile, kotlin, left_out, names};
 use crate::config::{Config, Language};
 use crate::text;
 
@@ -133,10 +133,14 @@ fn sources<'a>(
     };
     let (key, language) = config.language(asked).map_err(Undecided::Config)?;
     // A language that was asked for by name may have no file with its own extension.
-    let kinds: [&dyn Fn(&SourceFile) -> bool; 3] = [
+    let kinds: [&dyn Fn(&SourceFile) -> bool; 4] = [
         &|file| file.ends_in(&language.extensions),
         &|file| file.ends_in(&language.modules),
         &|file| files.len() == 1 || config.is_source(file.path.as_ref()),
+        &|file| {
+            let evidence = || Evidence::of((0, file), (key, language), &mut Default::default());
+            !file.bytes.contains(&0) && !names::is_one_of(file, &["readme"]) && evidence().has_entry
+        },
     ];
     let is_source = kinds.iter().find(|kind| files.iter().any(kind)).ok_or(Undecided::NoSource)?;
     let mut found = Vec::new();
@@ -228,6 +232,7 @@ fn parts(survey: &Survey<'_>, start: usize) -> BTreeSet<usize> {
     let rivals = Vec::from_iter(all.iter().filter(|one| one.has_entry && one.key == entry.key));
     // Code can be needed without being named: by a linker, for an operator, or by reflection.
     let takes_all = entry.language.links_all()
+        || kotlin::is_kotlin(entry.file)
         || !(entry.has_entry || entry.has_weak_entry)
         || survey.with_needs(&[start]).iter().any(|&at| all[at].loads_by_name());
     let belongs = |one: &Evidence<'_>| {

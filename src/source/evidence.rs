@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use regex_lite::Regex;
+use regex_lite::{Captures, Regex};
 
 use super::java::Outline;
 use super::{SourceFile, code, names};
@@ -58,7 +58,8 @@ impl<'a> Evidence<'a> {
         let code = code::without_comments(&file.text(), language.comment.as_deref());
         let reads_input = patterns.finds(&language.reads_input, &code).unwrap_or_default();
         let is_test = !reads_input && patterns.finds(&language.test, &code).unwrap_or_default();
-        let outline = language.starts_by_class().then(|| Outline::of(code.as_bytes()));
+        let outline = (language.starts_by_class() && language.entry.is_none())
+            .then(|| Outline::of(code.as_bytes()));
         let has_weak_entry = outline.as_ref().is_some_and(Outline::has_bare_main);
         let has_entry = match outline {
             Some(outline) => outline.has_main(),
@@ -66,7 +67,9 @@ impl<'a> Evidence<'a> {
                 .unwrap_or(!code.trim().is_empty()),
         };
         let defined = patterns.get(&language.defines).into_iter().flat_map(|regex| {
-            regex.captures_iter(&code).filter_map(|found| Some(found.get(1)?.as_str().to_owned()))
+            let name =
+                |found: Captures<'_>| Some(found.iter().flatten().nth(1)?.as_str().to_owned());
+            regex.captures_iter(&code).filter_map(name)
         });
         let (defines, aside) = (defined.collect(), names::marks_aside(file));
         Self {

@@ -84,12 +84,12 @@ impl Outline {
     }
 }
 
-fn is_word(character: char) -> bool {
+pub fn is_word(character: char) -> bool {
     character.is_alphanumeric() || "_$".contains(character)
 }
 
 /// Words and single marks, without comments and literals.
-fn tokens(source: &str) -> Vec<&str> {
+pub fn tokens(source: &str) -> Vec<&str> {
     let mut tokens = Vec::new();
     let mut rest = source.trim_start();
     while let Some(first) = rest.chars().next() {

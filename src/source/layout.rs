@@ -1,10 +1,11 @@
 //! The files as the compiler gets them, and those that the program finds in its working folder.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::Path;
 
 use super::evidence::PatternCache;
 use super::java::Outline;
-use super::{Choice, SourceFile, code, left_out, names, resolve};
+use super::{Choice, SourceFile, code, kotlin, left_out, names, resolve};
 use crate::config::{Config, Language};
 use crate::text;
 
@@ -87,8 +88,15 @@ pub fn lay_out(
         }
         if is_used(place) && !included.contains(&place) {
             let sent = (file.name().to_owned(), file.path.clone());
+            if place == choice.entry || (is_compiled && language.build.uses("{sources}")) {
+                file.path = with_fit_extension(&file, language, config);
+            }
             if place == choice.entry && language.starts_by_class() {
-                layout.input.class = Outline::of(&file.bytes).main_class(&file).unwrap_or_default();
+                let class = match kotlin::is_kotlin(&file) {
+                    true => kotlin::main_class(&file),
+                    false => Outline::of(&file.bytes).main_class(&file),
+                };
+                layout.input.class = class.unwrap_or_default();
             }
             file.path = path_for_compiler(&file, language);
             if file.name() != sent.0 {
@@ -125,9 +133,19 @@ pub fn lay_out(
     Ok(layout)
 }
 
+/// A compiler goes by a source's extension, which may be any where the language was named.
+fn with_fit_extension(file: &SourceFile, language: &Language, config: &Config) -> String {
+    let linked = language.links.iter().filter_map(|key| config.languages.get(key));
+    let fits = |one: &Language| file.ends_in(&one.extensions) || file.ends_in(&one.modules);
+    match language.usual_extension().filter(|_| !linked.chain([language]).any(fits)) {
+        Some(usual) => Path::new(&file.path).with_extension(usual).to_string_lossy().into_owned(),
+        None => file.path.clone(),
+    }
+}
+
 fn path_for_compiler(file: &SourceFile, language: &Language) -> String {
     let (mut path, extension) = (file.path.clone(), file.extension());
-    if language.starts_by_class() {
+    if language.starts_by_class() && !kotlin::is_kotlin(file) {
         return Outline::of(&file.bytes).path(file);
     }
     if file.ends_in(&language.extensions) && !language.extensions.iter().any(|it| it == extension) {

@@ -11,6 +11,7 @@ mod disk;
 mod divide;
 mod evidence;
 mod java;
+mod kotlin;
 mod layout;
 mod names;
 mod provided;
@@ -22,7 +23,7 @@ mod tests;
 mod tree;
 
 pub use choose::{Choice, Undecided, Wanted, choose, is_one_program};
-pub use code::shebang;
+pub use code::{shebang, without_comments};
 pub use disk::{Access, neighbours, read_path};
 pub use divide::{Destination, Division, Share, divide};
 pub use layout::{CompilerInput, Layout, lay_out, named_by};

@@ -19,7 +19,7 @@ const JUNIT: &str = "import org.junit.Test;\nclass SumTest { Sum s; }";
 
 /// The language, the entry point, and then the other sources that are taken.
 fn chosen(files: &[(&str, &str)], wanted: Wanted<'_>) -> String {
-    let config: Config = toml::from_str(include_str!("../../config.toml")).unwrap();
+    let config: Config = Config::load(None, Some(".".as_ref())).unwrap();
     let file = |&(path, text): &(&str, &str)| SourceFile { path: path.into(), bytes: text.into() };
     let files = Vec::from_iter(files.iter().map(file));
     let Ok(choice) = choose(&files, &config, wanted) else { return "undecided".to_owned() };

@@ -17,6 +17,7 @@ mod headers;
 mod homework;
 mod judging;
 mod kit;
+mod languages;
 mod leaks;
 mod merge;
 mod namings;

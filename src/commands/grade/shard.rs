@@ -105,7 +105,7 @@ fn with_headers(mut digest: Digest, config: &Config) -> Result<Digest> {
 }
 
 fn with_class(digest: Digest, class: &Class<'_>) -> Result<Digest> {
-    let mut digest = digest.settings(&class.sheet);
+    let mut digest = digest.settings(&(&class.sheet, &class.language));
     for student in &class.students {
         interrupt::check_signal()?;
         let lateness = (student.late, student.days_late);

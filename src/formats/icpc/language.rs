@@ -5,20 +5,12 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::metadata::FormatVersion;
+use crate::config::language_codes;
 use crate::source::SourceFile;
 
-/// The format's language codes with their extensions. Between equals, the earlier one wins.
-const LANGUAGES: &str = "cpp:cc,cpp,cxx,c++,C c:c rust:rs java:java python3:py,py3 python2:py2 \
-    kotlin:kt javascript:js go:go csharp:cs haskell:hs ocaml:ml ruby:rb php:php scala:scala \
-    prolog:pl perl:pm lisp:lisp,cl lua:lua pascal:pas ada:adb,ads algol68:a68 apl:apl cobol:cob \
-    crystal:cr d:d dart:dart elixir:ex erlang:erl forth:fth,4th,forth,frt fortran:f90 fsharp:fs \
-    gerbil:ss julia:jl modula2:mod nim:nim objectivec:m odin:odin racket:rkt simula:sim \
-    smalltalk:st snobol:sno swift:swift typescript:ts visualbasic:vb zig:zig bash:sh";
-
-/// The language that most of the files are in.
+/// The language that most of the files are in. Between equals, the format's earlier one wins.
 pub fn language_of(files: &[SourceFile], version: FormatVersion) -> Option<&'static str> {
-    let known = LANGUAGES.split(' ').filter_map(|language| language.split_once(':'));
-    let counted = known.rev().map(|(code, extensions)| {
+    let counted = language_codes().rev().map(|(code, extensions)| {
         let is_in = |file: &&SourceFile| {
             let extension = file.path.rsplit_once('.').map(|(_, extension)| extension);
             extensions.split(',').any(|known| Some(known) == extension)

@@ -70,6 +70,10 @@ pub fn load(path: &Path, choice: &ProblemChoice, config: &Config) -> Result<Prob
         _unpacked: unpacked,
         ..read(&dir, choice)?
     };
+    // The time limit comes from these, so they run by the table that a candidate would.
+    for key in problem.self_test.solutions.iter_mut().filter_map(|it| it.spec.language.as_mut()) {
+        *key = config.preferred_like(key).unwrap_or(key).to_owned();
+    }
     if let Some(folder) = &choice.folder {
         (problem.cases, problem.scoring) = Default::default();
         folder::add_cases(&mut problem, folder, choice)?;
