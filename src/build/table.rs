@@ -153,6 +153,7 @@ pub(super) fn fit_project(copy: &mut CopyPlan) -> Result<(), BuildError> {
         Sdk::find(compiler).ok_or_else(missing)?.prepare(copy);
     } else if copy.recipe.build.uses("{package}") {
         go::fit_module(copy);
+        go::fit_sources(copy);
     }
     Ok(())
 }

@@ -170,3 +170,17 @@ fn pypy_gets_each_verdict() {
     needs!("pypy3");
     gets_each_verdict("a.py", "--language pypy", PYPY, ("print(", "SyntaxError"));
 }
+
+#[test]
+fn a_package_runs_its_go_and_csharp_and_its_python_by_the_preferred_table() {
+    needs!("go", "dotnet", "pypy3");
+    let folder = Folder::new();
+    let python = "import sys\nassert sys.implementation.name == 'pypy'\nprint(input())";
+    folder.write("p/problem.yaml", "name: Echo\nlimits:\n  time_limit: 20\n");
+    folder.write("p/data/secret/1.in", "0\n").write("p/data/secret/1.ans", "0\n");
+    for (name, source) in [("a.go", GO), ("a.cs", CSHARP), ("a.py", python)] {
+        folder.write(&format!("p/submissions/accepted/{name}"), source);
+    }
+    folder.write("config.toml", "[languages.pypy3]\nextensions = ['py']");
+    folder.run("verify -p ./p").says("3 of 3 solutions as expected");
+}

@@ -2,11 +2,13 @@
 
 mod library;
 mod module;
+mod sources;
 
 use std::path::PathBuf;
 
 pub(super) use library::{GoLibrary, remove_leftovers};
 pub(super) use module::fit_module;
+pub(super) use sources::fit_sources;
 
 use super::toolchain::Toolchain;
 

@@ -16,7 +16,7 @@ fn with_sum(files: &[(&str, &str)]) -> Folder {
 }
 
 const GO_MAIN: &str = "package main\n\nimport (\n\t\"fmt\"\n\t\"example.com/hw/calc\"\n)\n
-func main() {\n\ta, b := read()\n\tfmt.Println(calc.Add(a, b))\n}\n";
+func main() {\n\twipe()\n\ta, b := read()\n\tfmt.Println(calc.Add(a, b))\n}\n";
 const GO_READ: &str =
     "package main\nimport \"fmt\"\nfunc read() (a, b int) { fmt.Scan(&a, &b); return }";
 const GO_TEST: &str = "package calc\nimport (\n\"testing\"\n\"example.org/assert\"\n)
@@ -31,6 +31,9 @@ fn a_go_module_builds_with_its_packages_and_without_its_tests() {
         ("s/hw/cmd/sum/main.go", GO_MAIN),
         ("s/hw/cmd/sum/read.go", GO_READ),
         ("s/hw/cmd/sum/main_old.go", "package main\nfunc main() {}"),
+        ("s/hw/cmd/sum/clear_windows.go", "package main\nfunc wipe() { cls() }"),
+        ("s/hw/cmd/sum/clear.go", "//go:build !windows\n\npackage main\nfunc wipe() {}"),
+        ("s/hw/cmd/sum/trace.go", "//go:build trace && unix\n\npackage main\nfunc wipe() {}"),
         ("s/hw/calc/add.go", "package calc\nfunc Add(a, b int) int { return a + b }"),
         ("s/hw/calc/add_test.go", GO_TEST),
     ]);
@@ -72,8 +75,8 @@ fn go_builds_share_the_standard_library_and_nothing_of_a_students() {
 
     // As after a power cut.
     before.keys().for_each(|path| std::fs::write(path, "").unwrap());
-    folder.write("c.go", program("c"));
-    run("test c.go -d t");
+    folder.write("c_test.go", program("c"));
+    run("test c_test.go -d t");
 }
 
 #[test]
