@@ -149,7 +149,7 @@ mod tests {
         let submit = Submit::new(&Vec::from_iter(patterns.split(' ').map(str::to_owned)))?;
         let file = |path: &str| SourceFile { path: path.into(), bytes: path.into() };
         let picked = submit.pick(paths.split(' ').map(file).collect(), &[], &mut Vec::new())?;
-        let shown = picked.iter().map(|file| format!("{}={}", file.path, file.text()));
+        let shown = picked.iter().map(|file| format!("{}={}", file.path, file.text().trim_end()));
         Ok(Vec::from_iter(shown).join(" "))
     }
 
