@@ -10,14 +10,16 @@ fn message(result: &Value) -> &str {
 }
 
 fn time(host: &Host) {
-    let acts = ["loop", "stubborn", "spin 0.36", "threads", "children", "unreaped", "sleep"];
-    let results = host.judges("-t 0.3", &acts.map(|act| (act, "TLE")));
-    for result in &results[..6] {
+    let acts = ["loop", "stubborn", "spin 0.36", "threads", "children", "unreaped"];
+    // On a busy machine, the usual wall limit could come before the CPU limit.
+    let results = host.judges("-t 0.3 --wall-time 20", &acts.map(|act| (act, "TLE")));
+    for result in &results {
         assert!(message(result).contains("CPU limit"), "{result}");
         assert!(result["cpu_ms"].as_f64().unwrap() > 300.0, "{result}");
     }
     assert!(results[0]["cpu_ms"].as_f64().unwrap() < 10_000.0, "it was not stopped");
-    assert!(message(&results[6]).contains("idle until the wall limit of 1.6 s"));
+    let results = host.judges("-t 0.3", &[("sleep", "TLE")]);
+    assert!(message(&results[0]).contains("idle until the wall limit of 1.6 s"));
 }
 
 /// Twelve at once on one core take longer than the wall limit, through no fault of theirs.
