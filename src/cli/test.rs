@@ -12,6 +12,7 @@ use crate::model::{CommandName, Report};
 use crate::commands::{self, watch::Inputs};
 use crate::report::live::Printer;
 use crate::report::screen::Screen;
+use crate::sandbox::HeadStart;
 
 /// Run a program on every case; print a verdict each, with a diff for a wrong answer
 #[derive(clap::Args)]
@@ -91,6 +92,7 @@ impl TestArgs {
 
     fn judge(&self, screen: &Screen) -> Result<Report> {
         self.bounds.start_clock();
+        let _head_start = HeadStart::new();
         let (spec, path) = (self.candidate.spec()?, self.candidate.candidate.clone());
         let config = self.judging.config(path.as_deref())?;
         let spec = self.language.add_to(spec, &config)?;

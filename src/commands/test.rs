@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::{Context, Result};
 
+use crate::formats;
 use crate::model::{CommandName, Event, Report};
 use crate::problem::Homework;
 use crate::run::Runner;
@@ -27,7 +28,13 @@ pub fn run(
     for (problem, share) in homework.problems.iter().zip(&division.shares) {
         let job = Job::of_share(&candidate.name, share, problem, runner);
         let scheduler = Scheduler::new(runner, problem, 1);
-        let result = scheduler.judge(Job { live: true, fail_fast, ..job })?;
+        // This reads every case, which the first verdict need not wait for.
+        let (result, warning) = std::thread::scope(|scope| {
+            let warning = scope.spawn(|| formats::encoding_warning(problem));
+            (scheduler.judge(Job { live: true, fail_fast, ..job }), warning.join())
+        });
+        let result = result?;
+        warning.into_iter().flatten().for_each(|warning| runner.warn(warning));
         runner.tell(Event::Judged { problem: &problem.name, result: &result });
         results.push(result);
         cases.push(scheduler.cases.infos());

@@ -20,6 +20,7 @@ use std::path::{Component, Path};
 use anyhow::{Result, bail};
 
 pub use choice::{ProblemChoice, Use};
+pub use encoding::warning as encoding_warning;
 pub use homework::{add_homework_tests, load_homework, members};
 pub use unit_tests::{add as add_unit_tests, test_list};
 
@@ -62,8 +63,8 @@ pub fn load(choice: &ProblemChoice, config: &Config) -> Result<Problem> {
         }
         if choice.purpose != Use::Testing {
             folder::check_answers(&problem)?;
+            problem.warnings.extend(encoding::warning(&problem));
         }
-        problem.warnings.extend(encoding::warning(&problem));
     }
     Ok(problem)
 }

@@ -6,16 +6,41 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{self, Child, Stdio};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, anyhow};
 
 use super::protocol::{Channel, LAUNCHER_ARGUMENT, LauncherReply, LauncherRequest, Setup};
 use super::scratch::WritableFolder;
 use super::stream::OutputPipe;
-use super::{Command, Stdin, View};
+use super::{Command, Stdin, View, host};
+use crate::sync::lock;
 
 const BUFFER: usize = 128 << 10;
+
+/// A launcher's process that has not been told its set-up yet.
+static SPARE: Mutex<Option<(Channel, Child)>> = Mutex::new(None);
+
+/// Loads the first launcher's process while we still read the problem. Dropping it ends that
+/// process, if nothing has used it.
+pub struct HeadStart(());
+
+impl HeadStart {
+    pub fn new() -> Self {
+        host::allow_many_descriptors();
+        *lock(&SPARE) = spawn().ok();
+        Self(())
+    }
+}
+
+impl Drop for HeadStart {
+    fn drop(&mut self) {
+        if let Some((channel, mut process)) = lock(&SPARE).take() {
+            drop(channel);
+            let _ = process.wait();
+        }
+    }
+}
 
 pub(super) struct Launcher {
     pub view: Arc<View>,
@@ -26,31 +51,19 @@ pub(super) struct Launcher {
     /// Our way into the working folder.
     pub scratch: PathBuf,
     pub buffer: Vec<u8>,
-    /// The next run's pipes are made, and the last one's closed, while a program runs and we would
-    /// only wait.
+    /// The next run's pipes are made, and the last one's streams closed, while a program runs and we
+    /// would only wait.
     pub next_pipes: Option<[OutputPipe; 2]>,
-    pub last_pipes: Option<[OutputPipe; 2]>,
+    pub last_streams: Option<(Stdin, [OutputPipe; 2])>,
 }
 
 impl Launcher {
     pub fn start(view: &Arc<View>, setup: &Setup) -> Result<Self> {
-        let (ours, theirs) = UnixStream::pair()?;
-        let mut channel = Channel::new(ours.into());
+        let spare = lock(&SPARE).take();
+        let (mut channel, mut process) = spare.map_or_else(spawn, Ok)?;
         let setup = Stdin::of(&postcard::to_stdvec(setup)?)?;
-        channel.send(&LauncherRequest::<Command>::Open, &[setup.as_fd()])?;
-        // In a group of its own, it outlives a Ctrl-C for long enough to clean up.
-        let mut process =
-            process::Command::new(own_binary().context("cannot find gradelight's own file")?)
-                .arg0("gradelight")
-                .arg(LAUNCHER_ARGUMENT)
-                .env_clear()
-                .process_group(0)
-                .stdin(OwnedFd::from(theirs))
-                .stdout(Stdio::null())
-                .stderr(Stdio::null())
-                .spawn()
-                .context("cannot start the launcher")?;
-        let failure = match channel.receive() {
+        let sent = channel.send(&LauncherRequest::<Command>::Open, &[setup.as_fd()]);
+        let failure = match sent.and_then(|()| channel.receive()) {
             Ok((LauncherReply::Failed(reason), _)) => reason,
             Ok((ready, folders)) if !folders.is_empty() => {
                 let scratch = match ready {
@@ -68,7 +81,7 @@ impl Launcher {
                     scratch,
                     buffer: vec![0; BUFFER],
                     next_pipes: None,
-                    last_pipes: None,
+                    last_streams: None,
                 });
             }
             _ => "the launcher was ended while it set itself up".to_owned(),
@@ -82,6 +95,22 @@ impl Launcher {
     pub fn dismiss(self) -> Child {
         self.process
     }
+}
+
+fn spawn() -> Result<(Channel, Child)> {
+    let (ours, theirs) = UnixStream::pair()?;
+    // In a group of its own, it outlives a Ctrl-C for long enough to clean up.
+    let process = process::Command::new(own_binary().context("cannot find gradelight's own file")?)
+        .arg0("gradelight")
+        .arg(LAUNCHER_ARGUMENT)
+        .env_clear()
+        .process_group(0)
+        .stdin(OwnedFd::from(theirs))
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .context("cannot start the launcher")?;
+    Ok((Channel::new(ours.into()), process))
 }
 
 fn own_binary() -> io::Result<PathBuf> {

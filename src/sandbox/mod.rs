@@ -44,6 +44,7 @@ use serde::{Deserialize, Serialize};
 
 pub use backend::serve_if_asked;
 pub use conversation::{Party, converse};
+pub use handle::HeadStart;
 pub use hint::hint;
 pub use host::{FileStamp, Gap, gaps, is_stdout_unread, parts, stack_gap};
 pub use own_copy::OwnCopy;

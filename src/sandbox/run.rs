@@ -58,7 +58,7 @@ impl<'a> Workspace<'a> {
         let mut stderr = HeadAndTail::default();
         self.begin(command, [stdin.as_fd(), output.writer.as_fd(), errors.writer.as_fd()])?;
         let launcher = self.launcher_mut();
-        launcher.last_pipes = None;
+        launcher.last_streams = None;
         launcher.next_pipes = OutputPipe::pair().ok();
         let is_over = |output: &OutputPipe| output.total > command.limits.output.0;
         let [mut replied] = wait_for([Some(self.as_fd())], FIRST_WAIT)?;
@@ -95,7 +95,7 @@ impl<'a> Workspace<'a> {
             run.starved = run.wall;
         }
         // A wide pipe would use up the user's quota while it waits.
-        self.launcher_mut().last_pipes = (!is_widened).then_some([output, errors]);
+        self.launcher_mut().last_streams = (!is_widened).then_some((stdin, [output, errors]));
         Ok(Execution { stderr, ..run })
     }
 
