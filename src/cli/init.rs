@@ -18,7 +18,7 @@ pub struct InitArgs {
     dir: PathBuf,
     /// The kind of problem or assignment
     #[arg(long, value_enum, default_value_t, value_name = "NAME")]
-    template: init::Template,
+    template: init::ProblemKind,
 }
 
 impl InitArgs {

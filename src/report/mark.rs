@@ -5,14 +5,14 @@ use crate::model::{ProblemResult, Submission};
 use crate::text::{count, visible, visible_lines};
 
 /// One step of the sum.
-pub struct Step {
+pub struct MarkStep {
     pub what: String,
     pub amount: String,
 }
 
 /// The steps from the problems to the mark. There are none where the cases alone give it.
-pub fn steps(submission: &Submission) -> Vec<Step> {
-    let step = |what: &str, amount: String| Step { what: what.to_owned(), amount };
+pub fn steps(submission: &Submission) -> Vec<MarkStep> {
+    let step = |what: &str, amount: String| MarkStep { what: what.to_owned(), amount };
     let percent = |score: f64| format!("{}%", percentage(score));
     let of_problem = |one: &ProblemResult| step(&visible(&one.result.name), points(one));
     let mut steps = Vec::from_iter(submission.problems.iter().map(of_problem));
@@ -55,7 +55,7 @@ pub fn steps(submission: &Submission) -> Vec<Step> {
 pub fn sum(submission: &Submission) -> Vec<String> {
     let steps = steps(submission);
     let width = steps.iter().map(|step| step.what.chars().count()).max().unwrap_or_default();
-    steps.iter().map(|Step { what, amount }| format!("{what:width$}  {amount}")).collect()
+    steps.iter().map(|MarkStep { what, amount }| format!("{what:width$}  {amount}")).collect()
 }
 
 /// What a student is told first: the mark, its sum, and the teacher's comment.

@@ -3,19 +3,19 @@
 use std::collections::{HashMap, HashSet};
 
 use super::syntax::Syntax;
-use super::tokens::{self, Token, is_word_byte};
+use super::tokens::{self, CodeToken, is_word_byte};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 pub enum Piece<'a> {
     /// Names are numbered as they first appear, so `a - b` and `b - a` stay different.
     Name(usize),
-    Other(Token<'a>),
+    Other(CodeToken<'a>),
 }
 
 impl Piece<'_> {
     /// Brackets and separators say little of how much a student wrote.
     pub fn is_punctuation(self) -> bool {
-        matches!(self, Self::Other(Token::Sign(sign)) if b"()[]{},;.:".contains(&sign))
+        matches!(self, Self::Other(CodeToken::Sign(sign)) if b"()[]{},;.:".contains(&sign))
     }
 }
 
@@ -23,18 +23,20 @@ pub fn shape(source: &[u8], syntax: Syntax) -> Vec<Piece<'_>> {
     let keywords: HashSet<&[u8]> = syntax.keywords().split(' ').map(str::as_bytes).collect();
     let mut names = Names::default();
     let mut pieces = Vec::new();
-    let mut previous = Token::Sign(b';');
+    let mut previous = CodeToken::Sign(b';');
     for token in tokens::split(source, syntax) {
         match token {
-            Token::Word(word) if !keywords.contains(word) => {
-                pieces.push(names.number(word, previous == Token::Sign(b'.')));
+            CodeToken::Word(word) if !keywords.contains(word) => {
+                pieces.push(names.number(word, previous == CodeToken::Sign(b'.')));
             }
             // The name of another of the student's files.
-            Token::Text(text) if previous == Token::Word(b"include") || text.starts_with(b"./") => {
+            CodeToken::Text(text)
+                if previous == CodeToken::Word(b"include") || text.starts_with(b"./") =>
+            {
                 pieces.push(names.number(text, false));
             }
-            Token::Text(text) => push_text(text, &mut names, &mut pieces),
-            Token::Sign(sign) => {
+            CodeToken::Text(text) => push_text(text, &mut names, &mut pieces),
+            CodeToken::Sign(sign) => {
                 names.follow(sign);
                 pieces.push(Piece::Other(token));
             }
@@ -47,7 +49,7 @@ pub fn shape(source: &[u8], syntax: Syntax) -> Vec<Piece<'_>> {
 
 /// A string may hold names too, as `"{total}"` and `"$total"` do.
 fn push_text<'a>(text: &'a [u8], names: &mut Names<'a>, pieces: &mut Vec<Piece<'a>>) {
-    let literal = |text| Piece::Other(Token::Text(text));
+    let literal = |text| Piece::Other(CodeToken::Text(text));
     if !text.iter().any(|byte| b"{$\n".contains(byte)) {
         return pieces.push(literal(text));
     }

@@ -7,7 +7,7 @@ use memchr::memmem;
 use super::syntax::Syntax;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
-pub enum Token<'a> {
+pub enum CodeToken<'a> {
     Word(&'a [u8]),
     Number(&'a [u8]),
     /// What stands between a string's quotes.
@@ -16,7 +16,7 @@ pub enum Token<'a> {
 }
 
 /// Python's lines and indents come out as `;`, `{` and `}`, since there they are not mere spacing.
-pub fn split(source: &[u8], syntax: Syntax) -> Vec<Token<'_>> {
+pub fn split(source: &[u8], syntax: Syntax) -> Vec<CodeToken<'_>> {
     let rest = source.strip_prefix("\u{feff}".as_bytes()).unwrap_or(source);
     let mut reader = Reader { rest, syntax, tokens: Vec::new() };
     if syntax == Syntax::Python {
@@ -35,7 +35,7 @@ pub fn is_word_byte(byte: u8) -> bool {
 struct Reader<'a> {
     rest: &'a [u8],
     syntax: Syntax,
-    tokens: Vec<Token<'a>>,
+    tokens: Vec<CodeToken<'a>>,
 }
 
 impl<'a> Reader<'a> {
@@ -47,19 +47,19 @@ impl<'a> Reader<'a> {
             self.read_python_line();
             let line = self.tokens.split_off(start);
             // A string on a line of its own is a docstring.
-            if line.iter().all(|token| matches!(token, Token::Text(_))) {
+            if line.iter().all(|token| matches!(token, CodeToken::Text(_))) {
                 continue;
             }
             while indents.pop_if(|outer| indent < *outer).is_some() {
-                self.tokens.push(Token::Sign(b'}'));
+                self.tokens.push(CodeToken::Sign(b'}'));
             }
             if indents.last() < Some(&indent) {
                 indents.push(indent);
-                self.tokens.pop_if(|last| *last == Token::Sign(b';'));
-                self.tokens.push(Token::Sign(b'{'));
+                self.tokens.pop_if(|last| *last == CodeToken::Sign(b';'));
+                self.tokens.push(CodeToken::Sign(b'{'));
             }
             self.tokens.extend(line);
-            self.tokens.push(Token::Sign(b';'));
+            self.tokens.push(CodeToken::Sign(b';'));
         }
     }
 
@@ -88,20 +88,22 @@ impl<'a> Reader<'a> {
             [b'/', b'/', ..] if !is_python => return self.skip_line(),
             [b'/', b'*', ..] if !is_python => return self.skip_block_comment(),
             [b'/', ..] if self.starts_pattern() => self.quoted(b"/"),
-            [b'\'', ..] if self.starts_lifetime() => Token::Sign(self.take(1)[0]),
+            [b'\'', ..] if self.starts_lifetime() => CodeToken::Sign(self.take(1)[0]),
             [b'"' | b'\'' | b'`', ..] => self.string(),
             [b'@', b'"', ..] if self.syntax == Syntax::CSharp => self.raw(2, b"\""),
             [b'@', b'$', b'"', ..] if self.syntax == Syntax::CSharp => self.raw(3, b"\""),
             // C++ may part digits with an apostrophe.
-            [b'0'..=b'9', ..] => Token::Number(self.take_while(|b| is_word_byte(b) || b == b'\'')),
+            [b'0'..=b'9', ..] => {
+                CodeToken::Number(self.take_while(|b| is_word_byte(b) || b == b'\''))
+            }
             [byte, ..] if is_word_byte(byte) => self.word(),
-            _ => Token::Sign(self.take(1)[0]),
+            _ => CodeToken::Sign(self.take(1)[0]),
         };
         self.tokens.push(token);
     }
 
     /// Reads a word, or the string that it is a prefix of.
-    fn word(&mut self) -> Token<'a> {
+    fn word(&mut self) -> CodeToken<'a> {
         let word = self.take_while(is_word_byte);
         let count =
             |wanted: fn(&u8) -> bool| self.rest.iter().take(255).take_while(|b| wanted(b)).count();
@@ -117,13 +119,13 @@ impl<'a> Reader<'a> {
                 hashes if self.rest.get(hashes) == Some(&b'"') => {
                     self.raw(hashes + 1, &[b"\"", &self.rest[..hashes]].concat())
                 }
-                _ => Token::Word(word),
+                _ => CodeToken::Word(word),
             },
-            _ => Token::Word(word),
+            _ => CodeToken::Word(word),
         }
     }
 
-    fn string(&mut self) -> Token<'a> {
+    fn string(&mut self) -> CodeToken<'a> {
         match (self.syntax, self.rest) {
             (Syntax::Go, [b'`', ..]) => self.raw(1, b"`"),
             (Syntax::Kotlin | Syntax::CSharp, [b'"', b'"', b'"', ..]) => self.raw(3, b"\"\"\""),
@@ -135,7 +137,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a string in which a backslash escapes. An unclosed one spoils only its own line.
-    fn quoted(&mut self, quote: &[u8]) -> Token<'a> {
+    fn quoted(&mut self, quote: &[u8]) -> CodeToken<'a> {
         let spans_lines = quote.len() > 1 || quote == b"`" || self.syntax == Syntax::Rust;
         self.skip(quote.len());
         let mut end = 0;
@@ -147,21 +149,20 @@ impl<'a> Reader<'a> {
         }
         let text = self.take(end);
         self.rest = self.rest.strip_prefix(quote).unwrap_or(self.rest);
-        Token::Text(text)
+        CodeToken::Text(text)
     }
 
     /// Reads a string that has no escapes, and begins with `opening` bytes of quotes.
-    fn raw(&mut self, opening: usize, closing: &[u8]) -> Token<'a> {
+    fn raw(&mut self, opening: usize, closing: &[u8]) -> CodeToken<'a> {
         self.skip(opening);
         let text = self.take(memmem::find(self.rest, closing).unwrap_or(usize::MAX));
         self.skip(closing.len());
-        Token::Text(text)
+        CodeToken::Text(text)
     }
 
     /// In JavaScript, a slash where no value precedes it opens a regular expression.
     fn starts_pattern(&self) -> bool {
-        let is_after_sign =
-            matches!(self.tokens.last(), Some(Token::Sign(sign)) if b"(,=:[!&|?".contains(sign));
+        let is_after_sign = matches!(self.tokens.last(), Some(CodeToken::Sign(sign)) if b"(,=:[!&|?".contains(sign));
         self.syntax == Syntax::JavaScript && is_after_sign
     }
 

@@ -13,7 +13,7 @@ static TEMPLATES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/commands/init/
 
 /// A kind of problem. Its files are in the folder of its name, with `PROBLEM` for the problem's.
 #[derive(Clone, Copy, Default, ValueEnum)]
-pub enum Template {
+pub enum ProblemKind {
     /// Input and output, with a generator and a validator
     #[default]
     Contest,
@@ -29,7 +29,7 @@ pub enum Template {
     Junit,
 }
 
-impl Template {
+impl ProblemKind {
     /// The template's files, each with its path in the new problem.
     fn files(self) -> Vec<(&'static Path, &'static [u8])> {
         let folder = self.to_possible_value().and_then(|name| TEMPLATES.get_dir(name.get_name()));
@@ -49,7 +49,7 @@ impl Template {
 }
 
 /// Writes all of the files, or none if one of them is there already. Returns the problem's name.
-pub fn write(folder: &Path, template: Template) -> Result<String> {
+pub fn write(folder: &Path, template: ProblemKind) -> Result<String> {
     let template = template.files();
     for (path, _) in &template {
         let path = folder.join(path);

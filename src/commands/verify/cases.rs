@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 use super::findings::Findings;
 use super::spoiled;
-use super::weakness::Survey;
+use super::weakness::InputSurvey;
 use crate::blob::Blob;
 use crate::judge::assess;
 use crate::model::{Event, Verdict};
@@ -24,7 +24,7 @@ enum Trouble {
 struct Inspector<'a> {
     problem: &'a Problem,
     runner: &'a Runner<'a>,
-    survey: &'a Survey<'a>,
+    survey: &'a InputSurvey<'a>,
     /// Whether there are validators, and all of them were built.
     can_validate: bool,
 }
@@ -38,7 +38,7 @@ pub fn check(problem: &Problem, runner: &Runner<'_>, findings: &mut Findings) ->
         findings.warn("no input validator ran, so the inputs are unchecked");
     }
     let can_validate = built.is_ok() && !problem.validators.is_empty();
-    let survey = &Survey::new(problem);
+    let survey = &InputSurvey::new(problem);
     let inspector = Inspector { problem, runner, survey, can_validate };
     if problem.self_test.asks_solver {
         problem.solver()?.prepare(runner)?;

@@ -16,14 +16,14 @@ use crate::text;
 const MOST_NAMED: usize = 5;
 
 /// What the inputs have shown so far.
-pub struct Survey<'a> {
+pub struct InputSurvey<'a> {
     problem: &'a Problem,
     /// The names of the cases, by all that a solution is given in them.
     alike: Mutex<HashMap<String, Vec<String>>>,
     coverage: Option<Mutex<Coverage>>,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> InputSurvey<'a> {
     pub fn new(problem: &'a Problem) -> Self {
         let description = problem.description.as_deref().filter(|_| !problem.self_test.is_partial);
         let coverage = description.map(|one| Mutex::new(Coverage::new(one)));

@@ -21,7 +21,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 const MOST_NAMED: usize = 5;
 
 #[derive(Serialize, Deserialize)]
-pub struct Listing {
+pub struct TestListing {
     /// Each test that passed, with the time that it took.
     pub tests: Vec<(TestId, Duration)>,
     /// The names of the tests that even the reference solution skips.
@@ -38,13 +38,13 @@ pub struct Lister {
 
 impl Lister {
     /// The list from an earlier command, if nothing that it came from has changed.
-    pub fn recall(&self, problem: &Problem, runner: &Runner<'_>) -> Option<Listing> {
+    pub fn recall(&self, problem: &Problem, runner: &Runner<'_>) -> Option<TestListing> {
         let note = self.note(problem, &self.plan(problem, runner).ok()?, runner)?;
         serde_json::from_slice(&fs::read(note).ok()?).ok()
     }
 
     /// Fails unless the reference solution passes, since a class would otherwise get zeros.
-    pub fn list(&self, problem: &Problem, runner: &Runner<'_>) -> Result<Listing> {
+    pub fn list(&self, problem: &Problem, runner: &Runner<'_>) -> Result<TestListing> {
         runner.tell(Event::Status("running the tests on the reference solution"));
         let plan = self.plan(problem, runner)?;
         let note = self.note(problem, &plan, runner);
@@ -63,7 +63,7 @@ impl Lister {
         Ok(listing)
     }
 
-    fn run(&self, run: TestRun<'_>) -> Result<Listing> {
+    fn run(&self, run: TestRun<'_>) -> Result<TestListing> {
         let results = run.run(&self.command, None)?;
         if let Some(fault) = fault(&results, &run) {
             bail!("{} does not pass the tests, so nobody was judged: {fault}", self.title());
@@ -96,7 +96,7 @@ impl Lister {
             command.selector.take_if(|_| !is_selected);
         }
         let inside = passed.iter().map(|record| record.time).sum();
-        Ok(Listing {
+        Ok(TestListing {
             tests: passed.iter().map(|record| (record.id.clone(), record.time)).collect(),
             skipped: skipped.iter().map(|record| record.id.case_name()).collect(),
             start_up: results.execution.cpu.saturating_sub(inside),

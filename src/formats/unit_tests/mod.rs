@@ -18,7 +18,7 @@ use crate::problem::{
 use crate::run::Runner;
 use crate::source::ProgramSpec;
 use crate::{files, text};
-use listing::{Lister, Listing};
+use listing::{Lister, TestListing};
 
 /// A student's files of these names would set up the framework, or be loaded in its place.
 const FRAMEWORK_FILES: &[&str] = &[
@@ -163,7 +163,7 @@ pub fn test_list(
             if found.contains(name) { "still runs" } else { "is gone" }
         );
     }
-    Ok(Some(serde_json::to_string_pretty(&Listing { skipped: Vec::new(), ..listing })?))
+    Ok(Some(serde_json::to_string_pretty(&TestListing { skipped: Vec::new(), ..listing })?))
 }
 
 fn list(
@@ -172,7 +172,7 @@ fn list(
     source: TestSource,
     afresh: bool,
     runner: &Runner<'_>,
-) -> Result<(TestSuite, Listing)> {
+) -> Result<(TestSuite, TestListing)> {
     let results = table.results.as_deref().unwrap_or_default().trim_start_matches("./");
     let command = TestCommand {
         results: results.trim_end_matches('/').to_owned(),

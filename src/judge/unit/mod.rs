@@ -34,7 +34,7 @@ const ONLY_TOGETHER: &str =
 const AFTER_HIDDEN: &str = "it failed; its message is not shown, since a hidden test ran before it";
 
 /// A test's result from a run that may have held others.
-struct Finding {
+struct TestFinding {
     result: CaseResult,
     /// Whether the test's own record decided, and not something that befell the whole run.
     is_own: bool,
@@ -54,7 +54,7 @@ impl TestRun<'_> {
     pub fn judge(&self, tests: &[&UnitTest]) -> Result<Vec<Option<CaseResult>>> {
         let suite = &tests[0].suite;
         let selector = suite.command.selector;
-        let is_settled = |one: &Finding| (one.is_own || selector.is_none()) && !one.doubtful;
+        let is_settled = |one: &TestFinding| (one.is_own || selector.is_none()) && !one.doubtful;
         let findings = self.find(tests, true)?.into_iter();
         let mut results =
             Vec::from_iter(findings.map(|one| is_settled(&one).then_some(one.result)));
@@ -83,7 +83,7 @@ impl TestRun<'_> {
     }
 
     /// Runs `tests`, or with `with_all` the whole suite, and gives a finding for each of `tests`.
-    fn find(&self, tests: &[&UnitTest], with_all: bool) -> Result<Vec<Finding>> {
+    fn find(&self, tests: &[&UnitTest], with_all: bool) -> Result<Vec<TestFinding>> {
         let suite = &tests[0].suite;
         let with_all = with_all || suite.command.selector.is_none();
         let usual = if with_all { suite.usual } else { tests.iter().map(|one| one.usual).sum() };
@@ -120,14 +120,14 @@ impl TestRun<'_> {
                 let may_be_load =
                     |one: Failure| is_slow || one.may_be_load(&run.execution, &limits);
                 let doubtful = self.attempt == Attempt::First && failure.is_some_and(may_be_load);
-                return Ok(Finding { result, is_own: false, doubtful });
+                return Ok(TestFinding { result, is_own: false, doubtful });
             };
             describe(record, &mut result);
             let is_late = first_hidden.is_some() && first_hidden < run.place(&test.id);
             if saw_hidden && is_late && !hidden && result.verdict.is_failure() {
                 result = reworded(result, AFTER_HIDDEN);
             }
-            Ok(Finding { result, is_own: true, doubtful: false })
+            Ok(TestFinding { result, is_own: true, doubtful: false })
         };
         tests.iter().map(find).collect()
     }

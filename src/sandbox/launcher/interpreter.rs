@@ -38,7 +38,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 
 /// The interpreter that a run was copied from, and what a cold run would have spent to get as far.
 #[derive(Clone, Copy)]
-pub struct Origin {
+pub struct CopiedFrom {
     pub pid: Pid,
     pub cpu: Duration,
     pub peak: Bytes,
@@ -117,7 +117,7 @@ impl InterpreterSlot {
 
 struct Interpreter {
     fixed: Fixed,
-    origin: Origin,
+    origin: CopiedFrom,
     control: OwnedFd,
     jobs: OwnedFd,
 }
@@ -149,7 +149,7 @@ impl Interpreter {
         let env = [FIND_HOOK.into()].into_iter().chain(fixed.env.clone()).collect();
         let command = Command { words: fixed.words.clone(), env, ..like.clone() };
         let child = spawner.spawn(&command, passed, None)?;
-        let origin = Origin { pid: child.pid, cpu: Duration::ZERO, peak: Bytes(0) };
+        let origin = CopiedFrom { pid: child.pid, cpu: Duration::ZERO, peak: Bytes(0) };
         let mut interpreter = Self { fixed, origin, control, jobs };
         let greeting = interpreter.ask(&format!("{} {key}", libc::SYS_clone))?;
         let (nanoseconds, pages) = greeting.split_once(' ').context("its greeting is cut short")?;

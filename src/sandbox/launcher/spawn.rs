@@ -16,7 +16,7 @@ use seccompiler::BpfProgram;
 
 use super::exit_notice::{ExitNotice, has_pidfds};
 use super::identity::SandboxUser;
-use super::interpreter::Origin;
+use super::interpreter::CopiedFrom;
 use super::metadata::MetadataProxy;
 use super::{landlock_rules, syscalls};
 use crate::model::SandboxLevel;
@@ -46,7 +46,7 @@ pub struct Child {
     /// The `errno` of a failed `execve`.
     pub unstarted: Option<i32>,
     /// `None` for a cold start.
-    pub origin: Option<Origin>,
+    pub origin: Option<CopiedFrom>,
 }
 
 /// All that the child needs, made beforehand: it shares our memory, so it must not allocate.

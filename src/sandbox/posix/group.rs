@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
-use super::listing::Listing;
+use super::listing::ProcessListing;
 use crate::model::Bytes;
 
 /// The unit of `ru_maxrss`.
@@ -13,7 +13,7 @@ const PEAK_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
 /// A process that outlasts SIGKILL by this long is stuck in the kernel, or is another user's.
 const LONGEST_DEATH: Duration = Duration::from_secs(10);
 
-pub struct Group {
+pub struct ProcessGroup {
     pub leader: Pid,
     pub started: Instant,
     /// The leader's wait status, once it has ended.
@@ -31,7 +31,7 @@ pub fn adopt_orphans() {
     let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
 }
 
-impl Group {
+impl ProcessGroup {
     pub fn new(leader: Pid, started: Instant) -> Self {
         Self { leader, started, status: None, cpu: Duration::ZERO, peak: Bytes(0), reaped: 0 }
     }
@@ -80,7 +80,7 @@ impl Group {
 
 /// Says whether there were any.
 fn kill_descendants() -> bool {
-    let listing = Listing::now(None);
+    let listing = ProcessListing::now(None);
     listing.pids().for_each(|pid| _ = kill_process(pid, Signal::KILL));
     listing.pids().next().is_some()
 }

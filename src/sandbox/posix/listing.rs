@@ -22,13 +22,13 @@ struct ListedProcess {
 }
 
 /// It is empty where there is no `ps`.
-pub struct Listing(Vec<ListedProcess>);
+pub struct ProcessListing(Vec<ListedProcess>);
 
 pub fn has_ps() -> bool {
     !all_processes().is_empty()
 }
 
-impl Listing {
+impl ProcessListing {
     /// Our descendants, and the members of `group`.
     pub fn now(group: Option<Pid>) -> Self {
         let mut others = all_processes();

@@ -14,7 +14,7 @@ use anyhow::{Context, Result, bail};
 use rustix::fs::{Mode, OFlags, fcntl_setfl};
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 
-use super::group::Group;
+use super::group::ProcessGroup;
 use crate::model::Limits;
 use crate::sandbox::{Command, MAX_DESCRIPTORS, Purpose, STACK_MARGIN, USER_NAME};
 
@@ -29,7 +29,7 @@ pub fn spawn(
     stdio: Vec<OwnedFd>,
     scratch: &Path,
     purpose: Purpose,
-) -> Result<Result<Group, i32>> {
+) -> Result<Result<ProcessGroup, i32>> {
     let mut stdio = stdio.into_iter();
     let (Some(program), Some(input), Some(output), Some(errors)) =
         (command.words.first(), stdio.next(), stdio.next(), stdio.next())
@@ -58,7 +58,7 @@ pub fn spawn(
     unsafe { process.pre_exec(enter) };
     let started = Instant::now();
     match process.spawn() {
-        Ok(child) => Ok(Ok(Group::new(Pid::from_child(&child), started))),
+        Ok(child) => Ok(Ok(ProcessGroup::new(Pid::from_child(&child), started))),
         Err(error) => match error.raw_os_error() {
             None | Some(libc::EAGAIN | libc::ENOMEM | libc::EMFILE | libc::ENFILE) => {
                 Err(error).context("cannot start a process")

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
-use super::group::Group;
-use super::listing::Listing;
+use super::group::ProcessGroup;
+use super::listing::ProcessListing;
 use crate::model::Bytes;
 use crate::sandbox::backend::MAX_PATIENCE;
 use crate::sandbox::interrupt::wait_for;
@@ -31,7 +31,7 @@ struct Samples {
 
 /// Watches a run until nothing of it is alive, and makes the reply that says so.
 pub fn to_the_end(
-    mut group: Group,
+    mut group: ProcessGroup,
     command: &Command,
     scratch: &Scratch,
     child_ended: &PipeReader,
@@ -79,7 +79,7 @@ impl Samples {
     /// Waits until the leader ends, or must be stopped for the limit that is returned.
     fn wait(
         &mut self,
-        group: &mut Group,
+        group: &mut ProcessGroup,
         command: &Command,
         scratch: &Scratch,
         mut child_ended: &PipeReader,
@@ -108,7 +108,7 @@ impl Samples {
             if !left.is_zero() {
                 continue;
             }
-            let (start, listing) = (Instant::now(), Listing::now(Some(group.leader)));
+            let (start, listing) = (Instant::now(), ProcessListing::now(Some(group.leader)));
             pause = (10 * start.elapsed()).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
             if listing.is_runnable() {
                 self.runnable += last_look.elapsed();
@@ -125,8 +125,8 @@ impl Samples {
 
     fn passed_limit(
         &mut self,
-        listing: &Listing,
-        group: &Group,
+        listing: &ProcessListing,
+        group: &ProcessGroup,
         command: &Command,
         scratch: &Scratch,
     ) -> Option<Limit> {

@@ -40,12 +40,12 @@ pub enum Start {
 /// What is known of each interpreter, with its options and its environment.
 #[derive(Default)]
 pub(super) struct WarmStarts {
-    known: Mutex<HashMap<Vec<OsString>, Record>>,
+    known: Mutex<HashMap<Vec<OsString>, StartRecord>>,
     hook: OnceLock<Option<Stdin>>,
 }
 
 #[derive(Default)]
-struct Record {
+struct StartRecord {
     runs: u32,
     works: Option<bool>,
 }
@@ -70,7 +70,11 @@ impl WarmStarts {
         self.with_record(command, |record| *record.works.get_or_insert(works) |= works);
     }
 
-    fn with_record<T>(&self, command: &Command, act: impl FnOnce(&mut Record) -> T) -> Option<T> {
+    fn with_record<T>(
+        &self,
+        command: &Command,
+        act: impl FnOnce(&mut StartRecord) -> T,
+    ) -> Option<T> {
         let interpreter = &command.words[..script_place(command)?];
         Some(act(lock(&self.known).entry([interpreter, &command.env].concat()).or_default()))
     }
