@@ -34,7 +34,8 @@ pub fn search(lab: &Lab) -> Result<()> {
         let cold = grade(&searched)?;
         grade(&passed_over)?;
         let marks = std::fs::read_to_string(lab.path(&format!("{passed_over}-out/grades.csv")))?;
-        ensure!(marks.matches(",100,AC,").count() == students, "the other class did not pass");
+        let passed = marks.lines().filter(|row| row.contains(",100,AC,")).count();
+        ensure!(passed == students, "the other class did not pass");
         let rows = std::fs::read_to_string(lab.path(&format!("{searched}-out/similar.csv")))?;
         ensure!(rows.lines().count() == 1 + students / 5, "the copies were not all found");
         let (with, without) = interleave(11, || grade(&searched), || grade(&passed_over))?;
