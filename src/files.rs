@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{BufWriter, Read, Write};
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
@@ -71,4 +71,16 @@ pub fn is_same(a: &Path, b: &Path) -> bool {
 /// Whether `name`, taken from a folder, cannot lead out of it.
 pub fn stays_inside(name: &str) -> bool {
     Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
+}
+
+/// `path` with its leading `~` written out, if it has one.
+pub fn from_home(path: &str) -> Option<PathBuf> {
+    let rest = path.strip_prefix("~/").or((path == "~").then_some(""))?;
+    Some(std::env::home_dir()?.join(rest.trim_start_matches('/')))
+}
+
+/// Our folder in the one that an XDG `variable` names, or else in `usual` under the home folder.
+pub fn own_folder(variable: &str, usual: &str) -> Option<PathBuf> {
+    let stated = std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
+    Some(stated.or_else(|| Some(std::env::home_dir()?.join(usual)))?.join("gradelight"))
 }

@@ -13,7 +13,7 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use crate::digest::Digest;
-use crate::files::write_whole;
+use crate::files::{own_folder, write_whole};
 use crate::sandbox::permissions::create_private_folder;
 use crate::sync::lock;
 
@@ -27,9 +27,7 @@ const CONTENTS: &str = "program";
 const GENERATION: &str = "generation";
 
 pub fn cache_folder() -> Option<PathBuf> {
-    let stated =
-        std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
-    Some(stated.or_else(|| Some(std::env::home_dir()?.join(".cache")))?.join("gradelight"))
+    own_folder("XDG_CACHE_HOME", ".cache")
 }
 
 #[derive(Default)]

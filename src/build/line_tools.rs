@@ -10,6 +10,7 @@ use super::toolchain::Toolchain;
 use super::variants::is_c_compiler;
 use super::{BuildError, BuildRule, Builder};
 use crate::config::ShellLine;
+use crate::files::from_home;
 use crate::sandbox::is_system_path;
 use crate::source::SourceFile;
 
@@ -119,14 +120,14 @@ impl Builder<'_> {
 
     /// The full path of `word`, if that is in a Python virtual environment's folder of programs.
     fn in_virtual_environment(&self, word: &str) -> Option<PathBuf> {
-        let path = full_path(&self.config.base.join(from_home(word)));
+        let path = full_path(&self.config.base.join(from_home(word).unwrap_or(word.into())));
         let prefix = path.parent().filter(|_| word.contains('/'))?.parent()?;
         prefix.join("pyvenv.cfg").is_file().then_some(path)
     }
 
     /// A version manager's shim that no language locates stands for a program beside one that is.
     fn line_tool(&self, name: &str) -> Option<Toolchain> {
-        let found = self.toolchain(&from_home(name).to_string_lossy())?;
+        let found = self.toolchain(&from_home(name).unwrap_or(name.into()).to_string_lossy())?;
         let folder = found.executable.parent()?;
         let located = self.config.languages.values().filter_map(|it| it.locate.executable());
         let mut beside = located.filter(|other| {
@@ -159,11 +160,6 @@ impl Builder<'_> {
 /// Whether a path is by its name in a virtual environment, which no submission can bring.
 fn is_venv(path: &str) -> bool {
     path.contains("venv/bin/")
-}
-
-fn from_home(word: &str) -> PathBuf {
-    let rest = word.strip_prefix("~/").zip(std::env::home_dir());
-    rest.map_or_else(|| word.into(), |(rest, home)| home.join(rest))
 }
 
 pub(super) fn quoted(word: &str) -> std::borrow::Cow<'_, str> {

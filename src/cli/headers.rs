@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use crate::config::{Config, Macro};
+use crate::files::from_home;
 use crate::run::Runner;
 
 #[derive(clap::Args)]
@@ -24,8 +25,7 @@ impl HeaderFlags {
         let mut folders = Vec::new();
         for stated in &self.include {
             // A shell leaves the `~` of `-I~/lib` as it is.
-            let home = stated.strip_prefix("~").ok().zip(std::env::home_dir());
-            let folder = home.map_or(stated.clone(), |(rest, home)| home.join(rest));
+            let folder = stated.to_str().and_then(from_home).unwrap_or(stated.clone());
             ensure!(folder.is_dir(), "-I: there is no folder {}", stated.display());
             folders.push(std::path::absolute(&folder).context("-I")?);
         }

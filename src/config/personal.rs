@@ -6,15 +6,13 @@ use anyhow::{Result, bail};
 use toml::{Table, Value};
 
 use super::{CONFIG_FILE, Config};
+use crate::files;
 
 const COMMANDS: [&str; 4] = ["build", "debug_build", "run", "locate"];
 
 /// Where the file would be, whether or not there is one.
 pub fn personal_file() -> Option<PathBuf> {
-    let stated = std::env::var_os("XDG_CONFIG_HOME").map(PathBuf::from);
-    let usual = || Some(std::env::home_dir()?.join(".config"));
-    let folder = stated.filter(|path| path.is_absolute()).or_else(usual)?;
-    Some(folder.join("gradelight").join(CONFIG_FILE))
+    Some(files::own_folder("XDG_CONFIG_HOME", ".config")?.join(CONFIG_FILE))
 }
 
 /// A problem in this file would be the one that every folder implies.
@@ -57,10 +55,7 @@ fn rewrite(value: &mut Value, change: impl Fn(&str) -> Option<String>) {
 }
 
 fn expand(path: &str, base: Option<&Path>) -> Option<String> {
-    let full = match path.strip_prefix("~/").or((path == "~").then_some("")) {
-        Some(rest) => std::env::home_dir()?.join(rest),
-        None => base?.join(path),
-    };
+    let full = files::from_home(path).or_else(|| Some(base?.join(path)))?;
     full.into_os_string().into_string().ok()
 }
 
