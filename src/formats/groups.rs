@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use globset::{Glob, GlobMatcher};
+use globset::Glob;
 
 use crate::config::{Globs, GroupTable, ProblemTable};
-
 use crate::problem::scoring::{Combine, Goal, Group, GroupTree, Scoring, Worth};
-use crate::problem::{Case, CaseRules, Invocation, Problem, TestPattern, covers};
+use crate::problem::{Case, CasePattern, CaseRules, Invocation, Problem};
 use crate::run::CaseLine;
 use crate::text;
 
@@ -23,19 +22,20 @@ pub fn apply(table: &ProblemTable, problem: &mut Problem) -> Result<()> {
     }
     let place = format!("[problems.{}]", problem.name);
     let hidden =
-        Patterns::new(&table.hidden, &problem.cases).with_context(|| format!("{place} hidden"))?;
+        compile(&table.hidden, &problem.cases).with_context(|| format!("{place} hidden"))?;
     let patterns_of = |group: &GroupTable| {
-        Patterns::new(&group.cases, &problem.cases)
+        compile(&group.cases, &problem.cases)
             .with_context(|| format!("{place} group \"{}\"", group.name))
     };
     let patterns = table.groups.iter().map(patterns_of).collect::<Result<Vec<_>>>()?;
 
     let mut shared = BTreeMap::new();
     for case in &mut problem.cases {
-        let index = patterns.iter().position(|patterns| patterns.cover(case));
+        let cover = |patterns: &Vec<CasePattern>| patterns.iter().any(|one| one.covers(case));
+        let index = patterns.iter().position(cover);
         // A case that a hidden group names stays hidden, even where an earlier group takes it.
         let mut hiding = table.groups.iter().zip(&patterns).filter(|(group, _)| group.hidden);
-        let hidden = hidden.cover(case) || hiding.any(|(_, all)| all.cover(case));
+        let hidden = cover(&hidden) || hiding.any(|(_, all)| cover(all));
         let group = index.map(|index| &table.groups[index].name);
         let rules = shared.entry((index, hidden, Arc::as_ptr(&case.rules))).or_insert_with(|| {
             let mut rules =
@@ -91,31 +91,17 @@ fn warn_of_ungrouped(cases: &[Case]) -> Option<String> {
     Some(format!("no group holds {}, such as {first}: no points there", text::count(loose, "case")))
 }
 
-struct Patterns(Vec<(Option<GlobMatcher>, TestPattern)>);
-
-impl Patterns {
-    /// Refuses a pattern that matches nothing: a misspelt one would expose or drop cases.
-    fn new(globs: &Globs, cases: &[Case]) -> Result<Self> {
-        let compile = |pattern: &String| {
-            // A test's name need not be a valid glob.
-            let glob = Glob::new(pattern.trim_end_matches('/')).map(|it| it.compile_matcher());
-            let both = (glob.clone().ok(), TestPattern::new(pattern));
-            if !cases.iter().any(|case| Self::fits(&both, case)) {
-                glob?;
-                let names = cases.iter().map(|case| case.name.as_str());
-                let example = text::nearest(pattern, names).unwrap_or(&cases[0].name);
-                bail!("\"{pattern}\" matches no case; one is named \"{example}\"");
-            }
-            Ok(both)
-        };
-        globs.0.iter().map(compile).collect::<Result<_>>().map(Self)
-    }
-
-    fn cover(&self, case: &Case) -> bool {
-        self.0.iter().any(|both| Self::fits(both, case))
-    }
-
-    fn fits((glob, test): &(Option<GlobMatcher>, TestPattern), case: &Case) -> bool {
-        glob.as_ref().is_some_and(|glob| covers(glob, &case.name)) || test.matches(case)
-    }
+/// Refuses a pattern that matches nothing: a misspelt one would expose or drop cases.
+fn compile(globs: &Globs, cases: &[Case]) -> Result<Vec<CasePattern>> {
+    let checked = globs.0.iter().map(|text| {
+        let pattern = CasePattern::new(text);
+        if !cases.iter().any(|case| pattern.covers(case)) {
+            Glob::new(text.trim_end_matches('/'))?;
+            let names = cases.iter().map(|case| case.name.as_str());
+            let example = text::nearest(text, names).unwrap_or(&cases[0].name);
+            bail!("\"{text}\" matches no case; one is named \"{example}\"");
+        }
+        Ok(pattern)
+    });
+    checked.collect()
 }

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{ProblemChoice, chosen_name, full_name, load, names, table_of};
 use crate::config::{Config, HomeworkTable, Percentage};
-use crate::problem::{Homework, LateRule, Problem, Selection, TestPattern};
+use crate::problem::{Case, CasePattern, Homework, LateRule, Problem};
 use crate::run::Runner;
 use crate::text;
 
@@ -114,25 +114,19 @@ pub fn members(name: &str, table: &HomeworkTable, config: &Config) -> Result<Vec
 
 /// Keeps the cases that `--case` selects, by their own names or as `PROBLEM/CASE`.
 fn narrow(problems: &mut [(Problem, f64)], globs: &[String]) -> Result<()> {
-    let selects = |glob: &String, problem: &Problem| -> Vec<bool> {
-        let own = [glob.strip_prefix(&format!("{}/", problem.name)).unwrap_or(glob).to_owned()];
-        let selection = Selection::new(&own, &problem.cases);
-        let test = TestPattern::new(&own[0]);
+    let selector = |glob: &str, problem: &Problem| {
+        let own = glob.strip_prefix(&format!("{}/", problem.name)).unwrap_or(glob);
+        let pattern = CasePattern::of_flag(own, &problem.cases);
         let is_whole = glob.trim_end_matches('/') == problem.name;
-        problem
-            .cases
-            .iter()
-            .map(|case| is_whole || selection.holds(&case.name) || test.matches(case))
-            .collect()
+        move |case: &Case| is_whole || pattern.selects(case)
     };
     for glob in globs {
-        let matches = problems.iter().any(|(problem, _)| selects(glob, problem).contains(&true));
+        let matches = problems.iter().any(|(one, _)| one.cases.iter().any(selector(glob, one)));
         ensure!(matches, "--case {glob} matches no case; give PROBLEM/CASE, or a problem's name");
     }
     for (problem, _) in problems.iter_mut().filter(|_| !globs.is_empty()) {
-        let selected = Vec::from_iter(globs.iter().map(|glob| selects(glob, problem)));
-        let mut kept = (0..).map(|index| selected.iter().any(|by_glob| by_glob[index]));
-        problem.cases.retain(|_| kept.next() == Some(true));
+        let selectors = Vec::from_iter(globs.iter().map(|glob| selector(glob, problem)));
+        problem.cases.retain(|case| selectors.iter().any(|selects| selects(case)));
     }
     Ok(())
 }

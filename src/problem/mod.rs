@@ -25,7 +25,7 @@ pub use homework::{Homework, LateRule};
 pub use invocation::Invocation;
 pub use limits::*;
 pub use parts::*;
-pub use patterns::{Selection, covers, narrow};
+pub use patterns::{CasePattern, covers, narrow};
 pub use suite::*;
 
 use crate::build::{BuildError, BuildPlan, BuildRule, Role};

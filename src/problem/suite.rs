@@ -5,10 +5,9 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::Result;
-use globset::{Glob, GlobMatcher};
 use serde::{Deserialize, Serialize};
 
-use super::{Case, Problem};
+use super::Problem;
 use crate::run::{Runner, once};
 use crate::source::ProgramSpec;
 
@@ -78,22 +77,6 @@ pub enum TestSelector {
     Line,
 }
 
-/// A pattern for the names of tests, in which brackets may also stand for themselves.
-pub struct TestPattern(String, Vec<GlobMatcher>);
-
-impl TestPattern {
-    pub fn new(text: &str) -> Self {
-        let readings = [text.to_owned(), text.replace('[', r"\[").replace(']', r"\]")];
-        let globs = readings.iter().filter_map(|reading| Glob::new(reading).ok());
-        Self(text.to_owned(), globs.map(|glob| glob.compile_matcher()).collect())
-    }
-
-    pub fn matches(&self, case: &Case) -> bool {
-        let fits = |name: &String| *name == self.0 || self.1.iter().any(|it| it.is_match(name));
-        case.rules.test.as_ref().is_some_and(|test| test.id.spellings().iter().any(fits))
-    }
-}
-
 impl TestSuite {
     /// Fails if the reference solution no longer passes, as when the framework has been removed.
     pub fn still_works(&self, problem: &Problem, runner: &Runner<'_>) -> Result<()> {
@@ -118,7 +101,7 @@ impl TestId {
     }
 
     /// The other ways in which people write it: bare, or as pytest, JUnit or Maven print it.
-    fn spellings(&self) -> Vec<String> {
+    pub(super) fn spellings(&self) -> Vec<String> {
         let parts = Vec::from_iter(self.class.split('.'));
         let mut classes = vec![self.class.clone(), parts[parts.len() - 1].to_owned()];
         for end in 1..=parts.len() {

@@ -16,7 +16,7 @@ use std::path::Path;
 use anyhow::{Error, Result, anyhow, bail};
 
 use super::choice::{ProblemChoice, Use};
-use crate::problem::{Case, Problem, Selection};
+use crate::problem::{Case, CasePattern, Problem};
 use crate::text;
 use discover::{Discovery, discover};
 pub use discover::{name_of, recipe};
@@ -38,8 +38,9 @@ pub fn add_cases(problem: &mut Problem, folder: &Path, choice: &ProblemChoice) -
     problem.warnings.extend(foreign_format(folder, &unused));
     let is_wanted = |name: &str| choice.purpose != Use::Grading || !name.starts_with("found/");
     cases.retain(|case| is_wanted(&case.name));
-    let selection = Selection::new(&choice.globs, &cases);
-    let unsupported = unsupported.iter().filter(|(name, _)| selection.holds(name));
+    let globs = Vec::from_iter(choice.globs.iter().map(|glob| CasePattern::of_flag(glob, &cases)));
+    let is_chosen = |name: &str| globs.is_empty() || globs.iter().any(|it| it.selects_name(name));
+    let unsupported = unsupported.iter().filter(|(name, _)| is_chosen(name));
     let unsupported = Vec::from_iter(unsupported.map(|(_, path)| path.display().to_string()));
     if !unsupported.is_empty() {
         bail!(
@@ -49,9 +50,7 @@ pub fn add_cases(problem: &mut Problem, folder: &Path, choice: &ProblemChoice) -
         );
     }
     problem.warnings.extend(left_out(&unused));
-    if let Some((_, answer)) =
-        orphans.iter().find(|(name, _)| is_wanted(name) && selection.holds(name))
-    {
+    if let Some((_, answer)) = orphans.iter().find(|(name, _)| is_wanted(name) && is_chosen(name)) {
         let lone_inputs =
             cases.iter().filter(|case| case.answer.is_none()).take(3).map(Case::place);
         let others = orphans.iter().skip(1).take(3).map(|(_, path)| path.display().to_string());
