@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use include_dir::{Dir, include_dir};
@@ -109,7 +110,14 @@ impl Generator for BuiltinParts {
 }
 
 impl Solver for BuiltinParts {
-    fn solve(&self, input: &Blob, _: &Invocation, place: &str, _: &Runner<'_>) -> Result<Blob> {
+    fn solve_within(
+        &self,
+        input: &Blob,
+        _: &Invocation,
+        place: &str,
+        _: Duration,
+        _: &Runner<'_>,
+    ) -> Result<Blob> {
         ensure!(input.len() <= MAX_INPUT.0, "{place} is larger than {MAX_INPUT}, the limit");
         let solved = self.0.solve(&input.clone().cleaned()?.bytes()?);
         Ok(solved.map_err(|invalid| anyhow!("{place}, {invalid}"))?.into())

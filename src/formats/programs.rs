@@ -22,12 +22,10 @@ use crate::text;
 pub fn adopt(problem: &mut Problem, generator: Option<ProgramSpec>, solver: Option<ProgramSpec>) {
     if let Some(spec) = generator {
         let (spec, arguments) = arguments::split(spec);
-        problem.generator = Some(Arc::new(ProgramGenerator {
-            arguments,
-            helper: Helper::new("generator", spec),
-            sizes: problem.generator.as_ref().and_then(|earlier| earlier.sizes()),
-            keeps_raw: problem.rules.keeps_raw,
-        }));
+        let sizes = problem.generator.as_ref().and_then(|earlier| earlier.sizes());
+        let job = Generating { sizes, keeps_raw: problem.rules.keeps_raw };
+        let helper = Helper::new("generator", spec);
+        problem.generator = Some(Arc::new(ProgramPart { helper, arguments, job }));
     }
     if let Some(spec) = solver {
         problem.build.reference = spec.path().map(Into::into);
@@ -37,22 +35,27 @@ pub fn adopt(problem: &mut Problem, generator: Option<ProgramSpec>, solver: Opti
 
 pub fn solver(spec: ProgramSpec, problem: &Problem) -> Arc<dyn Solver> {
     let (spec, arguments) = arguments::split(spec);
-    Arc::new(ProgramSolver(Helper::reference(spec, &problem.build), arguments))
+    Arc::new(ProgramPart { helper: Helper::reference(spec, &problem.build), arguments, job: () })
 }
 
 pub fn validator(spec: ProgramSpec, convention: Convention) -> Arc<dyn Validator> {
     let (spec, arguments) = arguments::split(spec);
-    Arc::new(ProgramValidator(Helper::new("validator", spec), convention, arguments))
+    Arc::new(ProgramPart { helper: Helper::new("validator", spec), arguments, job: convention })
 }
 
-struct ProgramGenerator {
+struct ProgramPart<Job> {
     helper: Arc<Helper>,
     arguments: Vec<String>,
+    /// What only this kind of part needs to know.
+    job: Job,
+}
+
+struct Generating {
     sizes: Option<RangeInclusive<u32>>,
     keeps_raw: bool,
 }
 
-impl Part for ProgramGenerator {
+impl<Job: Send + Sync> Part for ProgramPart<Job> {
     fn origin(&self) -> Origin<'_> {
         Origin::Program(&self.helper)
     }
@@ -62,83 +65,38 @@ impl Part for ProgramGenerator {
     }
 }
 
-impl Generator for ProgramGenerator {
+impl Generator for ProgramPart<Generating> {
     fn generate(&self, recipe: &Recipe, runner: &Runner<'_>) -> Result<Blob> {
         let (args, Recipe { seed, size, .. }) = (arguments::fill(&self.arguments, recipe), recipe);
         self.prepare(runner)?;
         let input = self.helper.output(&args, &Blob::default(), HELPER_LIMITS, runner);
         let input = input.with_context(|| format!("seed {seed}, size {size}"))?;
-        Ok(if self.keeps_raw { input } else { input.cleaned()? })
+        Ok(if self.job.keeps_raw { input } else { input.cleaned()? })
     }
 
     fn sizes(&self) -> Option<RangeInclusive<u32>> {
-        self.sizes.clone()
+        self.job.sizes.clone()
     }
 }
 
-struct ProgramSolver(Arc<Helper>, Vec<String>);
-
-impl Part for ProgramSolver {
-    fn origin(&self) -> Origin<'_> {
-        Origin::Program(&self.0)
-    }
-
-    fn arguments(&self) -> &[String] {
-        &self.1
-    }
-}
-
-impl Solver for ProgramSolver {
-    fn solve(
-        &self,
-        input: &Blob,
-        run: &Invocation,
-        place: &str,
-        runner: &Runner<'_>,
-    ) -> Result<Blob> {
-        self.answer(input, run, HELPER_LIMITS, place, runner)
-    }
-
+impl Solver for ProgramPart<()> {
     fn solve_within(
         &self,
         input: &Blob,
+        run: &Invocation,
         place: &str,
         time: Duration,
         runner: &Runner<'_>,
     ) -> Result<Blob> {
         let limits = Limits { cpu: time.min(HELPER_LIMITS.cpu), ..HELPER_LIMITS };
-        self.answer(input, &Invocation::default(), limits, place, runner)
+        let run = Invocation { args: [&self.arguments[..], &run.args].concat(), ..run.clone() };
+        let (mut workspace, command) = run.set_up(self.helper.program(runner)?, limits, runner)?;
+        let answer = self.helper.output_of(&mut workspace, &command, input, limits);
+        answer.with_context(|| place.to_owned())
     }
 }
 
-impl ProgramSolver {
-    fn answer(
-        &self,
-        input: &Blob,
-        run: &Invocation,
-        limits: Limits,
-        place: &str,
-        runner: &Runner<'_>,
-    ) -> Result<Blob> {
-        let run = Invocation { args: [&self.1[..], &run.args].concat(), ..run.clone() };
-        let (mut workspace, command) = run.set_up(self.0.program(runner)?, limits, runner)?;
-        self.0.output_of(&mut workspace, &command, input, limits).with_context(|| place.to_owned())
-    }
-}
-
-struct ProgramValidator(Arc<Helper>, Convention, Vec<String>);
-
-impl Part for ProgramValidator {
-    fn origin(&self) -> Origin<'_> {
-        Origin::Program(&self.0)
-    }
-
-    fn arguments(&self) -> &[String] {
-        &self.2
-    }
-}
-
-impl Validator for ProgramValidator {
+impl Validator for ProgramPart<Convention> {
     /// Any end but the right exit code rejects, since many validators are a list of assertions.
     fn objection(
         &self,
@@ -146,16 +104,16 @@ impl Validator for ProgramValidator {
         rules: &CaseRules,
         runner: &Runner<'_>,
     ) -> Result<Option<String>> {
-        let program = self.0.program(runner)?;
+        let program = self.helper.program(runner)?;
         // A validator goes by its file's name, with or without the extension.
         let stem = program.name.rsplit_once('.').map_or(&*program.name, |(stem, _)| stem);
         let names = [Some(program.name.clone()), Some(stem.to_owned()), None];
         let flags = names.iter().find_map(|name| rules.validator_args.get(name));
-        let (args, valid) = match self.1 {
+        let (args, valid) = match self.job {
             Convention::Testlib => (Vec::new(), 0),
             Convention::Icpc => (flags.into_iter().flatten().chain(&rules.run.args).collect(), 42),
         };
-        let command = run::command(program, self.2.iter().chain(args), HELPER_LIMITS);
+        let command = run::command(program, self.arguments.iter().chain(args), HELPER_LIMITS);
         let mut stdout = HeadAndTail::default();
         let run = runner.workspace(program, &rules.run.files)?.run(
             &command,

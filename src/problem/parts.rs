@@ -78,18 +78,19 @@ pub trait Solver: Part {
         run: &Invocation,
         place: &str,
         runner: &Runner<'_>,
-    ) -> Result<Blob>;
+    ) -> Result<Blob> {
+        self.solve_within(input, run, place, Duration::MAX, runner)
+    }
 
     /// The same, where a program may take only so much CPU time.
     fn solve_within(
         &self,
         input: &Blob,
+        run: &Invocation,
         place: &str,
-        _time: Duration,
+        time: Duration,
         runner: &Runner<'_>,
-    ) -> Result<Blob> {
-        self.solve(input, &Invocation::default(), place, runner)
-    }
+    ) -> Result<Blob>;
 
     /// The answer to `input` as pictures, if this solver can draw.
     fn draw(&self, _input: &[u8]) -> Vec<Beam> {

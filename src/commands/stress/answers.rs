@@ -12,7 +12,7 @@ use anyhow::{Context, Error, Result, anyhow};
 use super::SearchSettings;
 use crate::blob::Blob;
 use crate::model::Verdict;
-use crate::problem::{CaseRules, Generator, LoadedCase, Problem, Recipe, Solver};
+use crate::problem::{CaseRules, Generator, Invocation, LoadedCase, Problem, Recipe, Solver};
 use crate::run::{HELPER_LIMITS, HelperFailed, Runner};
 use crate::sync::lock;
 use crate::text;
@@ -64,7 +64,13 @@ impl<'a> Answers<'a> {
             let (input, started) =
                 (Generator::generate(description, &least, runner)?, Instant::now());
             // Only the time matters here: a validator may refuse this input, or its values be huge.
-            let solved = solver.solve_within(&input, "", HELPER_LIMITS.cpu / 5, runner);
+            let solved = solver.solve_within(
+                &input,
+                &Invocation::default(),
+                "",
+                HELPER_LIMITS.cpu / 5,
+                runner,
+            );
             let start = solved.map_or(Duration::ZERO, |_| started.elapsed());
             let share = goal.time.unwrap_or_default() / PART_OF_THE_SEARCH;
             patience = Some(start * 2 + share.max(LEAST_PATIENCE));
@@ -115,7 +121,8 @@ impl<'a> Answers<'a> {
             let for_length = PATIENCE_A_BYTE.mul_f64(input.len() as f64);
             let time = self.patience.map_or(HELPER_LIMITS.cpu, |patience| patience + for_length);
             let solver = self.solver.context("there is no reference solution")?;
-            answer = solver.solve_within(&input, place, time, self.runner)?;
+            answer =
+                solver.solve_within(&input, &Invocation::default(), place, time, self.runner)?;
         }
         let rules = Arc::clone(&self.problem.rules);
         Ok(LoadedCase { answer, rules, ..self.unanswered(input, place) })
