@@ -24,11 +24,11 @@ pub fn adopt(
     if let Some(key) = key {
         let description =
             read(key, base).with_context(|| format!("[problems.{}] input", problem.name))?;
-        problem.generator.get_or_insert_with(|| Arc::new(description.clone()));
-        problem.description = Some(Arc::new(description));
+        problem.generator.get_or_insert(description.clone());
+        problem.description = Some(description);
     }
     if let Some(flag) = &choice.input {
-        let description = Arc::new(read(flag, Path::new("")).context("--input")?);
+        let description = read(flag, Path::new("")).context("--input")?;
         if choice.generator.is_none() {
             problem.case_generator = problem.generator.replace(description.clone());
         }
@@ -36,23 +36,20 @@ pub fn adopt(
     }
     if let Some(description) = &problem.description {
         // One object is both parts, so that what it generates is not validated again.
-        if problem.generator.as_ref().is_some_and(|one| one.description().is_some()) {
-            problem.generator = Some(description.clone());
-        }
         problem.validators.insert(0, description.clone());
     }
     Ok(())
 }
 
 /// `value` is a description, or the path of a file that holds one.
-fn read(value: &str, base: &Path) -> Result<Description> {
+fn read(value: &str, base: &Path) -> Result<Arc<Description>> {
     let path = base.join(value);
     if path.is_file() {
         let text = text::decode_file(&files::read_at_most(&path, MAX_FILE)?, None);
-        return Description::parse(&text).with_context(|| path.display().to_string());
+        return Description::parse(&text).map(Arc::new).with_context(|| path.display().to_string());
     }
     let looks_like_a_path = value.contains(['.', '/']) && !value.contains([':', ' ', '"', '[']);
     let parsed = Description::parse(value);
     ensure!(parsed.is_ok() || !looks_like_a_path, "there is no file {}", path.display());
-    Ok(parsed?)
+    Ok(Arc::new(parsed?))
 }
