@@ -37,7 +37,14 @@ pub trait Builtin: Sync {
 
     /// Makes a valid input, the same for the same arguments in every release. `shape` and `size` are
     /// among those in [`BuiltinInfo`]; without a shape, the seed picks one.
-    fn generate(&self, shape: Option<&str>, size: u32, seed: u64) -> Vec<u8>;
+    fn generate(&self, shape: Option<&str>, size: u32, seed: u64) -> Vec<u8> {
+        let BuiltinInfo { shapes, sizes, .. } = self.about();
+        let named = shapes.iter().find(|known| Some(known.name) == shape);
+        // The pick leaves the size out, so that a seed keeps its shape at every size.
+        let pick = || SeededRandom::new(seed, 0).weighted(shapes, |shape| shape.weight);
+        let size = size.clamp(*sizes.start(), *sizes.end());
+        (named.unwrap_or_else(pick).build)(size as usize, &mut SeededRandom::new(seed, size.into()))
+    }
 
     /// The size that `generate` would be asked for to make an input as large as this valid one.
     fn size_of(&self, input: &[u8]) -> u32;
@@ -81,14 +88,6 @@ impl BuiltinInfo {
             Some(unknown) => bail!("{name} has no shape `{unknown}`; it has {}", known.join(", ")),
             None => Ok(()),
         }
-    }
-
-    fn generate(&self, shape: Option<&str>, size: u32, seed: u64) -> Vec<u8> {
-        let named = self.shapes.iter().find(|known| Some(known.name) == shape);
-        // The pick leaves the size out, so that a seed keeps its shape at every size.
-        let pick = || SeededRandom::new(seed, 0).weighted(self.shapes, |shape| shape.weight);
-        let size = size.clamp(*self.sizes.start(), *self.sizes.end());
-        (named.unwrap_or_else(pick).build)(size as usize, &mut SeededRandom::new(seed, size.into()))
     }
 }
 

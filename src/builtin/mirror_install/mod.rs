@@ -52,10 +52,6 @@ impl Builtin for MirrorInstall {
         Ok(vec![Beam { caption, rows, path: route.into_iter().map(point).collect() }])
     }
 
-    fn generate(&self, shape: Option<&str>, size: u32, seed: u64) -> Vec<u8> {
-        ABOUT.generate(shape, size, seed)
-    }
-
     fn size_of(&self, input: &[u8]) -> u32 {
         House::parse(input).map_or(0, |house| house.grid.size as u32)
     }

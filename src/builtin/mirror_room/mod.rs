@@ -44,10 +44,6 @@ impl Builtin for MirrorRoom {
         room::parse_each(input, beam)
     }
 
-    fn generate(&self, shape: Option<&str>, size: u32, seed: u64) -> Vec<u8> {
-        ABOUT.generate(shape, size, seed)
-    }
-
     fn size_of(&self, input: &[u8]) -> u32 {
         let sizes = room::parse_each(input, |_, room| room.size as u32);
         sizes.into_iter().flatten().max().unwrap_or(0)
