@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 
 use super::builtin;
 use crate::model::Finding;
-use crate::problem::expectation::{Expectation, FOLDERS, Solution, of_folder};
+use crate::problem::expectation::{Expectation, Solution, folders};
 use crate::problem::{Problem, SelfTest};
 use crate::source::ProgramSpec;
 use crate::{files, text};
@@ -15,30 +15,29 @@ use crate::{files, text};
 /// Reads the solutions in `folder`, the accepted ones first. `reference` is the problem's own.
 pub fn add(problem: &mut Problem, folder: &Path, reference: Option<ProgramSpec>) -> Result<()> {
     let (mut found, own_programs) = (SelfTest::default(), problem.program_files());
-    for label in FOLDERS {
+    for (label, expectation) in folders() {
         let specs = match folder.is_dir() {
             true => on_disk(&folder.join(label))?,
             false => builtin::solutions(&problem.name, label),
         };
-        for (spec, expectation) in
-            specs.into_iter().filter_map(|one| Some((one, of_folder(label)?)))
-        {
+        for spec in specs {
             let spec = ProgramSpec { name: format!("{label}/{}", spec.name), ..spec };
             match spec.path().is_none_or(Path::exists) {
-                true => found.solutions.push(Solution { spec, expectation }),
+                true => found.solutions.push(Solution { spec, expectation: expectation.clone() }),
                 false => {
                     found.unjudged.push(format!("{} is a broken link", text::visible(&spec.name)))
                 }
             }
         }
     }
+    let labels = folders().map(|(label, _)| label);
     for other in entries(folder)?.into_iter().filter(|path| path.is_dir()) {
         let name = other.file_name().unwrap_or_default().to_string_lossy();
-        if FOLDERS.contains(&&*name) || own_programs.iter().any(|own| own.starts_with(&other)) {
+        if labels.contains(&&*name) || own_programs.iter().any(|own| own.starts_with(&other)) {
             continue;
         }
         let is_near = |label: &&str| strsim::jaro_winkler(&name.to_lowercase(), label) > 0.85;
-        if let Some(meant) = text::nearest(&name.to_lowercase(), FOLDERS).filter(is_near) {
+        if let Some(meant) = text::nearest(&name.to_lowercase(), labels).filter(is_near) {
             bail!("{} is not a verdict folder; did you mean {meant}?", other.display());
         }
         let note = format!("{} is not a verdict folder, so it is not run", other.display());

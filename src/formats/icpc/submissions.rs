@@ -17,15 +17,9 @@ use crate::text::some_of;
 
 const RULE_KEYS: [&str; 5] = ["permitted", "required", "score", "message", "use_for_time_limit"];
 const OTHER_KEYS: [&str; 4] = ["language", "entrypoint", "authors", "model_solution"];
-const LEGACY_FOLDERS: [&str; 7] = [
-    "accepted",
-    "partially_accepted",
-    "wrong_answer",
-    "time_limit_exceeded",
-    "run_time_error",
-    "rejected",
-    "brute_force",
-];
+/// Verdict folders of ours that no version of the format has.
+const NOT_OF_THE_FORMAT: [&str; 3] =
+    ["memory_limit_exceeded", "output_limit_exceeded", "compile_error"];
 
 pub fn read(
     dir: &PackageDir,
@@ -63,8 +57,9 @@ pub fn read(
                 true => expected_results(&dir.read(&entry.path, Bytes::mib(256))?),
                 false => None,
             };
-            let is_known = LEGACY_FOLDERS.contains(&folder.name.as_str());
-            let labelled = expectation::of_folder(&folder.name).filter(|_| is_known);
+            let labelled = expectation::folders().into_iter().find_map(|(name, expected)| {
+                (name == folder.name && !NOT_OF_THE_FORMAT.contains(&name)).then_some(expected)
+            });
             match tagged.or((!rules.is_empty()).then_some(Expectation::Rules(rules))).or(labelled) {
                 Some(expectation) => solutions.push(Solution { spec, expectation }),
                 None => unlabelled.push(spec.name),

@@ -25,65 +25,48 @@ pub enum Expectation {
     Rules(Vec<Rule>),
 }
 
-pub const FOLDERS: [&str; 10] = [
-    "accepted",
-    "partially_accepted",
-    "wrong_answer",
-    "time_limit_exceeded",
-    "memory_limit_exceeded",
-    "output_limit_exceeded",
-    "run_time_error",
-    "compile_error",
-    "brute_force",
-    "rejected",
-];
-
-pub fn of_folder(name: &str) -> Option<Expectation> {
+/// The verdict folders, each with what it expects of its solutions.
+pub fn folders() -> [(&'static str, Expectation); 10] {
+    use Expectation::OneOf;
     use Verdict::*;
-    Some(Expectation::OneOf(match name {
-        "accepted" => return Some(Expectation::Accepted),
-        "partially_accepted" => return Some(Expectation::Partial),
-        "wrong_answer" => vec![WrongAnswer],
-        "time_limit_exceeded" => vec![TimeLimit],
-        "memory_limit_exceeded" => vec![MemoryLimit],
-        "output_limit_exceeded" => vec![OutputLimit],
-        "run_time_error" => vec![RuntimeError],
-        "compile_error" => vec![CompileError],
-        "brute_force" => vec![TimeLimit, RuntimeError],
-        "rejected" => vec![WrongAnswer, TimeLimit, RuntimeError, OutputLimit],
-        _ => return None,
-    }))
+    [
+        ("accepted", Expectation::Accepted),
+        ("partially_accepted", Expectation::Partial),
+        ("wrong_answer", OneOf(vec![WrongAnswer])),
+        ("time_limit_exceeded", OneOf(vec![TimeLimit])),
+        ("memory_limit_exceeded", OneOf(vec![MemoryLimit])),
+        ("output_limit_exceeded", OneOf(vec![OutputLimit])),
+        ("run_time_error", OneOf(vec![RuntimeError])),
+        ("compile_error", OneOf(vec![CompileError])),
+        ("brute_force", OneOf(vec![TimeLimit, RuntimeError])),
+        ("rejected", OneOf(vec![WrongAnswer, TimeLimit, RuntimeError, OutputLimit])),
+    ]
 }
 
 impl Expectation {
     /// How a judged submission falls short of this, as the rest of a sentence about it.
     pub fn unmet_by(&self, submission: &Submission, scoring: &Scoring) -> Option<String> {
-        let failure = submission.cases.iter().find(|case| case.verdict.is_failure());
+        let failures = || submission.cases.iter().filter(|case| case.verdict.is_failure());
+        let failure = failures().next();
         match self {
             Self::OneOf(verdicts) if is_among(submission.verdict, verdicts) => None,
             _ if submission.verdict == Verdict::CompileError => Some("does not build".to_owned()),
             Self::Rules(rules) => rules.iter().find_map(|rule| rule.broken_by(submission)),
             Self::Accepted => failure.map(|case| format!("must be accepted, but {}", got(case))),
             Self::Partial => unmet_partial(submission, scoring),
-            Self::OneOf(verdicts) => match failure {
-                None => Some(uncaught(verdicts)),
+            Self::OneOf(verdicts) => {
+                let Some(first) = failure else { return Some(uncaught(verdicts)) };
                 // Where a package's groups swallow a failure, the cases still show it.
-                Some(case) if submission.verdict == Verdict::Accepted => {
-                    let mut failures =
-                        submission.cases.iter().filter(|one| one.verdict.is_failure());
-                    let shown = failures.any(|one| is_among(one.verdict, verdicts));
-                    (!shown).then(|| format!("must get {}, but {}", either(verdicts), got(case)))
-                }
-                Some(first) => {
-                    let mut deciding =
-                        submission.cases.iter().filter(|one| one.verdict == submission.verdict);
-                    Some(format!(
-                        "must get {}, but {}",
-                        either(verdicts),
-                        got(deciding.next().unwrap_or(first))
-                    ))
-                }
-            },
+                let is_shown = submission.verdict == Verdict::Accepted
+                    && failures().any(|one| is_among(one.verdict, verdicts));
+                let case = match submission.verdict {
+                    Verdict::Accepted => first,
+                    whole => {
+                        submission.cases.iter().find(|one| one.verdict == whole).unwrap_or(first)
+                    }
+                };
+                (!is_shown).then(|| format!("must get {}, but {}", either(verdicts), got(case)))
+            }
         }
     }
 
