@@ -1,11 +1,16 @@
 //! A sheet as people save it: CSV in any encoding, with commas, semicolons or tabs.
 
-use anyhow::{Result, ensure};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
 use csv::StringRecord;
 use unicode_normalization::UnicodeNormalization;
 
+use crate::files::read_at_most;
+use crate::model::Bytes;
 use crate::text::{Encoding, decode};
 
+const LARGEST_FILE: Bytes = Bytes::mib(16);
 const MOST_ROWS: usize = 50_000;
 const MOST_CELLS: usize = 2_000_000;
 
@@ -69,6 +74,11 @@ pub struct Edit<'a> {
 }
 
 impl Table {
+    pub fn read(path: &Path, stated: Option<Encoding>, what: &str) -> Result<Self> {
+        let bytes = read_at_most(path, LARGEST_FILE)?;
+        Self::parse(&bytes, stated, what).with_context(|| path.display().to_string())
+    }
+
     /// Reads a sheet. `what` names it in errors, as in "the roster".
     pub fn parse(bytes: &[u8], stated: Option<Encoding>, what: &str) -> Result<Self> {
         let is_workbook =
@@ -98,6 +108,13 @@ impl Table {
             }
         }
         split(',')
+    }
+
+    /// The row of titles, if it is near the top, and the rows below that do not repeat it.
+    pub fn titled(&self, is_header: impl Fn(&Row) -> bool) -> Option<(&Row, Vec<&Row>)> {
+        let first = self.rows.iter().take(20).position(is_header)?;
+        let (header, below) = self.rows[first..].split_first()?;
+        Some((header, below.iter().filter(|row| row.cells != header.cells).collect()))
     }
 
     /// The sheet with `edits` made, and every other cell as it was.

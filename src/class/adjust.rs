@@ -5,12 +5,10 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::directory::{Addressee, Directory};
-use crate::files::read_at_most;
-use crate::model::{Adjustment, Bytes};
+use crate::model::Adjustment;
 use crate::table::{Row, Table, letters, number};
 use crate::text::{self, Encoding, shorten};
 
-const LARGEST_SHEET: Bytes = Bytes::mib(16);
 const LONGEST_COMMENT: usize = 10_000;
 const STUDENT: [&str; 4] = ["student", "name", "student name", "full name"];
 const ID: [&str; 2] = ["id", "student id"];
@@ -28,32 +26,28 @@ pub fn read_adjustments(
     encoding: Option<Encoding>,
 ) -> Result<(Vec<Option<Adjustment>>, Vec<String>)> {
     let file = path.display().to_string();
-    let bytes = read_at_most(path, LARGEST_SHEET)?;
-    let table = Table::parse(&bytes, encoding, "the adjustments").with_context(|| file.clone())?;
+    let table = Table::read(path, encoding, "the adjustments")?;
     let is_header = |row: &Row| {
         row.column(&[&STUDENT[..], &ID].concat()).is_some()
             && row.column(&[&SCORE[..], &EXCUSE, &COMMENT].concat()).is_some()
     };
-    let first = table.rows.iter().take(20).position(is_header).with_context(|| {
+    let (header, rows) = table.titled(is_header).with_context(|| {
         let line = table.rows.first().map_or(1, |row| row.line);
         format!("{file}, line {line}: expected the titles student and any of score, excuse_late and comment")
     })?;
-    let header = &table.rows[first];
     let place = |row: &Row| format!("{file}, line {}", row.line);
-    let mut warnings = check_titles(header).with_context(|| place(header))?;
-    warnings.iter_mut().for_each(|warning| *warning = format!("{file}: {warning}"));
+    let unknown = check_titles(header).with_context(|| place(header))?;
+    let mut warnings = Vec::from_iter(unknown.map(|warning| format!("{file}: {warning}")));
     warnings.extend(table.guessed.map(|guessed| {
         format!("{file} is read as {guessed}; if its comments look wrong, give --encoding")
     }));
 
     let directory = Directory::new(students);
     let mut found: Vec<Option<(usize, Adjustment)>> = vec![None; students.len()];
-    for row in table.rows[first + 1..].iter().filter(|row| row.cells != header.cells) {
+    for row in rows {
         let cell = |titles: &[&str]| header.column(titles).map_or("", |column| row.cell(column));
-        let is_titled =
-            |(column, cell): (usize, &String)| cell.is_empty() || column < header.cells.len();
         ensure!(
-            row.cells.iter().enumerate().all(is_titled),
+            row.cells.iter().skip(header.cells.len()).all(String::is_empty),
             "{}: there are more cells than titles; put quotes around a cell with {:?} in it",
             place(row),
             table.separator
@@ -85,7 +79,7 @@ pub fn read_adjustments(
 
 /// Refuses a title that is misspelt or there twice, since its column would be passed over. Gives a
 /// warning on any other that is unknown.
-fn check_titles(header: &Row) -> Result<Vec<String>> {
+fn check_titles(header: &Row) -> Result<Option<String>> {
     let known = [&STUDENT[..], &ID, &SCORE, &EXCUSE, &COMMENT].concat();
     let mut unknown = Vec::new();
     for (column, title) in header.cells.iter().enumerate().filter(|(_, it)| !it.is_empty()) {
@@ -101,7 +95,7 @@ fn check_titles(header: &Row) -> Result<Vec<String>> {
         }
     }
     let warning = format!("these columns are not read: {}", text::some_of(&unknown, 10));
-    Ok(Vec::from_iter((!unknown.is_empty()).then_some(warning)))
+    Ok((!unknown.is_empty()).then_some(warning))
 }
 
 fn adjustment(score: &str, excuse: &str, comment: &str) -> Result<Adjustment> {

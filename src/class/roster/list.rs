@@ -30,16 +30,13 @@ const LOGINS: [&str; 6] = ["login", "username", "email", "email address", "ì•„ì
 
 pub fn read(table: &Table) -> Result<Roster> {
     let titles = [&NAMES[..], &FIRST_NAMES, &LAST_NAMES, &IDS, &LOGINS].concat();
-    let Some(first) = table.rows.iter().take(20).position(|row| row.column(&titles).is_some())
-    else {
+    let Some((header, rows)) = table.titled(|row| row.column(&titles).is_some()) else {
         let members = table.rows.iter().map(untitled).collect();
         return Ok(Roster { members, is_untitled: true, ..Roster::default() });
     };
-    let header = &table.rows[first];
-    let rows = table.rows[first + 1..].iter().filter(|row| row.cells != header.cells);
-    let members =
-        rows.map(|row| titled(table, header, row)).collect::<Result<Vec<RosterMember>>>()?;
-    let members = members.into_iter().filter(|member| !member.name.is_empty()).collect();
+    let members = rows.into_iter().map(|row| titled(table, header, row));
+    let mut members = members.collect::<Result<Vec<RosterMember>>>()?;
+    members.retain(|member| !member.name.is_empty());
     Ok(Roster { members, ..Roster::default() })
 }
 

@@ -9,12 +9,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::files::read_at_most;
-use crate::model::{Bytes, CommentGap, Sheet, SheetGap};
+use crate::model::{CommentGap, Sheet, SheetGap};
 use crate::table::{Edit, Table};
 use crate::text::Encoding;
 
-const LARGEST_ROSTER: Bytes = Bytes::mib(16);
 /// This mark stands in a cell where a grade will go. No table holds it otherwise.
 const GAP: &str = "\0";
 
@@ -65,9 +63,7 @@ pub struct SheetChoice<'a> {
 impl Roster {
     pub fn read(path: &Path, choice: &SheetChoice<'_>) -> Result<Self> {
         let file = path.display().to_string();
-        let bytes = read_at_most(path, LARGEST_ROSTER)?;
-        let table =
-            Table::parse(&bytes, choice.encoding, "the roster").with_context(|| file.clone())?;
+        let table = Table::read(path, choice.encoding, "the roster")?;
         let mut roster = Self::parse(&table, choice).with_context(|| file.clone())?;
         roster.warnings.extend(table.guessed.map(|guessed| {
             format!("{file} is read as {guessed}; if its names look wrong, give --encoding")
