@@ -8,10 +8,10 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 use include_dir::{Dir, include_dir};
 
-use super::folder::{self, ANSWER_FILE, CASE_FILE, INPUT_FILE};
+use super::folder::{ANSWER_FILE, CASE_FILE, INPUT_FILE};
 use crate::blob::Blob;
 use crate::builtin::Builtin;
-use crate::config::LimitSettings;
+use crate::config::{LimitSettings, parse_toml};
 use crate::files;
 use crate::model::{Beam, Bytes};
 use crate::problem::{
@@ -49,8 +49,9 @@ pub fn cases(problem: &Problem) -> Result<Vec<Case>> {
     let case = |folder: &Dir<'_>| {
         let file = |name: &str| folder.get_file(folder.path().join(name));
         let text = |name: &str| file(name).map(|file| Data::Memory(file.contents().into()));
+        let place = folder.path().join(CASE_FILE).display().to_string();
         let input = match file(CASE_FILE) {
-            Some(recipe) => Data::Generated(folder::recipe(recipe.contents(), recipe.path())?),
+            Some(recipe) => Data::Generated(parse_toml(recipe.contents(), &place)?),
             None => {
                 text(INPUT_FILE).with_context(|| format!("{:?} has no input", folder.path()))?
             }

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
-
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -12,9 +11,9 @@ use super::guess::{self, LooseFile};
 use super::naming::{self, CasePart, Naming, relative};
 use super::scripted;
 use super::stated::{self, CaseFileReader};
+use crate::files;
 use crate::formats::ProblemChoice;
-use crate::problem::{Case, Data, Problem, Recipe};
-use crate::{config, files};
+use crate::problem::{Case, Data, Problem};
 
 const MAX_FILES: usize = 4_000_000;
 const MAX_DEPTH: usize = 64;
@@ -42,13 +41,13 @@ impl CaseFiles {
 
 /// What lies under a folder of cases.
 #[derive(Default)]
-struct Listing {
+pub struct Listing {
     /// The files that follow a judge's convention, by their case's name.
-    pairs: HashMap<String, CaseFiles>,
-    tomls: Vec<PathBuf>,
+    pub pairs: HashMap<String, CaseFiles>,
+    pub tomls: Vec<PathBuf>,
     /// Each `files/` and `expected/` of a case.
-    file_folders: BTreeSet<PathBuf>,
-    loose: Vec<LooseFile>,
+    pub file_folders: BTreeSet<PathBuf>,
+    pub loose: Vec<LooseFile>,
 }
 
 #[derive(Default)]
@@ -125,25 +124,15 @@ pub fn discover(root: &Path, problem: &Problem, choice: &ProblemChoice) -> Resul
 /// Takes the cases that say more than an input and an answer out of `listing`.
 fn take_stated(
     root: &Path,
-    Listing { pairs, tomls, file_folders, loose }: &mut Listing,
+    listing: &mut Listing,
     problem: &Problem,
     choice: &ProblemChoice,
 ) -> Result<Discovery> {
     let (mut found, mut reader) = (Discovery::default(), CaseFileReader::default());
-    tomls.sort();
-    let mut drafts = stated::drafts(root, tomls, file_folders, &mut reader)?;
-    for draft in &mut drafts {
-        (draft.input, draft.answer) = pairs.remove(&draft.name).unwrap_or_default().into_paths();
-    }
-    found.sources.extend(tomls.iter().chain(&*file_folders).cloned());
-    drafts.extend(scripted::take_drafts(
-        root,
-        pairs,
-        loose,
-        problem,
-        &mut reader,
-        &mut found.sources,
-    )?);
+    listing.tomls.sort();
+    let mut drafts = stated::drafts(root, listing, &mut reader)?;
+    found.sources.extend(listing.tomls.iter().chain(&listing.file_folders).cloned());
+    drafts.extend(scripted::take_drafts(root, listing, problem, &mut reader, &mut found.sources)?);
     for mut draft in drafts {
         if draft.name.is_empty() {
             draft.name = name_of(root);
@@ -230,10 +219,6 @@ fn walk(root: &Path) -> Result<Listing> {
         }
     }
     Ok(listing)
-}
-
-pub fn recipe(bytes: &[u8], path: &Path) -> Result<Recipe> {
-    config::parse_toml(bytes, &path.display().to_string())
 }
 
 pub fn sort(cases: &mut [Case]) {

@@ -21,6 +21,8 @@ pub struct CaseDraft {
     /// The file and the line that an error names.
     pub place: String,
     pub keys: CaseKeys,
+    /// The folders that may hold its `files/` and `expected/`.
+    pub homes: Vec<PathBuf>,
     pub input: Option<PathBuf>,
     pub answer: Option<PathBuf>,
     /// Whether the answer is not text, and so is compared byte for byte.

@@ -13,13 +13,13 @@ mod stated;
 use std::collections::HashSet;
 use std::path::Path;
 
-use anyhow::{Error, Result, anyhow, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::choice::{ProblemChoice, Use};
 use crate::problem::{Case, CasePattern, Problem};
 use crate::text;
+pub use discover::name_of;
 use discover::{Discovery, discover};
-pub use discover::{name_of, recipe};
 use guess::LooseFile;
 pub use naming::{ANSWER_FILE, CASE_FILE, INPUT_FILE};
 pub use save::{save_case, save_generated, save_unanswered};
@@ -55,18 +55,12 @@ pub fn add_cases(problem: &mut Problem, folder: &Path, choice: &ProblemChoice) -
             cases.iter().filter(|case| case.answer.is_none()).take(3).map(Case::place);
         let others = orphans.iter().skip(1).take(3).map(|(_, path)| path.display().to_string());
         let others: Vec<String> = others.chain(lone_inputs).collect();
-        let also = if others.is_empty() {
-            String::new()
-        } else {
-            format!(" (also unpaired: {})", others.join(", "))
-        };
-        return Err(refusal(
-            problem,
-            format!(
-                "{} is an answer with no input beside it; add the input or remove the answer{also}",
-                answer.display()
-            ),
-        ));
+        let also = (!others.is_empty()).then(|| format!(" (also unpaired: {})", others.join(", ")));
+        let (answer, also) = (answer.display(), also.unwrap_or_default());
+        bail!(
+            "{answer} is an answer with no input beside it; add the input or remove the answer{also}{}",
+            notes(problem)
+        );
     }
     // Where the user works in the folder, the candidate is in it too, so each file is named.
     let here = std::env::current_dir().unwrap_or_default();
@@ -82,15 +76,12 @@ pub fn add_cases(problem: &mut Problem, folder: &Path, choice: &ProblemChoice) -
         problem.cases.append(&mut cases);
         discover::sort(&mut problem.cases);
     }
-    if problem.cases.is_empty() {
-        return Err(refusal(
-            problem,
-            format!(
-                "no cases in {}; expected pairs such as 1.in and 1.out, or a folder a case with input.txt and expected.txt",
-                folder.display()
-            ),
-        ));
-    }
+    ensure!(
+        !problem.cases.is_empty(),
+        "no cases in {}; expected pairs such as 1.in and 1.out, or a folder a case with input.txt and expected.txt{}",
+        folder.display(),
+        notes(problem)
+    );
     Ok(())
 }
 
@@ -112,23 +103,18 @@ fn left_out(unused: &[LooseFile]) -> Option<String> {
 }
 
 /// An error ends the run before the warnings are shown, and they may hold its cause.
-fn refusal(problem: &Problem, reason: String) -> Error {
-    let notes =
-        problem.warnings.iter().map(|warning| format!("\nnote: {}", text::visible(warning)));
-    anyhow!(reason + &String::from_iter(notes))
+fn notes(problem: &Problem) -> String {
+    problem.warnings.iter().map(|warning| format!("\nnote: {}", text::visible(warning))).collect()
 }
 
 pub fn check_answers(problem: &Problem) -> Result<()> {
     let lacks_answer = |case: &&Case| problem.lacks_answer(case);
     let lone = Vec::from_iter(problem.cases.iter().filter(lacks_answer).take(5).map(Case::place));
-    if lone.is_empty() {
-        return Ok(());
-    }
-    Err(refusal(
-        problem,
-        format!(
-            "no answer for {}; add an answer file, or name a problem that has a reference solution with -p",
-            lone.join(", ")
-        ),
-    ))
+    ensure!(
+        lone.is_empty(),
+        "no answer for {}; add an answer file, or name a problem that has a reference solution with -p{}",
+        lone.join(", "),
+        notes(problem)
+    );
+    Ok(())
 }

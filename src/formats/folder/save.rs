@@ -1,7 +1,6 @@
 //! Keeping an input and its answer as a native case.
 
-use std::fs::{self};
-
+use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};

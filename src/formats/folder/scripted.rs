@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use globset::Glob;
 
-use super::discover::{CaseFiles, name_of};
+use super::discover::{Listing, name_of};
 use super::draft::CaseDraft;
 use super::guess::LooseFile;
 use super::keys::{Exit, StreamKeys};
@@ -31,8 +31,7 @@ type Parts = HashMap<&'static str, PathBuf>;
 /// adds their files to `sources`.
 pub fn take_drafts(
     root: &Path,
-    pairs: &mut HashMap<String, CaseFiles>,
-    loose: &mut Vec<LooseFile>,
+    Listing { pairs, loose, .. }: &mut Listing,
     problem: &Problem,
     reader: &mut CaseFileReader,
     sources: &mut Vec<PathBuf>,
@@ -146,8 +145,8 @@ fn give_files(
     };
     let inside = |path: &'_ PathBuf| Some(path.strip_prefix(home).ok()?.to_str()?.to_owned());
     let files = Vec::from_iter(files.iter().filter_map(|path| Some((path, inside(path)?))));
-    let words = Vec::from_iter(drafts.iter().map(|draft| draft.line.as_ref().map(CaseLine::words)));
-    let words = Vec::from_iter(words.into_iter().map(Option::unwrap_or_default));
+    let words = drafts.iter().map(|draft| draft.line.as_ref().map(CaseLine::words));
+    let words = Vec::from_iter(words.map(Option::unwrap_or_default));
 
     // A folder that was renamed still goes by the name that its lines know.
     let called =

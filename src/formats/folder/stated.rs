@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
+use super::discover::Listing;
 use super::draft::{CaseDraft, lay_over};
 use super::keys;
 use super::naming::{ANSWER_FILE, CASE_FILE, CASES_FILE, INPUT_FILE, relative};
@@ -37,15 +38,13 @@ pub fn is_file_folder(folder: &Path) -> bool {
             && (has(&CASES_FILE) || [GIVEN, EXPECTED].iter().all(has) || is_listed()))
 }
 
-/// Drafts the cases of `tomls` and of `folders`, which are all under `root`.
+/// Drafts the cases that have a TOML file or a folder of files, and takes their pairs.
 pub fn drafts(
     root: &Path,
-    tomls: &[PathBuf],
-    folders: &BTreeSet<PathBuf>,
+    Listing { pairs, tomls, file_folders: folders, .. }: &mut Listing,
     reader: &mut CaseFileReader,
 ) -> Result<Vec<CaseDraft>> {
-    // Each case by its name, with the folders that may hold its files.
-    let mut found: BTreeMap<String, (CaseDraft, Vec<PathBuf>)> = BTreeMap::new();
+    let mut found: BTreeMap<String, CaseDraft> = BTreeMap::new();
     for toml in tomls {
         let home = files::folder_of(toml);
         let is_list = toml.file_name().is_some_and(|name| name.eq_ignore_ascii_case(CASES_FILE));
@@ -60,34 +59,29 @@ pub fn drafts(
                 _ => ensure!(!is_list, "{place}: a case needs a `name` that could be a folder's"),
             }
             let name = relative(root, &homes[homes.len() - 1]);
-            if let Some((other, _)) = found.get(&name) {
+            if let Some(other) = found.get(&name) {
                 bail!("{place}: {} is named {} too; rename one", other.place, text::visible(name));
             }
-            found.insert(
-                name.clone(),
-                (CaseDraft { name, place, keys, ..CaseDraft::default() }, homes),
-            );
+            let draft = CaseDraft { name, place, keys, homes, ..CaseDraft::default() };
+            found.insert(draft.name.clone(), draft);
         }
     }
-    let taken = BTreeSet::from_iter(found.values().flat_map(|(_, homes)| homes.clone()));
+    let taken = BTreeSet::from_iter(found.values().flat_map(|draft| draft.homes.clone()));
     for home in folders.iter().map(|one| files::folder_of(one)).filter(|one| !taken.contains(*one))
     {
         let (name, place) = (relative(root, home), home.display().to_string());
-        found.insert(
-            name.clone(),
-            (CaseDraft { name, place, ..CaseDraft::default() }, vec![home.into()]),
-        );
+        let draft = CaseDraft { name, place, homes: vec![home.into()], ..CaseDraft::default() };
+        found.insert(draft.name.clone(), draft);
     }
-    let fill = |(mut draft, homes): (CaseDraft, Vec<PathBuf>)| {
+    for draft in found.values_mut() {
+        (draft.input, draft.answer) = pairs.remove(&draft.name).unwrap_or_default().into_paths();
         reader.start_case();
-        for folder in homes.iter().flat_map(|home| [home.join(GIVEN), home.join(EXPECTED)]) {
-            if folders.contains(&folder) {
-                read_folder(&folder, &mut draft, reader)?;
-            }
+        let own = draft.homes.iter().flat_map(|home| [home.join(GIVEN), home.join(EXPECTED)]);
+        for folder in Vec::from_iter(own.filter(|folder| folders.contains(folder))) {
+            read_folder(&folder, draft, reader)?;
         }
-        Ok(draft)
-    };
-    found.into_values().map(fill).collect()
+    }
+    Ok(found.into_values().collect())
 }
 
 fn read_folder(folder: &Path, draft: &mut CaseDraft, reader: &mut CaseFileReader) -> Result<()> {
@@ -102,9 +96,8 @@ fn read_folder(folder: &Path, draft: &mut CaseDraft, reader: &mut CaseFileReader
         let entry = entry.with_context(|| format!("cannot read {}", folder.display()))?;
         let (path, inner) = (entry.path(), relative(folder, entry.path()));
         if entry.path_is_symlink() && path.is_symlink() {
-            let inside = files::folder_of(folder)
-                .canonicalize()?
-                .join(folder.file_name().unwrap_or_default());
+            let home = files::folder_of(folder).canonicalize()?;
+            let inside = home.join(if is_given { GIVEN } else { EXPECTED });
             ensure!(
                 path.canonicalize()?.starts_with(inside),
                 "{} is a link that leads out of {}; put a copy there",
