@@ -11,14 +11,13 @@ use crate::text::Encoding;
 
 /// A `[problems.NAME]` table.
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(default, deny_unknown_fields)]
 pub struct ProblemTable {
     /// `cases/NAME` by default.
     pub cases: Option<PathBuf>,
     /// The folder of the verdict folders, `reference/NAME` by default.
     pub solutions: Option<PathBuf>,
     pub statement: Option<PathBuf>,
-    #[serde(default)]
     pub submit: Globs,
     pub provide: Option<PathBuf>,
     pub build: Option<ShellLine>,
@@ -52,9 +51,7 @@ pub struct ProblemTable {
     pub checker_time: Option<Seconds>,
     pub late_penalty: Option<Percentage>,
     pub late_penalty_per_day: Option<Percentage>,
-    #[serde(default)]
     pub hidden: Globs,
-    #[serde(default)]
     pub groups: Vec<GroupTable>,
 }
 

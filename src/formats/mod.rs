@@ -26,7 +26,6 @@ pub use unit_tests::{add as add_unit_tests, test_list};
 
 use crate::config::{Config, ProblemTable};
 use crate::problem::{Problem, narrow};
-
 use crate::text;
 
 /// The names of the built-in problems, then those of the configuration.
@@ -93,7 +92,7 @@ fn resolve(choice: &ProblemChoice, config: &Config) -> Result<Problem> {
                 ),
             }
         }
-        None => table::unnamed(choice, config, &names(config))?,
+        None => table::unnamed(choice, config)?,
     };
     programs::adopt(&mut problem, choice.generator.clone(), choice.reference.clone());
     described::adopt(&mut problem, own.and_then(|it| it.input.as_deref()), &config.base, choice)?;

@@ -18,7 +18,7 @@ use crate::{files, text};
 
 const STATEMENT_LIMIT: Bytes = Bytes::mib(4);
 
-pub fn unnamed(choice: &ProblemChoice, config: &Config, known: &[&str]) -> Result<Problem> {
+pub fn unnamed(choice: &ProblemChoice, config: &Config) -> Result<Problem> {
     let mut problem = Problem { name: "custom".to_owned(), ..Problem::default() };
     apply(&ProblemTable::default(), choice, config, &mut problem)?;
     let needs_cases = choice.purpose != Use::PartsOnly;
@@ -31,7 +31,7 @@ pub fn unnamed(choice: &ProblemChoice, config: &Config, known: &[&str]) -> Resul
         None if (choice.needs_no_name() || choice.input.is_some()) && !needs_cases => {}
         None => bail!(
             "which problem? Name one with -p ({}), or a folder of cases with -d",
-            known.join(", ")
+            super::names(config).join(", ")
         ),
     }
     Ok(problem)

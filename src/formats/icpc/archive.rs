@@ -18,10 +18,10 @@ const LONGEST_LINK: u64 = 4096;
 
 pub fn unpack(path: &Path) -> Result<TempDir> {
     let shown = path.display();
-    ensure!(path.is_file(), "{shown} is not a problem package: expected a folder or a zip");
+    let is_neither = || format!("{shown} is not a problem package: expected a folder or a zip");
+    ensure!(path.is_file(), is_neither());
     let file = File::open(path).with_context(|| format!("cannot read {shown}"))?;
-    let mut zip = ZipArchive::new(BufReader::new(file))
-        .with_context(|| format!("{shown} is not a problem package: expected a folder or a zip"))?;
+    let mut zip = ZipArchive::new(BufReader::new(file)).with_context(is_neither)?;
     let folder = tempfile::Builder::new().prefix("gradelight-package-").tempdir()?;
     extract(&mut zip, folder.path()).with_context(|| format!("cannot unpack {shown}"))?;
     Ok(folder)

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::dir::{self, PackageDir, PackageEntry, PathKind};
+use super::dir::{self, PackageDir, PathKind};
 use super::yaml::{Constants, Yaml};
 use super::{MOST_NAMED, Remarks};
-use crate::text::some_of;
+use crate::text::{some_of, visible};
 
 pub const PROBE_FOLDERS: [&str; 3] = ["invalid_input", "invalid_output", "valid_output"];
 
@@ -141,7 +141,7 @@ impl FolderScanner<'_> {
             }
             let is_folder = entry.is_folder() && extension != "files";
             if !dir::is_legal_name(&entry.name) {
-                self.ignored.extend((is_folder || extension == "in").then(|| name_of(entry)));
+                self.ignored.extend((is_folder || extension == "in").then(|| visible(&entry.path)));
             } else if is_folder {
                 items.push((&*entry.name, CaseOrFolder::Folder(self.folder(&entry.path)?)));
             } else if extension == "in" && entry.is_file() {
@@ -158,15 +158,11 @@ impl FolderScanner<'_> {
                 };
                 items.push((stem, CaseOrFolder::Case(files)));
             } else if extension == "in" || (extension == "ans" && sibling("in").is_none()) {
-                self.lost.push(name_of(entry));
+                self.lost.push(visible(&entry.path));
             }
         }
         items.sort_by_key(|(name, _)| *name);
         folder.items = items.into_iter().map(|(_, item)| item).collect();
         Ok(folder)
     }
-}
-
-fn name_of(entry: &PackageEntry) -> String {
-    crate::text::visible(&entry.path)
 }

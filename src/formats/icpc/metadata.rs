@@ -75,6 +75,10 @@ impl Metadata {
         let code_limit = limits.setting::<Megabytes>("code")?.map(|kib| Bytes(kib.0.as_kib()));
         let grading = yaml.map(if yaml.has("scoring") { "scoring" } else { "grading" })?;
         let objective = grading.choice("objective", &[("max", false), ("min", true)])?;
+        let limits_of = |job: &str, usual: Option<Seconds>| -> Result<LimitSettings> {
+            let time = limits.setting(&format!("{job}_time"))?.or(usual);
+            Ok(LimitSettings::new(time, None, limits.setting(&format!("{job}_memory"))?, None))
+        };
         Ok(Self {
             version,
             scoring: is("scoring"),
@@ -84,18 +88,8 @@ impl Metadata {
             lower_is_better: objective.unwrap_or(false),
             validator_flags: yaml.words("validator_flags")?.unwrap_or_default(),
             limits: LimitSettings::new(time, None, memory, limits.setting("output")?),
-            checker_limits: LimitSettings::new(
-                limits.setting("validation_time")?.or(Some(USUAL_VALIDATION)),
-                None,
-                limits.setting("validation_memory")?,
-                None,
-            ),
-            build_limits: LimitSettings::new(
-                limits.setting("compilation_time")?,
-                None,
-                limits.setting("compilation_memory")?,
-                None,
-            ),
+            checker_limits: limits_of("validation", Some(USUAL_VALIDATION))?,
+            build_limits: limits_of("compilation", None)?,
             code_limit,
             timing: timing(dir, &limits, version, remarks)?,
             languages: yaml.words("languages")?.filter(|languages| languages != &["all"]),

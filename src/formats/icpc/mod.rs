@@ -194,15 +194,12 @@ fn ensure_is_package(dir: &PackageDir) -> Result<()> {
 
 /// The statement, in English if there is one, and in Markdown before LaTeX.
 fn statement(dir: &PackageDir, metadata: &Metadata) -> Result<Option<String>> {
-    let mut found = dir.list("statement")?;
-    found.extend(dir.list("problem_statement")?);
+    let found = dir.list("statement")?.into_iter().chain(dir.list("problem_statement")?);
     let is_text = |name: &str| name.ends_with(".md") || name.ends_with(".tex");
-    found.retain(|entry| {
-        entry.is_file() && entry.name.starts_with("problem.") && is_text(&entry.name)
-    });
-    let rank =
-        |entry: &&dir::PackageEntry| (!entry.name.contains(".en."), !entry.name.ends_with(".md"));
-    let Some(best) = found.iter().min_by_key(rank) else { return Ok(None) };
+    let found =
+        found.filter(|it| it.is_file() && it.name.starts_with("problem.") && is_text(&it.name));
+    let best = found.min_by_key(|it| (!it.name.contains(".en."), !it.name.ends_with(".md")));
+    let Some(best) = best else { return Ok(None) };
     let raw = metadata.constants.fill(dir.read(&best.path, Bytes::mib(16))?);
     Ok(Some(text::decode(&raw, None).into_owned()))
 }
