@@ -13,11 +13,10 @@ use crate::text::some_of;
 const MOST_NAMED: usize = 10;
 
 /// The whole class, and what the teacher should know about the match.
-pub fn join(students: Vec<Student>, roster: &Roster) -> Result<(Vec<Student>, Vec<String>)> {
+pub fn join(mut waiting: Vec<Student>, roster: &Roster) -> Result<(Vec<Student>, Vec<String>)> {
     let mut seats = Seats::new(roster);
     let mut class = Vec::new();
     let mut groups = Vec::new();
-    let mut waiting = students;
     // From the surest sign to the weakest, so that a name never takes a seat that an id would.
     for sign in [MatchSign::Team, MatchSign::Id, MatchSign::Login, MatchSign::Name] {
         let mut unmatched = Vec::new();

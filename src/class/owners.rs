@@ -5,9 +5,7 @@ use std::collections::BTreeMap;
 use super::platform::{self, Label};
 use super::{Student, is_zip, split_extension};
 use crate::config::Config;
-use crate::source::{
-    self, Destination, EntryKind, FileTree, IsSource, ProgramEntry, SourceFile, TreeEntry,
-};
+use crate::source::{self, Destination, EntryKind, FileTree, ProgramEntry, SourceFile, TreeEntry};
 use crate::table::letters;
 use crate::text;
 
@@ -31,17 +29,16 @@ impl TopEntry<'_> {
         if self.is_folder { last } else { split_extension(last).0 }
     }
 
-    fn is_program(&self, is_source: IsSource<'_>) -> bool {
-        self.is_folder || is_zip(self.name) || is_source(self.name)
+    fn is_program(&self, config: &Config) -> bool {
+        self.is_folder || is_zip(self.name) || config.is_source(self.name.as_ref())
     }
 
-    fn items_under(self, name: &str) -> impl Iterator<Item = ProgramEntry> {
-        self.items.into_iter().map(move |mut item| {
-            if !name.is_empty() {
-                item.parts.insert(0, name.to_owned());
-            }
-            item
-        })
+    /// The entries, under `name` unless that is empty.
+    fn items_under(mut self, name: &str) -> Vec<ProgramEntry> {
+        for item in self.items.iter_mut().filter(|_| !name.is_empty()) {
+            item.parts.insert(0, name.to_owned());
+        }
+        self.items
     }
 }
 
@@ -52,24 +49,21 @@ pub fn students(
     problems: &[Destination<'_>],
     config: &Config,
 ) -> (Vec<Student>, Vec<String>) {
-    let is_source = &|name: &str| config.is_source(name.as_ref());
-    let is_one_students = |depth| {
-        holds_homework(tree, depth, problems, is_source) || holds_one_program(tree, depth, config)
+    let why_one_students = |depth| match holds_one_program(tree, depth, config) {
+        true => Some("use one another"),
+        false => {
+            holds_homework(tree, depth, problems, config).then_some("have the problems' names")
+        }
     };
-    if is_one_students(0) {
+    if let Some(why) = why_one_students(0) {
         let name = split_extension(&tree.name).0;
         let name = if name.is_empty() { "submission" } else { name }.to_owned();
-        let why = if holds_one_program(tree, 0, config) {
-            "use one another"
-        } else {
-            "have the problems' names"
-        };
         let warning =
             format!("the files {why}, so they are one student's: {}", text::visible(&name));
         let (path, items) = (Some(tree.name.clone()), ProgramEntry::all_of(tree, &[]));
         return (vec![Student { name, path, items, ..Student::default() }], vec![warning]);
     }
-    let tops = tops(tree, wrapping_depth(tree, is_one_students));
+    let tops = tops(tree, wrapping_depth(tree, |depth| why_one_students(depth).is_some()));
     let names: Vec<&str> = tops.iter().map(|top| top.name).collect();
     let mut labelled = BTreeMap::<(String, String), Vec<(Label, TopEntry<'_>)>>::new();
     let mut plain = BTreeMap::<String, Vec<TopEntry<'_>>>::new();
@@ -86,7 +80,7 @@ pub fn students(
     let mut strays = Vec::new();
     plain.retain(|_, tops| {
         let is_stray = |top: &TopEntry<'_>| {
-            !top.is_program(is_source) && (is_about_the_class(top.name) || !labelled.is_empty())
+            !top.is_program(config) && (is_about_the_class(top.name) || !labelled.is_empty())
         };
         let is_nobodys = tops.iter().all(is_stray);
         strays.extend(tops.iter().filter(|_| is_nobodys).map(|top| text::visible(top.name)));
@@ -94,7 +88,7 @@ pub fn students(
     });
     let warning = format!("left out, as no student's program: {}", text::some_of(&strays, 10));
     let labelled = labelled.into_iter().map(|((id, name), tops)| of_platform(name, id, tops));
-    let plain = plain.into_iter().flat_map(|(name, tops)| namesakes(name, tops, is_source));
+    let plain = plain.into_iter().flat_map(|(name, tops)| namesakes(name, tops, config));
     (labelled.chain(plain).collect(), Vec::from_iter((!strays.is_empty()).then_some(warning)))
 }
 
@@ -131,14 +125,14 @@ fn holds_homework(
     tree: &FileTree,
     depth: usize,
     problems: &[Destination<'_>],
-    is_source: IsSource<'_>,
+    config: &Config,
 ) -> bool {
     let is_problem = |top: &&TopEntry<'_>| {
         problems.iter().any(|problem| letters(problem.name) == letters(top.student_name()))
     };
     problems.len() > 1 && {
         let mut programs = tops(tree, depth);
-        programs.retain(|top| top.is_program(is_source));
+        programs.retain(|top| top.is_program(config));
         programs.iter().filter(is_problem).count() * 2 > programs.len()
     }
 }
@@ -213,9 +207,7 @@ fn of_platform(name: String, id: String, mut tops: Vec<(Label, TopEntry<'_>)>) -
     tops.retain(|(label, _)| latest[&label.file] == label.upload);
     let through_canvas = tops.iter().filter(|(label, _)| label.upload.is_some());
     let uploads = through_canvas.map(|(label, _)| label.file.clone()).collect();
-    let items =
-        tops.into_iter().flat_map(|(label, top)| Vec::from_iter(top.items_under(&label.file)));
-    let items = items.collect();
+    let items = tops.into_iter().flat_map(|(label, top)| top.items_under(&label.file)).collect();
     Student {
         name,
         id: Some(id),
@@ -230,9 +222,9 @@ fn of_platform(name: String, id: String, mut tops: Vec<(Label, TopEntry<'_>)>) -
 }
 
 /// With no id to go by, each program is a student. A PDF of the same name goes with its program.
-fn namesakes(name: String, tops: Vec<TopEntry<'_>>, is_source: IsSource<'_>) -> Vec<Student> {
+fn namesakes(name: String, tops: Vec<TopEntry<'_>>, config: &Config) -> Vec<Student> {
     let (programs, extras): (Vec<_>, Vec<_>) =
-        tops.into_iter().partition(|it| it.is_program(is_source));
+        tops.into_iter().partition(|it| it.is_program(config));
     let student = |top: TopEntry<'_>| Student {
         name: name.clone(),
         path: Some(top.name.to_owned()),
@@ -251,5 +243,5 @@ fn namesakes(name: String, tops: Vec<TopEntry<'_>>, is_source: IsSource<'_>) -> 
 
 fn own_items(top: TopEntry<'_>) -> Vec<ProgramEntry> {
     let name = if top.is_folder { "" } else { top.name };
-    top.items_under(name).collect()
+    top.items_under(name)
 }

@@ -60,9 +60,9 @@ impl<'a> Evidence<'a> {
         let is_test = !reads_input && patterns.finds(&language.test, &code).unwrap_or_default();
         let outline = (language.starts_by_class() && language.entry.is_none())
             .then(|| Outline::of(code.as_bytes()));
-        let has_weak_entry = outline.as_ref().is_some_and(Outline::has_bare_main);
+        let has_weak_entry = outline.as_ref().is_some_and(|it| !it.bare_mains.is_empty());
         let has_entry = match outline {
-            Some(outline) => outline.has_main(),
+            Some(outline) => !outline.mains.is_empty(),
             None => (patterns.finds(&language.entry, &code::unconditional(&code)))
                 .unwrap_or(!code.trim().is_empty()),
         };
@@ -71,7 +71,6 @@ impl<'a> Evidence<'a> {
                 |found: Captures<'_>| Some(found.iter().flatten().nth(1)?.as_str().to_owned());
             regex.captures_iter(&code).filter_map(name)
         });
-        let (defines, aside) = (defined.collect(), names::marks_aside(file));
         Self {
             place,
             file,
@@ -81,8 +80,8 @@ impl<'a> Evidence<'a> {
             has_weak_entry,
             reads_input,
             is_test,
-            aside,
-            defines,
+            aside: names::marks_aside(file),
+            defines: defined.collect(),
             code,
         }
     }

@@ -8,9 +8,9 @@ pub struct Outline {
     package: Vec<String>,
     public_type: Option<String>,
     /// The types that have a `main` method, as `Outer$Inner`.
-    mains: Vec<String>,
+    pub mains: Vec<String>,
     /// Those whose `main` takes no arguments, which only a recent Java starts.
-    bare_mains: Vec<String>,
+    pub bare_mains: Vec<String>,
 }
 
 impl Outline {
@@ -54,14 +54,6 @@ impl Outline {
             }
         }
         outline
-    }
-
-    pub fn has_main(&self) -> bool {
-        !self.mains.is_empty()
-    }
-
-    pub fn has_bare_main(&self) -> bool {
-        !self.bare_mains.is_empty()
     }
 
     /// Where javac expects this file.
