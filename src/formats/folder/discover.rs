@@ -1,54 +1,21 @@
 //! Finding the cases under a folder.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
-use walkdir::WalkDir;
+use anyhow::{Context, Result, ensure};
 
 use super::guess::{self, LooseFile};
-use super::naming::{self, CasePart, Naming, relative};
+use super::listing::{Found, Listing, walk};
+use super::naming::{self, CasePart, Naming, name_of, relative};
 use super::scripted;
 use super::stated::{self, CaseFileReader};
-use crate::files;
 use crate::formats::ProblemChoice;
 use crate::problem::{Case, Data, Problem};
 
-const MAX_FILES: usize = 4_000_000;
-const MAX_DEPTH: usize = 64;
-
 /// The files that give a case its command, its standard error and its exit code.
 const UNSUPPORTED_EXTENSIONS: [&str; 3] = ["run", "err", "rc"];
-
-pub struct Found {
-    pub path: PathBuf,
-    part: CasePart,
-    doubtful: bool,
-}
-
-#[derive(Default)]
-pub struct CaseFiles {
-    pub input: Option<Found>,
-    pub answer: Option<Found>,
-}
-
-impl CaseFiles {
-    pub fn into_paths(self) -> (Option<PathBuf>, Option<PathBuf>) {
-        (self.input.map(|found| found.path), self.answer.map(|found| found.path))
-    }
-}
-
-/// What lies under a folder of cases.
-#[derive(Default)]
-pub struct Listing {
-    /// The files that follow a judge's convention, by their case's name.
-    pub pairs: HashMap<String, CaseFiles>,
-    pub tomls: Vec<PathBuf>,
-    /// Each `files/` and `expected/` of a case.
-    pub file_folders: BTreeSet<PathBuf>,
-    pub loose: Vec<LooseFile>,
-}
 
 #[derive(Default)]
 pub struct Discovery {
@@ -157,77 +124,8 @@ fn unsupported(found: &Discovery) -> Vec<(String, PathBuf)> {
     found.unused.iter().filter_map(of_a_case).collect()
 }
 
-fn walk(root: &Path) -> Result<Listing> {
-    let mut listing = Listing::default();
-    let naming_of = |path: &Path| naming::read(&relative(root, path));
-    let entries = WalkDir::new(root).follow_links(true).min_depth(1).into_iter();
-    let mut entries =
-        entries.filter_entry(|entry| !files::is_clutter(&entry.file_name().to_string_lossy()));
-    for count in 0.. {
-        let Some(entry) = entries.next() else { break };
-        ensure!(
-            count < MAX_FILES,
-            "{} holds more than {MAX_FILES} files, the limit",
-            root.display()
-        );
-        let entry = match entry {
-            Ok(entry) => entry,
-            // A link that leads nowhere, or in a circle, matters only if it is named as a case.
-            Err(error)
-                if error
-                    .path()
-                    .is_some_and(|path| path.is_symlink() && naming_of(path).is_none()) =>
-            {
-                continue;
-            }
-            Err(error) => bail!("cannot read the cases in {}: {error}", root.display()),
-        };
-        ensure!(
-            entry.depth() <= MAX_DEPTH,
-            "{} is more than {MAX_DEPTH} folders deep, the limit",
-            entry.path().display()
-        );
-        if entry.file_type().is_dir() && stated::is_file_folder(entry.path()) {
-            entries.skip_current_dir();
-            listing.file_folders.insert(entry.into_path());
-            continue;
-        }
-        if entry.file_type().is_file() && stated::is_toml(entry.file_name()) {
-            listing.tomls.push(entry.into_path());
-            continue;
-        }
-        let Some(Naming { case, part, doubtful }) =
-            naming_of(entry.path()).filter(|_| !entry.file_type().is_dir())
-        else {
-            if entry.file_type().is_file() {
-                let relative = relative(root, entry.path());
-                listing.loose.push(LooseFile { path: entry.into_path(), relative, naming: None });
-            }
-            continue;
-        };
-        ensure!(entry.file_type().is_file(), "{} is not a regular file", entry.path().display());
-        let pair = listing.pairs.entry(case).or_default();
-        let place = if part == CasePart::Input { &mut pair.input } else { &mut pair.answer };
-        let found = Found { path: entry.into_path(), part, doubtful };
-        match place.as_ref().map(|other| (other, other.part, part)) {
-            None | Some((_, CasePart::Output, CasePart::Answer)) => *place = Some(found),
-            Some((_, CasePart::Answer, CasePart::Output)) => {}
-            Some((other, ..)) => {
-                let (first, second) = (other.path.display(), found.path.display());
-                bail!("{first} and {second} are the same part of one case; remove or rename one")
-            }
-        }
-    }
-    Ok(listing)
-}
-
 pub fn sort(cases: &mut [Case]) {
     cases.sort_unstable_by(|a, b| {
         alphanumeric_sort::compare_str(&a.name, &b.name).then_with(|| a.name.cmp(&b.name))
     });
-}
-
-pub fn name_of(folder: &Path) -> String {
-    let real = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
-    real.file_name().unwrap_or(real.as_os_str()).to_string_lossy().into_owned()
 }

@@ -5,6 +5,7 @@ mod draft;
 pub mod foreign;
 mod guess;
 mod keys;
+mod listing;
 mod naming;
 mod save;
 mod scripted;
@@ -18,10 +19,9 @@ use anyhow::{Result, bail, ensure};
 use super::choice::{ProblemChoice, Use};
 use crate::problem::{Case, CasePattern, Problem};
 use crate::text;
-pub use discover::name_of;
 use discover::{Discovery, discover};
 use guess::LooseFile;
-pub use naming::{ANSWER_FILE, CASE_FILE, INPUT_FILE};
+pub use naming::{ANSWER_FILE, CASE_FILE, INPUT_FILE, name_of};
 pub use save::{save_case, save_generated, save_unanswered};
 
 /// A message names at most this many files.

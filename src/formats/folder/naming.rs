@@ -9,6 +9,8 @@ pub const INPUT_FILE: &str = "input.txt";
 pub const ANSWER_FILE: &str = "expected.txt";
 pub const CASE_FILE: &str = "case.toml";
 pub const CASES_FILE: &str = "cases.toml";
+pub const GIVEN: &str = "files";
+pub const EXPECTED: &str = "expected";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CasePart {
@@ -50,6 +52,11 @@ pub const NOT_CASES: [&str; 6] =
 pub fn relative(root: &Path, path: &Path) -> String {
     text::decode(path.strip_prefix(root).unwrap_or(path).as_os_str().as_encoded_bytes(), None)
         .into_owned()
+}
+
+pub fn name_of(folder: &Path) -> String {
+    let real = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+    real.file_name().unwrap_or(real.as_os_str()).to_string_lossy().into_owned()
 }
 
 /// Reads a file's case and part from its `path`, which is relative, with `/` between its parts.

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use globset::Glob;
 
-use super::discover::{Listing, name_of};
 use super::draft::CaseDraft;
 use super::guess::LooseFile;
 use super::keys::{Exit, StreamKeys};
+use super::listing::Listing;
+use super::naming::name_of;
 use super::stated::CaseFileReader;
 use crate::blob::Blob;
 use crate::config::CONFIG_FILE;

@@ -1,42 +1,23 @@
 //! The cases of our own naming that have a `case.toml`, a `[[case]]`, `files/` or `expected/`.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ffi::OsStr;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
-use super::discover::Listing;
 use super::draft::{CaseDraft, lay_over};
 use super::keys;
-use super::naming::{ANSWER_FILE, CASE_FILE, CASES_FILE, INPUT_FILE, relative};
+use super::listing::Listing;
+use super::naming::{CASES_FILE, EXPECTED, GIVEN, relative};
 use crate::model::Bytes;
 use crate::source::SourceFile;
 use crate::{files, text};
 
-const GIVEN: &str = "files";
-const EXPECTED: &str = "expected";
 /// These leave half of a working folder to the program.
 const MAX_CASE_FILES: usize = 5000;
 const MAX_CASE_BYTES: Bytes = Bytes::mib(128);
 const MAX_ALL_BYTES: Bytes = Bytes::mib(2048);
-
-pub fn is_toml(name: &OsStr) -> bool {
-    name.eq_ignore_ascii_case(CASE_FILE) || name.eq_ignore_ascii_case(CASES_FILE)
-}
-
-/// Whether `folder` holds a case's files. `expected/` beside `input/` holds answers instead.
-pub fn is_file_folder(folder: &Path) -> bool {
-    if !folder.ends_with(GIVEN) && !folder.ends_with(EXPECTED) {
-        return false;
-    }
-    let has = |name: &&str| folder.with_file_name(name).exists();
-    let is_listed = || files::folder_of(folder).with_file_name(CASES_FILE).exists();
-    [CASE_FILE, INPUT_FILE, ANSWER_FILE].iter().any(has)
-        || (!["in", "input", "inputs"].iter().any(has)
-            && (has(&CASES_FILE) || [GIVEN, EXPECTED].iter().all(has) || is_listed()))
-}
 
 /// Drafts the cases that have a TOML file or a folder of files, and takes their pairs.
 pub fn drafts(
