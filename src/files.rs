@@ -5,6 +5,9 @@ use std::io::{BufWriter, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::model::Bytes;
 
@@ -19,6 +22,15 @@ pub fn read_at_most(path: &Path, most: Bytes) -> Result<Vec<u8>> {
     bounded.read_to_end(&mut bytes).with_context(cannot_read)?;
     ensure!(bytes.len() as u64 <= most.0, too_large());
     Ok(bytes)
+}
+
+/// What an earlier run kept, unless it is missing or damaged.
+pub fn read_json<T: DeserializeOwned>(path: &Path, most: Bytes) -> Option<T> {
+    serde_json::from_slice(&read_at_most(path, most).ok()?).ok()
+}
+
+pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
+    write_whole(path, |out| Ok(serde_json::to_writer(out, value)?))
 }
 
 /// Replaces `path` with what `fill` writes, making its folder if need be. On any failure, an
@@ -54,6 +66,17 @@ fn fill_file(file: &File, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Re
 pub fn folder_of(path: &Path) -> &Path {
     let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty());
     parent.unwrap_or(Path::new("."))
+}
+
+/// The paths in `folder`, in no order. There are none if it cannot be read.
+pub fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+/// `root` and all under it but clutter, by name.
+pub fn walk(root: &Path) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> + use<> {
+    let all = WalkDir::new(root).sort_by_file_name().into_iter();
+    all.filter_entry(|it| it.depth() == 0 || !is_clutter(&it.file_name().to_string_lossy()))
 }
 
 /// Whether a file is one that editors and file managers leave behind.

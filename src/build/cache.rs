@@ -13,7 +13,7 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use crate::digest::Digest;
-use crate::files::{own_folder, write_whole};
+use crate::files::{entries, own_folder, write_whole};
 use crate::sandbox::permissions::create_private_folder;
 use crate::sync::lock;
 
@@ -140,9 +140,7 @@ fn prune(root: &Path) {
     if age(&mark) < DAY || fs::write(&mark, "\n").is_err() {
         return;
     }
-    for entry in fs::read_dir(root).into_iter().flatten().flatten() {
-        if (DAY * KEPT_DAYS..Duration::MAX).contains(&age(&entry.path())) {
-            let _ = fs::remove_dir_all(entry.path());
-        }
+    for entry in entries(root).filter(|it| (DAY * KEPT_DAYS..Duration::MAX).contains(&age(it))) {
+        let _ = fs::remove_dir_all(entry);
     }
 }

@@ -1,15 +1,13 @@
 //! `-I` and `-D`: what a C or C++ compiler is given beside its language's command.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 
 use serde::Serialize;
-use walkdir::WalkDir;
 
 use super::command::full_path;
 use super::plan::CopyPlan;
+use super::toolchain::first_bytes;
 use super::{BuildError, Builder};
 use crate::config::{Config, Language};
 use crate::files;
@@ -88,16 +86,11 @@ pub fn include_folders(language: &Language, config: &Config) -> Vec<PathBuf> {
 
 /// The files under `folder` that look like headers, in order.
 pub fn headers_in(folder: &Path, config: &Config) -> Vec<PathBuf> {
-    let starts_as_code = |path: &Path| {
-        let mut first = [0];
-        File::open(path).and_then(|mut it| it.read_exact(&mut first)).is_ok()
-            && b"#/".contains(&first[0])
-    };
+    let starts_as_code = |path: &Path| matches!(first_bytes(path)[..], [b'#' | b'/', ..]);
     let is_header = |path: &PathBuf| {
         path.is_file()
             && (config.is_code(path) || (path.extension().is_none() && starts_as_code(path)))
     };
-    let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
-    let entries = walk.filter_entry(|it| !files::is_clutter(&it.file_name().to_string_lossy()));
-    entries.flatten().take(MAX_LISTED).map(|entry| entry.into_path()).filter(is_header).collect()
+    let entries = files::walk(folder).flatten().filter(|entry| entry.depth() > 0);
+    entries.take(MAX_LISTED).map(|entry| entry.into_path()).filter(is_header).collect()
 }

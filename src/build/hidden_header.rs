@@ -74,8 +74,7 @@ fn folders_near(origin: &Path) -> Vec<PathBuf> {
     let raised = |steps: &str| [origin, Path::new(".")].map(|folder| folder.join(steps));
     let above = [".", "..", "../.."].map(raised).concat();
     let inside = above.iter().flat_map(|folder| {
-        let entries = folder.read_dir().into_iter().flatten().flatten().take(MOST_ENTRIES);
-        let mut paths = Vec::from_iter(entries.map(|entry| entry.path()));
+        let mut paths = Vec::from_iter(files::entries(folder).take(MOST_ENTRIES));
         paths.sort();
         paths
     });

@@ -6,12 +6,11 @@ use serde::Serialize;
 
 use super::command::full_path;
 use super::fingerprint::paths_in;
-use super::toolchain::Toolchain;
+use super::toolchain::{Toolchain, is_system_folder};
 use super::variants::is_c_compiler;
 use super::{BuildError, BuildRule, Builder};
 use crate::config::ShellLine;
-use crate::files::from_home;
-use crate::sandbox::is_system_path;
+use crate::files::{self, from_home};
 use crate::source::SourceFile;
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -29,7 +28,7 @@ impl LineTools {
 
     pub fn folders(&self) -> impl Iterator<Item = &Path> {
         let folders = self.programs.iter().filter_map(|it| it.executable.parent());
-        folders.filter(|it| !it.canonicalize().is_ok_and(|real| is_system_path(&real)))
+        folders.filter(|it| !is_system_folder(it))
     }
 }
 
@@ -131,9 +130,7 @@ impl Builder<'_> {
         let folder = found.executable.parent()?;
         let located = self.config.languages.values().filter_map(|it| it.locate.executable());
         let mut beside = located.filter(|other| {
-            self.locator(name).is_none()
-                && !folder.canonicalize().is_ok_and(|real| is_system_path(&real))
-                && folder.join(other).exists()
+            self.locator(name).is_none() && !is_system_folder(folder) && folder.join(other).exists()
         });
         let real = beside.find_map(|other| {
             let other = self.toolchain(&folder.join(other).to_string_lossy())?;
@@ -144,8 +141,8 @@ impl Builder<'_> {
 
     /// `path` if it is a file that holds no answer; for a folder, the jars in it.
     fn shared_files(&self, path: &Path) -> Vec<PathBuf> {
-        let inside = std::fs::read_dir(path).into_iter().flatten().flatten().map(|it| it.path());
-        let jars = inside.filter(|file| file.extension().is_some_and(|it| it == "jar"));
+        let jars =
+            files::entries(path).filter(|file| file.extension().is_some_and(|it| it == "jar"));
         let is_shared = |file: &PathBuf| {
             let real =
                 file.canonicalize().ok().filter(|it| it.is_file() && !it.starts_with("/proc"));

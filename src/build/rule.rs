@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use walkdir::WalkDir;
 
 use super::Variant;
 use crate::config::{LimitSettings, ShellLine};
@@ -93,10 +92,8 @@ fn size_of(source: &Source) -> Bytes {
     Bytes(match source {
         Source::Files(files) => files.iter().map(|file| file.bytes.len() as u64).sum(),
         Source::Path(path) => {
-            let kept = WalkDir::new(path).into_iter().filter_entry(|entry| {
-                entry.depth() == 0 || !files::is_clutter(&entry.file_name().to_string_lossy())
-            });
-            let sizes = kept.flatten().filter_map(|entry| entry.path().metadata().ok());
+            let sizes =
+                files::walk(path).flatten().filter_map(|entry| entry.path().metadata().ok());
             sizes.filter(|found| found.is_file()).map(|file| file.len()).sum()
         }
         Source::Command { .. } => 0,

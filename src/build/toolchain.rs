@@ -79,6 +79,10 @@ pub fn family(name: &str) -> &str {
     name.trim_end_matches(|character: char| character.is_ascii_digit() || ".-".contains(character))
 }
 
+pub fn is_system_folder(folder: &Path) -> bool {
+    folder.canonicalize().is_ok_and(|real| is_system_path(&real))
+}
+
 pub fn first_bytes(path: &Path) -> Vec<u8> {
     let mut start = Vec::with_capacity(256);
     let _ = File::open(path).and_then(|file| file.take(256).read_to_end(&mut start));
@@ -124,8 +128,7 @@ fn ask_shim(shim: &Path, locate: &Template) -> Option<PathBuf> {
 /// What belongs with `PREFIX/bin/tool`: the whole prefix, unless other things live there too.
 fn installation(executable: &Path) -> Vec<PathBuf> {
     let bin = executable.parent().filter(|folder| folder.ends_with("bin"));
-    let is_system = |bin: &&Path| bin.canonicalize().is_ok_and(|real| is_system_path(&real));
-    let Some(prefix) = bin.filter(|bin| !is_system(bin)).and_then(Path::parent) else {
+    let Some(prefix) = bin.filter(|bin| !is_system_folder(bin)).and_then(Path::parent) else {
         return Vec::new();
     };
     if !prefix.join("lib").is_dir() {

@@ -22,7 +22,7 @@ use crate::build::plan::{BuildCommands, CopyPlan, Shortcuts};
 use crate::build::toolchain::family;
 use crate::config::LimitSettings;
 use crate::digest::Digest;
-use crate::files::{stays_inside, write_whole};
+use crate::files::{stays_inside, write_json, write_whole};
 use crate::sandbox::permissions::symlink;
 use crate::sandbox::system::{USER_CACHES, USER_SETTINGS};
 use crate::source::{CompilerInput, SourceFile, without_comments};
@@ -133,8 +133,7 @@ fn share(own: &Path, packages: BTreeSet<String>, folder: &Path) -> Result<()> {
         }
     }
     // Last, since a file counts only once it is listed.
-    let list = folder.join(Digest::default().settings(&added).finish() + LIST);
-    write_whole(&list, |out| Ok(serde_json::to_writer(out, &added)?))
+    write_json(&folder.join(Digest::default().settings(&added).finish() + LIST), &added)
 }
 
 impl GoLibrary {

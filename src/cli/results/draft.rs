@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::edits::Originals;
-use crate::files::{folder_of, read_at_most, stays_inside, write_whole};
+use crate::files::{folder_of, read_at_most, read_json, stays_inside, write_json};
 use crate::model::Bytes;
 
 /// Lists what was written, so that a later run removes its own stale files and nobody else's.
@@ -71,14 +71,9 @@ impl<'a> Draft<'a> {
     /// `warn` hears of each file of the teacher's that had to make way.
     pub fn move_into_place(self, warn: &mut dyn FnMut(String)) -> Result<()> {
         let (folder, manifest) = (self.folder, &self.manifest);
-        let listed = read_at_most(manifest, Bytes::mib(64)).ok();
-        let earlier: BTreeSet<String> =
-            listed.and_then(|text| serde_json::from_slice(&text).ok()).unwrap_or_default();
-        let record = |names: &BTreeSet<String>| {
-            write_whole(manifest, |out| Ok(serde_json::to_writer(out, names)?))
-        };
+        let earlier: BTreeSet<String> = read_json(manifest, Bytes::mib(64)).unwrap_or_default();
         if !self.all.is_subset(&earlier) {
-            record(&(&earlier | &self.all))?;
+            write_json(manifest, &(&earlier | &self.all))?;
         }
         for (index, name) in self.changed.iter().enumerate() {
             let target = folder.join(name);
@@ -90,21 +85,27 @@ impl<'a> Draft<'a> {
         }
         let stale = Vec::from_iter(earlier.difference(&self.all).filter(|name| stays_inside(name)));
         for name in &stale {
-            let path = folder.join(name);
             self.originals.keep_if_edited(name, None, warn)?;
             self.originals.forget(name);
-            if let Err(error) = fs::remove_file(&path)
-                && error.kind() != io::ErrorKind::NotFound
-            {
-                return Err(error).context(format!("cannot remove {}", path.display()));
-            }
-            for parent in path.ancestors().skip(1).take(name.matches('/').count()) {
-                // This fails, rightly, while anything is left in it.
-                let _ = fs::remove_dir(parent);
-            }
+            remove(folder, name)?;
         }
-        if stale.is_empty() { Ok(()) } else { record(&self.all) }
+        if stale.is_empty() { Ok(()) } else { write_json(manifest, &self.all) }
     }
+}
+
+/// Removes a file of ours from `folder`, with the folders that this leaves empty.
+pub fn remove(folder: &Path, name: &str) -> Result<()> {
+    let path = folder.join(name);
+    if let Err(error) = fs::remove_file(&path)
+        && error.kind() != io::ErrorKind::NotFound
+    {
+        return Err(error).context(format!("cannot remove {}", path.display()));
+    }
+    for parent in path.ancestors().skip(1).take(name.matches('/').count()) {
+        // This fails, rightly, while anything is left in it.
+        let _ = fs::remove_dir(parent);
+    }
+    Ok(())
 }
 
 impl Drop for Draft<'_> {

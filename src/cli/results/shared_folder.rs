@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
+use super::draft::remove;
 use crate::digest::Digest;
-use crate::files::{folder_of, read_at_most, stays_inside, write_whole};
+use crate::files::{folder_of, read_at_most, read_json, stays_inside, write_whole};
 use crate::model::Bytes;
 use crate::sandbox::interrupt;
 use crate::text::visible;
@@ -32,9 +33,7 @@ impl SharedFolder {
         let aside = fs::create_dir_all(folder).and_then(|()| TempDir::new_in(folder));
         let aside = aside.map_err(|error| std::io::Error::from(error.kind()));
         let aside = aside.with_context(|| format!("cannot write in {}", folder.display()))?;
-        let listed = read_at_most(&folder.join(MANIFEST), Bytes::mib(64)).ok();
-        let earlier =
-            listed.and_then(|text| serde_json::from_slice(&text).ok()).unwrap_or_default();
+        let earlier = read_json(&folder.join(MANIFEST), Bytes::mib(64)).unwrap_or_default();
         let (changed, now) = Default::default();
         Ok(Self { folder: folder.to_owned(), aside, changed, earlier, now })
     }
@@ -69,12 +68,7 @@ impl SharedFolder {
         for (name, written) in self.earlier.iter().filter(|(name, _)| is_stale(name)) {
             let path = self.folder.join(name);
             if digest_at(&path).as_ref() == Some(written) {
-                fs::remove_file(&path)
-                    .with_context(|| format!("cannot remove {}", path.display()))?;
-                for parent in path.ancestors().skip(1).take(name.matches('/').count()) {
-                    // This fails, rightly, while anything is left in it.
-                    let _ = fs::remove_dir(parent);
-                }
+                remove(&self.folder, name)?;
             } else if path.exists() {
                 listed.insert(name.clone(), written.clone());
                 edited.push(path);

@@ -8,8 +8,6 @@ mod retry;
 mod shard;
 mod stress;
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
@@ -17,6 +15,7 @@ use anyhow::{Result, ensure};
 
 use crate::class::{Class, Student};
 use crate::digest::Digest;
+use crate::files::read_json;
 use crate::model::{
     Adjustment, Bytes, CommandName, Event, Reading, Report, SandboxLevel, Sheet, Submission,
 };
@@ -48,9 +47,7 @@ pub struct GradeOptions<'a> {
 
 /// The report that an earlier run left in a folder of results, if it can be read.
 pub fn earlier_report(folder: &Path) -> Option<Report> {
-    let (file, mut text) = (File::open(folder.join(REPORT_FILE)).ok()?, Vec::new());
-    file.take(LARGEST_REPORT.0).read_to_end(&mut text).ok()?;
-    serde_json::from_slice(&text).ok().filter(|report: &Report| report.error.is_none())
+    read_json::<Report>(&folder.join(REPORT_FILE), LARGEST_REPORT).filter(|it| it.error.is_none())
 }
 
 /// Gives the gradebook, and how many students' results were all there from an earlier run.

@@ -7,14 +7,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::fingerprints::{Fingerprints, ProgramKeys};
 use crate::build::BuildError;
 use crate::class::Student;
 use crate::digest::Digest;
-use crate::files::{read_at_most, write_whole};
+use crate::files::{entries, read_json, write_json};
 use crate::model::{Bytes, CaseResult, Counterexample, Search, Submission, Verdict};
 use crate::problem::Case;
 
@@ -105,21 +104,21 @@ impl RecordStore {
 
     /// An empty record, unless there is one of this very program.
     pub fn read(&self, student: &Student, keys: &ProgramKeys) -> Record {
-        let record = read::<Record>(&self.path(student)).filter(|one| one.program == keys.program);
-        record.unwrap_or_else(|| Record::empty(keys))
+        let record = read_json::<Record>(&self.path(student), LARGEST_FILE);
+        record.filter(|one| one.program == keys.program).unwrap_or_else(|| Record::empty(keys))
     }
 
     pub fn write(&self, student: &Student, record: &Record) -> Result<()> {
-        write_whole(&self.path(student), |out| Ok(serde_json::to_writer(out, record)?))
+        write_json(&self.path(student), record)
     }
 
     /// The fingerprints of the cases whose input is too large for a report.
     pub fn read_unshown(&self) -> HashSet<String> {
-        read(&self.unshown).unwrap_or_default()
+        read_json(&self.unshown, LARGEST_FILE).unwrap_or_default()
     }
 
     pub fn write_unshown(&self, fingerprints: &[&str]) -> Result<()> {
-        write_whole(&self.unshown, |out| Ok(serde_json::to_writer(out, fingerprints)?))
+        write_json(&self.unshown, &fingerprints)
     }
 
     /// All at once, so that a run that goes on after an interrupt finds none of them either.
@@ -134,15 +133,10 @@ impl RecordStore {
     /// Also clears away the drafts of a run that was killed.
     pub fn forget_all_but(&self, students: &[Student]) {
         let wanted: HashSet<PathBuf> = students.iter().map(|student| self.path(student)).collect();
-        let found = fs::read_dir(&self.students).into_iter().flatten().flatten();
-        for stale in found.map(|entry| entry.path()).filter(|path| !wanted.contains(path)) {
+        for stale in entries(&self.students).filter(|path| !wanted.contains(path)) {
             let _ = fs::remove_file(stale);
         }
     }
-}
-
-fn read<T: DeserializeOwned>(path: &Path) -> Option<T> {
-    serde_json::from_slice(&read_at_most(path, LARGEST_FILE).ok()?).ok()
 }
 
 /// The same for a student in every download, whoever else is in it.

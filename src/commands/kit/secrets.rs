@@ -1,7 +1,6 @@
 //! A last search of what a kit hands out for copies of what it must not hold.
 
 use std::collections::HashMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -9,6 +8,7 @@ use anyhow::{Result, bail};
 use super::settings::read_program;
 use crate::config::Config;
 use crate::digest::Digest;
+use crate::files::entries;
 use crate::problem::{Data, Origin, Part, Problem};
 use crate::source::{Source, SourceFile};
 use crate::text::{self, visible};
@@ -29,7 +29,7 @@ impl Secrets {
     pub fn learn(&mut self, problem: &Problem, accepted: &Path, config: &Config) -> Result<()> {
         let generator = problem.generator.iter().flat_map(|it| paths_of(&**it));
         let generator = generator.map(|path| ("generator", path));
-        let others = fs::read_dir(accepted).into_iter().flatten().flatten().map(|it| it.path());
+        let others = entries(accepted);
         let solvers = problem.solver.iter().flat_map(|it| paths_of(&**it));
         for (job, path) in generator.chain(solvers.chain(others).map(|path| ("solution", path))) {
             // What cannot be read as a program cannot run as one either.
