@@ -180,24 +180,13 @@ impl Builder<'_> {
             &run,
             stdout.start(),
         )?;
+        machine_faults::rule_out_interference(&name, limits, &run, files)?;
         let said = String::from_utf8_lossy(run.stderr.end());
         let missing = recipe.lines.as_ref().and_then(|it| Self::missing_tool(&said, &it.makefiles));
         let reason = match run.end {
-            _ if machine_faults::was_build_killed(&run, files) => {
-                return Err(anyhow!("{name} was killed from outside, perhaps as the machine ran out of memory; try again").into());
-            }
-            End::Stopped(Limit::Wall) if machine_faults::was_build_starved(&run, limits) => {
-                return Err(anyhow!(
-                    "the machine is too busy to give {name} a CPU; try again later"
-                )
-                .into());
-            }
             End::Unstarted(errno) => {
-                return Err(anyhow!(
-                    "cannot start {name}: {}",
-                    io::Error::from_raw_os_error(errno)
-                )
-                .into());
+                let why = io::Error::from_raw_os_error(errno);
+                return Err(anyhow!("cannot start {name}: {why}").into());
             }
             End::Exit(_) if missing.is_some() => {
                 let tool = missing.unwrap_or_default();

@@ -3,10 +3,11 @@
 //! A program can print what it likes, so its words count only where the machine's state agrees.
 
 use anyhow::{Result, bail};
-use memchr::memmem;
 
 use crate::model::{Bytes, Limits, SandboxLevel};
-use crate::sandbox::{self, End, Execution, Purpose, Sandbox};
+use crate::sandbox::{self, End, Execution, Limit, Purpose, Sandbox};
+use crate::source::SourceFile;
+use crate::text::holds;
 
 /// With less room than this, a program's own small files may not have fitted.
 const FULL_DISK: Bytes = Bytes::kib(64);
@@ -35,8 +36,7 @@ pub fn rule_out_shortage(
     if matches!(run.end, End::Stopped(_)) {
         return Ok(());
     }
-    let says =
-        |mark: &&str| run.stderr.contains(mark) || memmem::find(stdout, mark.as_bytes()).is_some();
+    let says = |mark: &&str| run.stderr.contains(mark) || holds(stdout, mark);
     if let Some(most) = sandbox::address_space_limit().filter(|_| run.end != End::Exit(0)) {
         // The stack alone may reserve as much as the memory limit.
         let is_tight = most.0 / 2 < limits.memory.0;
@@ -73,16 +73,24 @@ const PART_KILLED: [&str; 8] = [
     "signal: 15, SIGTERM", "unable to execute command: Killed", "unable to execute command: Terminated",
 ];
 
-/// Whether something else ended a compiler. It quotes its sources, so their words prove nothing.
-pub(super) fn was_build_killed(run: &Execution, sources: &[crate::source::SourceFile]) -> bool {
-    let is_quoted = |mark: &str| {
-        sources.iter().any(|file| memmem::find(&file.bytes, mark.as_bytes()).is_some())
-    };
+/// Fails if the compiler `name` was ended by something else, or never had its turn.
+pub(super) fn rule_out_interference(
+    name: &str,
+    limits: &Limits,
+    run: &Execution,
+    sources: &[SourceFile],
+) -> Result<()> {
+    // A compiler quotes its sources, so their words prove nothing.
+    let is_quoted = |mark: &str| sources.iter().any(|file| holds(&file.bytes, mark));
     let says_so = || PART_KILLED.iter().any(|mark| run.stderr.contains(mark) && !is_quoted(mark));
-    run.end.may_be_from_outside() || (matches!(run.end, End::Exit(1..)) && says_so())
-}
-
-/// Whether a build that met its wall limit spent that time waiting for a CPU.
-pub(super) fn was_build_starved(run: &Execution, limits: &Limits) -> bool {
-    run.cpu < limits.cpu && run.starved > limits.wall / 2
+    if run.end.may_be_from_outside() || (matches!(run.end, End::Exit(1..)) && says_so()) {
+        bail!(
+            "{name} was killed from outside, perhaps as the machine ran out of memory; try again"
+        );
+    }
+    let was_starved = run.cpu < limits.cpu && run.starved > limits.wall / 2;
+    if run.end == End::Stopped(Limit::Wall) && was_starved {
+        bail!("the machine is too busy to give {name} a CPU; try again later");
+    }
+    Ok(())
 }

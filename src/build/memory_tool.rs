@@ -7,7 +7,6 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use memchr::memmem;
 use serde::{Serialize, Serializer};
 use walkdir::WalkDir;
 
@@ -16,6 +15,7 @@ use super::copy::{made_programs, write_files};
 use super::line_tools::quoted;
 use super::toolchain::Toolchain;
 use crate::source::SourceFile;
+use crate::text::holds;
 
 /// The starts of the names of a log, and of the mark that a script leaves. A process id ends both.
 pub const MEMORY_LOG: &str = ".memory-log.";
@@ -83,10 +83,9 @@ impl MemoryTool {
     /// Wraps each executable in `folder` that is not among `given`, the files before the build.
     pub(super) fn wrap(&self, folder: &Path, given: &[SourceFile]) -> Result<()> {
         for SourceFile { path, bytes } in made_programs(folder, given) {
-            let holds = |text: &str| memmem::find(&bytes, text.as_bytes()).is_some();
             let is_seen = match self {
-                Self::Valgrind(_) => holds("/ld-") && !holds("__asan_init"),
-                Self::Sanitizer => holds("__asan_init"),
+                Self::Valgrind(_) => holds(&bytes, "/ld-") && !holds(&bytes, "__asan_init"),
+                Self::Sanitizer => holds(&bytes, "__asan_init"),
             };
             ensure!(
                 is_seen,

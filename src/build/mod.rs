@@ -45,6 +45,7 @@ use crate::config::{Language, ShellLine};
 use crate::model::{Bytes, Limits, Submission, Verdict};
 use crate::sandbox::{Command, View};
 use crate::source::{SourceFile, Unusable};
+use crate::text::{first_line_and_rest, holds};
 
 /// A program that is ready to run.
 #[derive(Debug)]
@@ -123,7 +124,7 @@ impl BuildError {
             }
             Self::NotInstalled(reason) => (Verdict::JudgeError, (reason, None)),
             Self::Harness(error) => {
-                (Verdict::JudgeError, crate::text::first_line_and_rest(&format!("{error:#}")))
+                (Verdict::JudgeError, first_line_and_rest(&format!("{error:#}")))
             }
         };
         submission.verdict = verdict;
@@ -176,9 +177,7 @@ impl Program {
     /// Whether one of the program's own files holds one of `words`.
     pub fn mentions(&self, words: &[&str]) -> bool {
         let read = |file: &PathBuf| crate::files::read_at_most(file, Bytes::mib(1)).ok();
-        self.files.iter().filter_map(read).any(|bytes| {
-            words.iter().any(|word| memchr::memmem::find(&bytes, word.as_bytes()).is_some())
-        })
+        self.files.iter().filter_map(read).any(|bytes| words.iter().any(|word| holds(&bytes, word)))
     }
 
     /// A file that the program opens, as by a leftover `freopen`, and that neither it nor the

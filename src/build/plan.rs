@@ -11,10 +11,10 @@ use super::memory_tool::MemoryTool;
 use super::toolchain::Toolchain;
 use super::{BuildError, BuildRule, Variant, dotnet};
 use crate::config::{Config, Language, LimitSettings, ShellLine, Template};
-
 use crate::model::Reading;
 use crate::sandbox::Purpose;
 use crate::source::{CompilerInput, ProgramSpec, Source, SourceFile, Wanted};
+use crate::text::holds;
 
 #[derive(Clone, Copy)]
 pub enum Role<'a> {
@@ -129,10 +129,7 @@ impl CopyPlan {
         /// Among more files, the search for names would be slow.
         const MOST_SEARCHED: usize = 50;
         let input = &self.recipe.input;
-        let names_it = |other: &SourceFile| {
-            other.path != file.path
-                && memchr::memmem::find(&other.bytes, file.stem().as_bytes()).is_some()
-        };
+        let names_it = |it: &SourceFile| it.path != file.path && holds(&it.bytes, file.stem());
         let may_be_loaded = || {
             self.recipe.lines.is_some()
                 || self.files.len() > MOST_SEARCHED

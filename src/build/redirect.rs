@@ -7,6 +7,7 @@ use regex_lite::Regex;
 
 use crate::files;
 use crate::model::Bytes;
+use crate::text::holds;
 
 static OPENS_FILE: LazyLock<Regex> = LazyLock::new(|| {
     let opener = r"open|fstream|File|FileReader|FileInputStream|readFileSync|read_to_string";
@@ -19,12 +20,8 @@ static OPENS_FILE: LazyLock<Regex> = LazyLock::new(|| {
 pub fn find(path: &Path) -> Vec<String> {
     let bytes = files::read_at_most(path, Bytes::mib(16)).unwrap_or_default();
     if bytes.contains(&0) {
-        let holds = |text: &str| memchr::memmem::find(&bytes, text.as_bytes()).is_some();
-        return ["input.txt", "output.txt"]
-            .into_iter()
-            .filter(|name| holds(name))
-            .map(str::to_owned)
-            .collect();
+        let held = ["input.txt", "output.txt"].into_iter().filter(|name| holds(&bytes, name));
+        return held.map(str::to_owned).collect();
     }
     let source = String::from_utf8_lossy(&bytes);
     let mut conditions: usize = 0;

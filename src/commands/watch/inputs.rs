@@ -13,6 +13,7 @@ use crate::files::{self, folder_of};
 use crate::problem::{Data, Problem};
 use crate::sandbox::FileStamp;
 use crate::source::{self, Access, ProgramSpec, Source, SourceFile};
+use crate::text::holds;
 
 /// A folder, and whether those under it count too.
 pub type Folders = BTreeMap<PathBuf, bool>;
@@ -114,8 +115,7 @@ impl Inputs {
                 || [&b"#!"[..], b"\x7fELF"].iter().any(|start| file.bytes.starts_with(start))
         };
         let is_named = |file: &SourceFile| {
-            let mut code = read.own.iter().filter(|it| is_code(it));
-            code.any(|it| memchr::memmem::find(&it.bytes, file.name().as_bytes()).is_some())
+            read.own.iter().any(|it| is_code(it) && holds(&it.bytes, file.name()))
         };
         let own = read.own.iter().filter(|file| path.is_dir() && (is_code(file) || is_named(file)));
         for file in own.chain(&read.neighbours).map(|file| folder.join(&file.path)) {
