@@ -3,15 +3,16 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::Builder;
 use super::plan::Placement;
+use super::{BuildPlan, Builder};
 use crate::digest::Digest;
+use crate::sandbox::Purpose;
 use crate::source::SourceFile;
 
 impl Builder<'_> {
-    /// A plan's `content` and `fingerprint`.
-    pub(super) fn fingerprints(&self, kind: &Placement) -> (String, String) {
-        let (content, setting) = match kind {
+    /// The plan for `kind`, with its `content` and `fingerprint`, and no variants yet.
+    pub(super) fn fingerprinted(&self, name: &str, purpose: Purpose, kind: Placement) -> BuildPlan {
+        let (content, setting) = match &kind {
             Placement::InPlace(program) => {
                 let paths = [&program.words, &program.files, &program.listable]
                     .map(|paths| Vec::from_iter(paths.iter().map(|path| path.as_os_str())));
@@ -19,10 +20,8 @@ impl Builder<'_> {
                 let is_covered = |word: &PathBuf| program.files.contains(word) && word.is_file();
                 let words = program.words.iter().skip(1).filter(|word| !is_covered(word));
                 let outside = self.outside_files(words.map(|word| word.to_string_lossy()));
-                (
-                    program.content(),
-                    Digest::default().settings(&(paths, &program.toolchain, outside)),
-                )
+                let setting = (paths, &program.toolchain, outside);
+                (program.content(), Digest::default().settings(&setting))
             }
             Placement::Copied(copy) => {
                 let add =
@@ -47,7 +46,7 @@ impl Builder<'_> {
         };
         let content = content.finish();
         let fingerprint = setting.part(env!("CARGO_PKG_VERSION")).part(&content).finish();
-        (content, fingerprint)
+        BuildPlan { name: name.into(), content, fingerprint, purpose, kind, variants: Vec::new() }
     }
 
     /// The state of the files under `[sandbox] readable`, and of those that `words` name.

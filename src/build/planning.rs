@@ -24,32 +24,25 @@ impl Builder<'_> {
             Source::Command { words, base } => Placement::InPlace(self.command(words, base)?),
             Source::Files(files) => {
                 let (own, notes) = (files.clone(), spec.notes.clone());
-                Placement::Copied(
-                    self.plan_copy(
-                        spec,
-                        ProgramFiles { own, notes, ..ProgramFiles::default() },
-                        role,
-                    )?
-                    .into(),
-                )
+                let files = ProgramFiles { own, notes, ..ProgramFiles::default() };
+                Placement::Copied(self.plan_copy(spec, files, role)?.into())
             }
             Source::Path(path) => self.read(spec, path, role)?,
         };
+        let is_candidate = matches!(role, Role::Candidate(_));
         if let Placement::Copied(copy) = &mut kind {
             self.add_header_options(copy)?;
             let folder = |path: &Path| if path.is_dir() { path } else { folder_of(path) }.into();
             copy.origin = spec.path().map(folder);
+            if self.debug
+                && is_candidate
+                && let Some(debugged) = self.debugged(copy)
+            {
+                **copy = debugged;
+            }
         }
-        if let (Placement::Copied(copy), Role::Candidate(_)) = (&mut kind, role)
-            && let Some(debugged) = self.debug.then(|| self.debugged(copy)).flatten()
-        {
-            **copy = debugged;
-        }
-        let (content, fingerprint) = self.fingerprints(&kind);
-        let purpose =
-            if matches!(role, Role::Candidate(_)) { Purpose::Candidate } else { Purpose::Helper };
-        let (name, variants) = (spec.name.clone(), Vec::new());
-        let mut plan = BuildPlan { name, content, fingerprint, purpose, kind, variants };
+        let purpose = if is_candidate { Purpose::Candidate } else { Purpose::Helper };
+        let mut plan = self.fingerprinted(&spec.name, purpose, kind);
         if let Role::Candidate(rule) = role {
             self.add_variants(&mut plan, rule.variants.iter().copied());
         }

@@ -91,12 +91,9 @@ impl Builder<'_> {
         let mut recipe = BuildCommands { build, run, ..BuildCommands::default() };
         let title = language.title.as_deref().unwrap_or(key);
         let need = |name: &str, found: Option<Toolchain>| {
-            let missing = || {
-                format!(
+            found.ok_or_else(|| BuildError::NotInstalled(format!(
                     "{title} needs `{name}`, which is not on PATH; install it, or set [languages.{key}] in config.toml"
-                )
-            };
-            found.ok_or_else(|| BuildError::NotInstalled(missing()))
+                )))
         };
         let (compiler, runtime) = (recipe.build.executable(), recipe.run.executable());
         recipe.compiler = compiler

@@ -81,12 +81,10 @@ impl Builder<'_> {
                 Variant::Leaks => self.leak_checked(copy),
             });
             let Some(kind) = copy.map(|copy| Placement::Copied(copy.into())) else { continue };
-            let (content, fingerprint) = self.fingerprints(&kind);
+            let own = self.fingerprinted(&plan.name, plan.purpose, kind);
             plan.fingerprint =
-                Digest::default().part(&plan.fingerprint).part(&fingerprint).finish();
-            let (name, purpose, variants) = (plan.name.clone(), plan.purpose, Vec::new());
-            plan.variants
-                .push((variant, BuildPlan { name, content, fingerprint, purpose, kind, variants }));
+                Digest::default().part(&plan.fingerprint).part(&own.fingerprint).finish();
+            plan.variants.push((variant, own));
         }
     }
 
