@@ -106,12 +106,9 @@ pub struct ProblemFlags {
 }
 
 impl ProblemFlags {
-    pub fn choice(&self) -> ProblemChoice {
-        ProblemChoice {
-            name: self.name.clone(),
-            encoding: self.encoding,
-            ..ProblemChoice::default()
-        }
+    pub fn choice(&self, purpose: Use) -> ProblemChoice {
+        let (name, encoding) = (self.name.clone(), self.encoding);
+        ProblemChoice { name, encoding, purpose, ..ProblemChoice::default() }
     }
 }
 
@@ -192,7 +189,6 @@ impl PartFlags {
             generator: program(self.generator.as_deref(), "--gen")?,
             reference: program(self.reference.as_deref(), "--ref")?,
             validator: program(self.validator.as_deref(), "--validator")?,
-            purpose: Use::PartsOnly,
             ..choice
         })
     }
@@ -311,16 +307,12 @@ impl JudgingFlags {
     }
 
     pub fn choice(&self, purpose: Use) -> Result<ProblemChoice> {
-        let (folder, globs, limits) =
-            (self.dir.clone(), self.globs.clone(), self.limits.settings());
-        let input = self.described.input.clone();
         self.check.add_to(ProblemChoice {
-            purpose,
-            folder,
-            globs,
-            limits,
-            input,
-            ..self.problem.choice()
+            folder: self.dir.clone(),
+            globs: self.globs.clone(),
+            limits: self.limits.settings(),
+            input: self.described.input.clone(),
+            ..self.problem.choice(purpose)
         })
     }
 

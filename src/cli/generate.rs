@@ -10,7 +10,7 @@ use super::flags::{PartFlags, ProblemFlags, RecipeFlags, RunFlags};
 use super::headers::HeaderFlags;
 use crate::blob::Blob;
 use crate::commands::generate::{valid_input, write_cases, write_suite};
-use crate::formats::{self};
+use crate::formats::{self, Use};
 use crate::problem::Recipe;
 use crate::report::screen::Screen;
 use crate::report::style::DIM;
@@ -52,7 +52,8 @@ pub struct GenArgs {
 impl GenArgs {
     pub(super) fn run(&self, screen: &Screen) -> Result<Outcome> {
         let config = self.headers.add_to(self.problem.config.load(None)?)?;
-        let problem = formats::load(&self.tools.add_to(self.problem.choice())?, &config)?;
+        let choice = self.tools.add_to(self.problem.choice(Use::PartsOnly))?;
+        let problem = formats::load(&choice, &config)?;
         let (shape, seed) = (self.choice.shape.clone(), self.choice.seed());
         let suite =
             problem.generating_description().filter(|_| self.count.is_some() && shape.is_none());

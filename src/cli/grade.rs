@@ -17,9 +17,8 @@ use crate::files;
 use crate::formats::{self, Use};
 use crate::model::{CommandName, Report};
 use crate::problem::Homework;
-use crate::report::regrade;
 use crate::report::screen::Screen;
-use crate::text::{count, visible};
+use crate::text::visible;
 
 /// Grade a folder or zip of submissions into a gradebook, feedback and a web page
 #[derive(clap::Args)]
@@ -108,19 +107,14 @@ impl GradeArgs {
         let mut homework = formats::load_homework(&wanted, &config)?;
 
         let (assignment, points) = (self.assignment.as_deref(), self.points);
-        let choice = SheetChoice {
-            problem: &homework.name,
-            assignment,
-            points,
-            encoding: homework.encoding(),
-        };
+        let encoding = homework.encoding();
+        let choice = SheetChoice { problem: &homework.name, assignment, points, encoding };
         let roster = self.roster.as_ref().map(|path| Roster::read(path, &choice)).transpose()?;
         let teachers_own = self.teachers_own(&config, &homework);
         let mut class = Class::open(&self.submissions, roster, &teachers_own, &homework, &config)?;
         class.language = self.language.key(&config)?;
         class.warnings.iter().for_each(|warning| screen.warn(warning));
-        let read =
-            |path: &PathBuf| read_adjustments(path, &class.addressees(), homework.encoding());
+        let read = |path: &PathBuf| read_adjustments(path, &class.addressees(), encoding);
         let (adjustments, warnings) =
             self.adjust.as_ref().map(read).transpose()?.unwrap_or_default();
         warnings.iter().for_each(|warning| screen.warn(warning));
@@ -141,14 +135,8 @@ impl GradeArgs {
             results::export(folder, &homework, &class, &runner, screen)?;
         }
         formats::add_homework_tests(&mut homework, &wanted, &config, self.fresh, &runner)?;
-        let (gradebook, unchanged) = grade::run(&homework, &class, &options, &runner)?;
-        let earlier = grade::earlier_report(&self.output);
+        let gradebook = grade::run(&homework, &class, &options, &runner)?;
         results.publish(&gradebook, std::slice::from_ref(&state), screen)?;
-        if unchanged > 0 {
-            let unchanged = count(unchanged, "submission");
-            screen.print(&format!("Kept the results of {unchanged} from an earlier run.\n"));
-        }
-        earlier.inspect(|earlier| screen.print(&regrade::changes(earlier, &gradebook.report)));
         Ok(gradebook.report)
     }
 

@@ -10,7 +10,7 @@ use super::flags::{ProblemFlags, RunFlags};
 use super::results::SharedFolder;
 use crate::commands::kit::{Kit, KitPart};
 use crate::config::{self, Config};
-use crate::formats::{self, ProblemChoice, Use};
+use crate::formats::{self, Use};
 use crate::problem::Problem;
 use crate::report::screen::Screen;
 use crate::text::{count, some_of, visible};
@@ -37,8 +37,7 @@ impl KitArgs {
                 file.display()
             ));
         }
-        let choice = ProblemChoice { purpose: Use::Grading, ..self.problem.choice() };
-        let homework = formats::load_homework(&choice, &config)?;
+        let homework = formats::load_homework(&self.problem.choice(Use::Grading), &config)?;
         homework.problems.iter().try_for_each(|problem| self.check(problem, &config))?;
         let runner = self.running.runner(&config, &homework.problems, false, screen)?;
 

@@ -7,11 +7,9 @@ use anyhow::{Result, ensure};
 use super::Outcome;
 use super::reports::ReportFlags;
 use super::results::{self, Results};
-use crate::commands::grade::earlier_report;
 use crate::commands::merge::{adjust, merge};
 use crate::files;
 use crate::model::CommandName;
-use crate::report::regrade;
 use crate::report::screen::Screen;
 
 /// Join the shards of one `grade` run
@@ -41,9 +39,7 @@ impl MergeArgs {
                 warnings.extend(adjust(&mut gradebook, file)?);
             }
             warnings.iter().for_each(|warning| screen.warn(warning));
-            let (results, earlier) = (Results::open(&self.output)?, earlier_report(&self.output));
-            results.publish(&gradebook, &self.shards, screen)?;
-            earlier.inspect(|earlier| screen.print(&regrade::changes(earlier, &gradebook.report)));
+            Results::open(&self.output)?.publish(&gradebook, &self.shards, screen)?;
             Ok(gradebook.report)
         })?;
         Ok(results::outcome(&report, screen))

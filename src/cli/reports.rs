@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 
 use super::Outcome;
 use crate::files;
@@ -49,7 +49,7 @@ impl ReportFlags {
     }
 
     pub fn takes_stdout(&self) -> bool {
-        self.wanted().any(|(path, _)| path == "-")
+        self.paths().any(|path| path == "-")
     }
 
     /// Writes the report that `judge` returns. If it fails, they say so, since an older report or
@@ -61,14 +61,11 @@ impl ReportFlags {
         screen: &Screen,
         judge: impl FnOnce() -> Result<Report>,
     ) -> Result<Report> {
-        let mut paths: Vec<&Path> = self.wanted().map(|(path, _)| path).collect();
+        let mut paths = Vec::from_iter(self.paths());
         paths.sort();
-        let shared = paths.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| pair[0].display());
-        ensure!(
-            shared.is_none(),
-            "two reports cannot both go to `{}`",
-            shared.map(|path| path.to_string()).unwrap_or_default()
-        );
+        if let Some(pair) = paths.windows(2).find(|pair| pair[0] == pair[1]) {
+            bail!("two reports cannot both go to `{}`", pair[0].display());
+        }
         let judged = judge();
         screen.end_progress();
         interrupt::check_signal()?;

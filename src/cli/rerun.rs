@@ -11,17 +11,19 @@ const ONLY_FOR_STRESS: &str =
 /// After `test`.
 pub fn one_case(name: &str) -> String {
     if name.starts_with('-') {
-        as_test("--case", &[&format!("--case={name}")])
+        as_command("test", "--case", &[&format!("--case={name}")])
     } else {
-        as_test("--case", &["--case", name])
+        as_command("test", "--case", &["--case", name])
     }
 }
 
 /// After `stress`. `joins_cases` says whether `test` finds the case among the problem's own.
 pub fn saved_case(case: &Path, joins_cases: bool) -> String {
     match case.file_name().filter(|_| joins_cases) {
-        Some(name) => as_test(ONLY_FOR_STRESS, &["--case", &format!("found/{}", name.display())]),
-        None => as_test(ONLY_FOR_STRESS, &["-d", &case.to_string_lossy()]),
+        Some(name) => {
+            as_command("test", ONLY_FOR_STRESS, &["--case", &format!("found/{}", name.display())])
+        }
+        None => as_command("test", ONLY_FOR_STRESS, &["-d", &case.to_string_lossy()]),
     }
 }
 
@@ -38,10 +40,6 @@ pub fn search(
     let mut added = vec![&solution, "-p", problem, "--seed", &seed, "--save", &folder];
     added.extend(reference.and_then(Path::to_str).into_iter().flat_map(|path| ["--ref", path]));
     as_command("stress", "-p --problem -d --dir --case", &added)
-}
-
-fn as_test(dropped: &str, selection: &[&str]) -> String {
-    as_command("test", dropped, selection)
 }
 
 fn as_command(command: &str, dropped: &str, selection: &[&str]) -> String {

@@ -11,7 +11,7 @@ use super::flags::{ProblemFlags, RunFlags};
 use super::generate::print;
 use super::headers::HeaderFlags;
 use crate::blob::{Blob, Spool};
-use crate::formats::{self, ProblemChoice, Use};
+use crate::formats::{self, Use};
 use crate::model::Bytes;
 
 use crate::report::beam;
@@ -42,8 +42,7 @@ pub struct SolveArgs {
 impl SolveArgs {
     pub(super) fn run(&self, screen: &Screen) -> Result<Outcome> {
         let config = self.headers.add_to(self.problem.config.load(None)?)?;
-        let choice = ProblemChoice { purpose: Use::PartsOnly, ..self.problem.choice() };
-        let problem = formats::load(&choice, &config)?;
+        let problem = formats::load(&self.problem.choice(Use::PartsOnly), &config)?;
         let name = &problem.name;
         ensure!(problem.rules.needs_answer(), "{name} is interactive, so an input has no answer");
         let solver = problem.solver.as_deref();

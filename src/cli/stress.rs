@@ -13,7 +13,7 @@ use super::flags::{
 use super::headers::HeaderFlags;
 use super::reports::{self, ReportFlags};
 use super::{Outcome, rerun};
-use crate::formats::{self, ProblemChoice};
+use crate::formats::{self, ProblemChoice, Use};
 use crate::model::{CommandName, Report};
 
 use crate::commands::stress::{self, DEFAULT_SHRINK_TIME, SearchSettings};
@@ -81,17 +81,11 @@ impl StressArgs {
         let (spec, path) = (self.candidate.spec()?, self.candidate.candidate.clone());
         let config = self.headers.add_to(self.problem.config.load(path.as_deref())?)?;
         let spec = self.language.add_to(spec, &config)?;
-        let choice = self.tools.add_to(self.check.add_to(self.problem.choice())?)?;
-        let problem = formats::load(
-            &ProblemChoice { candidate: path, limits: self.limits.settings(), ..choice },
-            &config,
-        )?;
-        let runner = self.running.runner(
-            &config,
-            std::slice::from_ref(&problem),
-            self.limits.debug,
-            screen,
-        )?;
+        let choice = self.tools.add_to(self.check.add_to(self.problem.choice(Use::PartsOnly))?)?;
+        let choice = ProblemChoice { candidate: path, limits: self.limits.settings(), ..choice };
+        let problems = [formats::load(&choice, &config)?];
+        let runner = self.running.runner(&config, &problems, self.limits.debug, screen)?;
+        let [problem] = problems;
         let (mut report, find) = stress::run(&problem, &spec, &self.goal(), &runner)?;
         screen.end_progress();
         self.headers.warn_if_unused(&runner);

@@ -37,14 +37,7 @@ impl VerifyArgs {
         let named = self.judging.problem.name.as_deref();
         let report = self.reports.around(CommandName::Verify, named, screen, || {
             let config = self.judging.config(None)?;
-            let choice = self.judging.choice(Use::Verifying)?;
-            // A folder of cases and a description are a problem of their own.
-            if named.is_none() && choice.folder.is_some() && choice.input.is_some() {
-                let verified = self.verify(&choice, &config, screen)?;
-                broke = verified.broke;
-                return Ok(verified.report);
-            }
-            let choices = chosen_problems(&choice, &config)?;
+            let choices = chosen_problems(&self.judging.choice(Use::Verifying)?, &config)?;
             let mut reports = Vec::new();
             for choice in &choices {
                 screen.print(if reports.is_empty() { "" } else { "\n" });
@@ -93,6 +86,10 @@ impl VerifyArgs {
 fn chosen_problems(choice: &ProblemChoice, config: &Config) -> Result<Vec<ProblemChoice>> {
     let named = |name: &str| ProblemChoice { name: Some(name.to_owned()), ..choice.clone() };
     let Some(name) = &choice.name else {
+        // A folder of cases and a description are a problem of their own.
+        if choice.folder.is_some() && choice.input.is_some() {
+            return Ok(vec![choice.clone()]);
+        }
         for (name, table) in &config.homework {
             formats::members(name, table, config)?;
         }

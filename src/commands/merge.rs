@@ -46,7 +46,7 @@ pub fn merge(folders: &[PathBuf]) -> Result<(Gradebook, Vec<String>)> {
 
 /// Puts the adjustments in `file` in place of those that the shards were graded with. Gives the
 /// warnings on it.
-pub fn adjust(Gradebook { report, sheet }: &mut Gradebook, file: &Path) -> Result<Vec<String>> {
+pub fn adjust(Gradebook { report, sheet, .. }: &mut Gradebook, file: &Path) -> Result<Vec<String>> {
     let gaps = sheet.iter().flat_map(|sheet| &sheet.gaps);
     let in_sheet = HashMap::<&str, &String>::from_iter(gaps.map(|gap| (&*gap.id, &gap.name)));
     let students = Vec::from_iter(report.submissions.iter().map(|one| {
@@ -122,5 +122,5 @@ fn join(mut parts: Vec<ShardReport<'_>>) -> Result<(Gradebook, Vec<String>)> {
             }
         }
     }
-    Ok((Gradebook { report, sheet: shard.sheet }, shard.warnings))
+    Ok((Gradebook { report, sheet: shard.sheet, unchanged: 0 }, shard.warnings))
 }

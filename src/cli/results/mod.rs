@@ -13,19 +13,18 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::Outcome;
-use crate::commands::grade::{Gradebook, NEW_CASES, REPORT_FILE};
-use crate::files::stays_inside;
+use crate::commands::grade::{Gradebook, LARGEST_REPORT, NEW_CASES, REPORT_FILE};
+use crate::files::{read_json, stays_inside};
 use crate::formats::folder::{ANSWER_FILE, INPUT_FILE};
 use crate::model::{Report, Verdict};
 use crate::report::screen::Screen;
-use crate::report::{class, csv, feedback, feedback_zip, html, json, sheet, similar};
+use crate::report::{class, csv, feedback, feedback_zip, html, json, regrade, sheet, similar};
 use crate::sandbox::interrupt;
-use crate::text::visible;
+use crate::source::STATE_FOLDER;
+use crate::text::{count, visible};
 use draft::Draft;
 pub use export::export;
 pub use shared_folder::SharedFolder;
-
-use crate::source::STATE_FOLDER;
 
 const MOST_REASONS: usize = 5;
 
@@ -54,8 +53,10 @@ impl Results {
         self.folder.join(STATE_FOLDER)
     }
 
-    /// Writes the files and prints the class. Each counterexample is `saved` under one of `finds`.
+    /// Writes the files, and prints the class and the marks that changed. Each counterexample is
+    /// `saved` under one of `finds`.
     pub fn publish(&self, gradebook: &Gradebook, finds: &[PathBuf], screen: &Screen) -> Result<()> {
+        let earlier = read_json::<Report>(&self.folder.join(REPORT_FILE), LARGEST_REPORT);
         let mut warnings = Vec::new();
         let written = self.write(gradebook, finds, &mut |warning| warnings.push(warning));
         screen.end_progress();
@@ -69,6 +70,13 @@ impl Results {
         let names = written?.join(", ");
         let folder = visible(self.folder.as_os_str().as_encoded_bytes());
         screen.print(&format!("In {folder}: {names}\n"));
+        if gradebook.unchanged > 0 {
+            let unchanged = count(gradebook.unchanged, "submission");
+            screen.print(&format!("Kept the results of {unchanged} from an earlier run.\n"));
+        }
+        if let Some(earlier) = earlier.filter(|earlier| earlier.error.is_none()) {
+            screen.print(&regrade::changes(&earlier, &gradebook.report));
+        }
         Ok(())
     }
 

@@ -15,7 +15,6 @@ use anyhow::{Result, ensure};
 
 use crate::class::{Class, Student};
 use crate::digest::Digest;
-use crate::files::read_json;
 use crate::model::{
     Adjustment, Bytes, CommandName, Event, Reading, Report, SandboxLevel, Sheet, Submission,
 };
@@ -32,6 +31,8 @@ pub const LARGEST_REPORT: Bytes = Bytes::mib(1024);
 pub struct Gradebook {
     pub report: Report,
     pub sheet: Option<Sheet>,
+    /// How many students' results were all there from an earlier run.
+    pub unchanged: usize,
 }
 
 pub struct GradeOptions<'a> {
@@ -45,18 +46,12 @@ pub struct GradeOptions<'a> {
     pub adjustments: &'a [Option<Adjustment>],
 }
 
-/// The report that an earlier run left in a folder of results, if it can be read.
-pub fn earlier_report(folder: &Path) -> Option<Report> {
-    read_json::<Report>(&folder.join(REPORT_FILE), LARGEST_REPORT).filter(|it| it.error.is_none())
-}
-
-/// Gives the gradebook, and how many students' results were all there from an earlier run.
 pub fn run(
     homework: &Homework,
     class: &Class<'_>,
     options: &GradeOptions<'_>,
     runner: &Runner<'_>,
-) -> Result<(Gradebook, usize)> {
+) -> Result<Gradebook> {
     ensure!(
         runner.sandbox.level()? != SandboxLevel::Off || runner.options.sandbox.is_some(),
         "no sandbox works here, so a submission could read the answers and change your files; \
@@ -112,7 +107,7 @@ pub fn run(
     let (cases, submissions) = (homework.join_cases(cases), submissions.collect());
     let blank = Report::new(CommandName::Grade, &homework.name, sandbox);
     let report = Report { shard, cases, submissions, findings, ..blank };
-    Ok((Gradebook { report, sheet }, unchanged))
+    Ok(Gradebook { report, sheet, unchanged })
 }
 
 /// Each problem's results, what we made of each student's files, and how many students needed no work.
