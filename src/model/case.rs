@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Beam, Diff, Verdict, is_false};
+use super::{Beam, Diff, Verdict, is_default};
 
 /// What is the same about a case for every submission.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -10,10 +10,10 @@ pub struct CaseInfo {
     pub name: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub group: Option<String>,
-    #[serde(default, skip_serializing_if = "is_false")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub hidden: bool,
     /// Whether the input is an interactor's, and so not for students.
-    #[serde(default, skip_serializing_if = "is_false")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub interactive: bool,
     /// For `grade`: the same for as long as the input and what is right are.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -49,7 +49,7 @@ pub struct CaseResult {
     /// It may be empty.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub team_message: Option<String>,
-    #[serde(default, skip_serializing_if = "is_false")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub hidden: bool,
     /// The part of the case's worth that a checker gave, from 0 to 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]

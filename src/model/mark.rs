@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Submission, is_false};
+use super::{Submission, is_default};
 
 /// A student's result on one problem of a homework.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,7 +48,7 @@ pub struct Adjustment {
     /// The final percentage, whatever was earned.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<f64>,
-    #[serde(skip_serializing_if = "is_false")]
+    #[serde(skip_serializing_if = "is_default")]
     pub excuse_late: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub comment: Option<String>,

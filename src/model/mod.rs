@@ -24,6 +24,6 @@ pub use stress::*;
 pub use submission::*;
 pub use verdict::*;
 
-fn is_false(flag: &bool) -> bool {
-    !flag
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }

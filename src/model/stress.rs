@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Beam, CaseResult, is_false};
+use super::{Beam, CaseResult, is_default};
 
 /// How far a stress test went.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,7 +16,7 @@ pub struct Search {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub distinct_inputs: Option<u64>,
     /// How many runs had no answer to compare with. Only a search that found nothing counts them.
-    #[serde(default, skip_serializing_if = "is_zero")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub unchecked_runs: u64,
 }
 
@@ -31,10 +31,6 @@ impl Search {
     }
 }
 
-fn is_zero(count: &u64) -> bool {
-    *count == 0
-}
-
 /// An input that a stress test found, after shrinking.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Counterexample {
@@ -47,7 +43,7 @@ pub struct Counterexample {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub beams: Vec<Beam>,
     /// Whether `input`, `expected` or `actual` is only the start of a text too long for a report.
-    #[serde(default, skip_serializing_if = "is_false")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub truncated: bool,
     /// The folder of the case that it was saved as.
     #[serde(default, skip_serializing_if = "Option::is_none")]

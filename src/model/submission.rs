@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Adjustment, LatePenalty, ProblemResult};
-use super::{CaseResult, Counterexample, Limits, Search, Verdict, is_false, milliseconds};
+use super::{CaseResult, Counterexample, Limits, Search, Verdict, is_default, milliseconds};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Submission {
@@ -20,14 +20,14 @@ pub struct Submission {
     /// The platform's id of the student.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
-    #[serde(default, skip_serializing_if = "is_false")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub late: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub late_penalty: Option<LatePenalty>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub adjustment: Option<Adjustment>,
     /// Whether the student sent nothing at all or, in a problem's result, nothing for that problem.
-    #[serde(default, skip_serializing_if = "is_false")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub missing: bool,
     /// The candidate's path as it was given, or the student's file or folder among the submissions.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -60,10 +60,10 @@ pub struct Submission {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub problems: Vec<ProblemResult>,
     /// In a problem's result: where its cases start among the report's.
-    #[serde(default, skip_serializing_if = "is_zero")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub first_case: usize,
     /// How many cases are `SKIP` because `--deadline` had passed.
-    #[serde(default, skip_serializing_if = "is_zero")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub missed_deadline: usize,
     /// One for each case of the report, `SKIP` where it did not run.
     #[serde(default)]
@@ -75,10 +75,6 @@ pub struct Submission {
     /// For `verify`: whether the solution got the verdict that it must. `None` if it was not judged.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub as_expected: Option<bool>,
-}
-
-fn is_zero(number: &usize) -> bool {
-    *number == 0
 }
 
 /// A student's own sources, less their comments, spacing and names.
@@ -100,7 +96,7 @@ pub struct Reading {
     #[serde(rename = "file_notes", skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
     /// Whether the author may have meant other sources than those that we took.
-    #[serde(rename = "entry_disputable", skip_serializing_if = "is_false")]
+    #[serde(rename = "entry_disputable", skip_serializing_if = "is_default")]
     pub disputable: bool,
 }
 
@@ -149,6 +145,6 @@ pub struct GroupResult {
     /// What the group is worth, or `None` if its score has no upper bound.
     pub max_points: Option<f64>,
     /// Whether the group's points are one whole, not the sum of what its cases earn.
-    #[serde(default, skip_serializing_if = "is_false")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub all_or_nothing: bool,
 }

@@ -25,12 +25,11 @@ pub fn table(report: &Report) -> String {
     let mut table =
         format!("{BOLD}{:width$}  score  verdict  passed{of_problems}{BOLD:#}\n", "student");
     for one in &report.submissions {
-        let (name, colour) = (name(one), style::of_verdict(one.verdict));
+        let (name, verdict) = (name(one), style::code(one.verdict, 7));
         let padding = " ".repeat(width - name.width());
         let score = one.score.map_or("-".to_owned(), explain::percentage);
         let passed = format!("{}/{}", one.passed(), one.cases.len());
-        let _ = write!(table, "{name}{padding}  {score:>5}  ");
-        let _ = write!(table, "{colour}{:<7}{colour:#}  {passed:>6}", one.verdict);
+        let _ = write!(table, "{name}{padding}  {score:>5}  {verdict}  {passed:>6}");
         for (problem, title) in one.problems.iter().zip(&titles) {
             let points = problem.points().map_or("-".to_owned(), explain::number);
             let _ = write!(table, "  {points:>0$}", title.width().max(5));

@@ -25,10 +25,9 @@ pub fn none_found(search: &Search) -> String {
 
 /// Describes the input that a search found. `retest` is the command that runs the saved case.
 pub fn found(search: &Search, found: &Counterexample, retest: Option<&str>) -> String {
-    let result = &found.result;
-    let (colour, verdict) = (style::of_verdict(result.verdict), result.verdict);
+    let (result, verdict) = (&found.result, found.result.verdict);
     let message = visible(result.message.as_deref().unwrap_or(verdict.meaning()));
-    let mut text = format!("{colour}{verdict:4}{colour:#} {message}\n");
+    let mut text = format!("{} {message}\n", style::code(verdict, 4));
     let input = excerpt(found.input.as_bytes(), MOST_LINES, MOST_WIDTH);
     text += &terminal::block("input", &input);
     let has_diff = result.detail.as_ref().is_some_and(|detail| !detail.diff.is_empty());

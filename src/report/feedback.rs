@@ -1,9 +1,6 @@
 //! What a student is told, in plain text. A hidden case shows its verdict and nothing else.
 
 use std::collections::HashSet;
-use std::io::Write;
-
-use anyhow::Result;
 
 use super::explain::{self, ShownCase};
 use super::mark;
@@ -35,57 +32,51 @@ fn file_stem(name: &str, id: Option<&str>) -> String {
     if stem.is_empty() || stem.starts_with('.') { format!("_{stem}") } else { stem }
 }
 
-pub fn write(report: &Report, submission: &Submission, out: &mut dyn Write) -> Result<()> {
-    writeln!(out, "{}: {}", visible(&report.problem), explain::who(submission))?;
-    writeln!(out, "{}", mark::heading(submission))?;
+pub fn text(report: &Report, submission: &Submission) -> String {
+    let (problem, who) = (visible(&report.problem), explain::who(submission));
+    let mut text = format!("{problem}: {who}\n{}\n", mark::heading(submission));
     if submission.problems.is_empty() || submission.message.is_some() {
-        return write_problem(report, submission, out);
+        return text + &of_problem(report, submission);
     }
     for (problem, result) in submission.problems.iter().zip(submission.by_problem()) {
-        writeln!(out, "\n\n==== {}: {}", visible(&result.name), mark::points(problem))?;
-        if !result.missing {
-            writeln!(out, "{}", explain::standing(&result))?;
-        }
-        write_problem(report, &result, out)?;
+        text += &format!("\n\n==== {}: {}\n", visible(&result.name), mark::points(problem));
+        text.extend((!result.missing).then(|| explain::standing(&result) + "\n"));
+        text += &of_problem(report, &result);
     }
-    Ok(())
+    text
 }
 
-fn write_problem(report: &Report, submission: &Submission, out: &mut dyn Write) -> Result<()> {
-    if let Some(conditions) = explain::conditions(submission) {
-        writeln!(out, "{conditions}")?;
-    }
-    write!(out, "{}", explain::files(submission))?;
+fn of_problem(report: &Report, submission: &Submission) -> String {
+    let conditions = explain::conditions(submission).map(|line| line + "\n");
+    let mut text = conditions.unwrap_or_default() + &explain::files(submission);
     let reason = explain::why_nothing_ran(submission);
     if !reason.is_empty() {
-        writeln!(out, "\n{reason}")?;
+        text += &format!("\n{reason}\n");
     }
     if submission.cases.iter().any(|case| case.verdict != Verdict::Skipped) {
-        write_cases(report, submission, out)?;
+        text += &of_cases(report, submission);
     }
     if let Some(found) = &submission.counterexample {
-        writeln!(out, "\n== An input that your program fails on (it does not change the score)")?;
-        writeln!(out, "{}", explain::counterexample(found))?;
+        text += "\n== An input that your program fails on (it does not change the score)\n";
+        text += &format!("{}\n", explain::counterexample(found));
     } else if let Some(search) = &submission.search {
         let inputs = count(search.runs as usize, "generated input");
         let unchecked = search.unchecked().map(|note| format!("; {note}")).unwrap_or_default();
-        writeln!(out, "\nIn a stress test it passed {inputs}{unchecked}.")?;
+        text += &format!("\nIn a stress test it passed {inputs}{unchecked}.\n");
     }
-    Ok(())
+    text
 }
 
-fn write_cases(report: &Report, submission: &Submission, out: &mut dyn Write) -> Result<()> {
-    if !submission.groups.is_empty() {
-        writeln!(out, "\n== Groups")?;
-    }
+fn of_cases(report: &Report, submission: &Submission) -> String {
+    let mut text = String::from(if submission.groups.is_empty() { "" } else { "\n== Groups\n" });
     for group in &submission.groups {
         let worth = explain::group_points(group);
-        writeln!(out, "{:<4} {}: {worth}", group.verdict, visible(&group.name))?;
+        text += &format!("{:<4} {}: {worth}\n", group.verdict, visible(&group.name));
     }
-    writeln!(out, "\n== Cases")?;
+    text += "\n== Cases\n";
     for case in explain::cases(report, submission) {
         let note = case.note().map_or(String::new(), |note| format!(": {note}"));
-        writeln!(out, "{:<4} {}{note}", case.verdict(), case.name())?;
+        text += &format!("{:<4} {}{note}\n", case.verdict(), case.name());
     }
     let mut failed =
         Vec::from_iter(explain::cases(report, submission).filter(ShownCase::has_evidence));
@@ -94,10 +85,9 @@ fn write_cases(report: &Report, submission: &Submission, out: &mut dyn Write) ->
         later.sort_by_key(ShownCase::input_size);
     }
     for case in failed.iter().take(MOST_EXPLAINED) {
-        let evidence = case.evidence();
-        writeln!(out, "\n== {}: {}\n{evidence}", case.name(), case.headline())?;
+        text += &format!("\n== {}: {}\n{}\n", case.name(), case.headline(), case.evidence());
     }
-    Ok(())
+    text
 }
 
 #[cfg(test)]

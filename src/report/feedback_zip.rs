@@ -30,13 +30,13 @@ pub fn pack(report: &Report, warn: &mut dyn FnMut(String)) -> Result<Option<Vec<
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     let options = SimpleFileOptions::default().compression_method(CompressionMethod::Deflated);
     for (name, readers) in by_name {
-        let Some(text) = common_text(report, &readers)? else {
+        let Some(text) = common_text(report, &readers) else {
             let reason = "a team gets one file, and these members' marks or comments differ";
             left_out.entry(reason).or_default().extend(readers);
             continue;
         };
         zip.start_file(name, options)?;
-        zip.write_all(&text)?;
+        zip.write_all(text.as_bytes())?;
     }
     for (reason, students) in left_out {
         let names = Vec::from_iter(students.into_iter().map(explain::who)).join("; ");
@@ -46,15 +46,13 @@ pub fn pack(report: &Report, warn: &mut dyn FnMut(String)) -> Result<Option<Vec<
 }
 
 /// What all who get one file may read. `None` if that would show one member's mark to another.
-fn common_text(report: &Report, readers: &[&Submission]) -> Result<Option<Vec<u8>>> {
+fn common_text(report: &Report, readers: &[&Submission]) -> Option<String> {
     let mut texts = Vec::new();
     for &one in readers {
         let team = one.path.as_deref().and_then(moodle_team).filter(|_| readers.len() > 1);
         let as_team = team.map(|name| Submission { name, id: None, ..one.clone() });
-        let mut text = Vec::new();
-        feedback::write(report, as_team.as_ref().unwrap_or(one), &mut text)?;
-        texts.push(text);
+        texts.push(feedback::text(report, as_team.as_ref().unwrap_or(one)));
     }
     texts.dedup();
-    Ok(texts.pop().filter(|_| texts.is_empty()))
+    texts.pop().filter(|_| texts.is_empty())
 }

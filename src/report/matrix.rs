@@ -90,9 +90,8 @@ fn rows(report: &Report, layout: &ColumnLayout) -> String {
             Some(false) => (BAD.bold(), "!!"),
             None => (WARN, "??"),
         };
-        let (padding, colour) = (" ".repeat(width - name.width()), style::of_verdict(one.verdict));
-        let verdict = one.verdict;
-        let _ = write!(text, "{tone}{sign}{tone:#} {name}{padding}  {colour}{verdict:4}{colour:#}");
+        let (padding, verdict) = (" ".repeat(width - name.width()), style::code(one.verdict, 4));
+        let _ = write!(text, "{tone}{sign}{tone:#} {name}{padding}  {verdict}");
         let ran = one.cases.iter().filter(|case| case.verdict != Verdict::Skipped);
         let Some(slowest) = ran.map(|case| case.cpu_ms).max_by(f64::total_cmp) else {
             let why = one.message.as_deref().unwrap_or(one.verdict.meaning());

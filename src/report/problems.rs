@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use super::explain::number;
 use super::style::{BOLD, DIM};
 use crate::config::Config;
-use crate::formats::{self};
+use crate::formats;
 use crate::problem::{Homework, Problem};
 use crate::text::{self, visible, visible_lines};
 

@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 
 use super::explain::{self, number};
 use super::style::WARN;
-use crate::model::{CaseInfo, Report, Submission, Verdict};
+use crate::model::{Report, Submission, Verdict};
 use crate::text::{count, some_of, visible};
 
 const MOST_NAMED: usize = 3;
@@ -127,14 +127,10 @@ fn of_problem([earlier, report]: [&Report; 2], old: &Submission, new: &Submissio
         () if old.verdict == Verdict::CompileError => return "it builds now".to_owned(),
         () => {}
     }
-    let infos = |report: &'_ Report, one: &Submission| -> Vec<CaseInfo> {
-        let own = report.cases.iter().skip(one.first_case).take(one.cases.len());
-        own.map(|it| CaseInfo { hash: it.hash.clone(), ..CaseInfo::default() }).collect()
-    };
-    let cases = old.cases.iter().zip(infos(earlier, old));
+    let cases = old.cases.iter().zip(earlier.cases.iter().skip(old.first_case));
     let mut before = HashMap::<&str, _>::from_iter(cases.map(|case| (&*case.0.name, case)));
     let (mut added, mut edited, mut turned) = (Vec::new(), Vec::new(), Vec::new());
-    for (result, info) in new.cases.iter().zip(infos(report, new)) {
+    for (result, info) in new.cases.iter().zip(report.cases.iter().skip(new.first_case)) {
         let name = visible(&result.name);
         match before.remove(&*result.name) {
             None => added.push(name),

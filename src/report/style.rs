@@ -11,6 +11,12 @@ pub const HINT: Style = AnsiColor::Cyan.on_default();
 pub const DIM: Style = Style::new().dimmed();
 pub const BOLD: Style = Style::new().bold();
 
+/// A verdict's code in its colour, padded to `width`.
+pub fn code(verdict: Verdict, width: usize) -> String {
+    let colour = of_verdict(verdict);
+    format!("{colour}{verdict:width$}{colour:#}")
+}
+
 pub fn of_verdict(verdict: Verdict) -> Style {
     match verdict {
         Verdict::Accepted => GOOD.bold(),

@@ -26,8 +26,8 @@ pub fn heading(problem: &str, submission: &str, sandbox: SandboxLevel, limits: &
 }
 
 pub fn case_line(result: &CaseResult, name_width: usize) -> String {
-    let (colour, name) = (style::of_verdict(result.verdict), visible(&result.name));
-    let mut line = format!("{colour}{:4}{colour:#} {name}", result.verdict);
+    let name = visible(&result.name);
+    let mut line = format!("{} {name}", style::code(result.verdict, 4));
     let padding = name_width.saturating_sub(name.width());
     if result.wall_ms > 0.0 {
         let (cpu, memory) = (time(result.cpu_ms), memory(result.memory_kb));
@@ -116,25 +116,24 @@ fn diff(lines: &[DiffLine]) -> String {
 
 /// Why no case ran, with what the compiler said.
 pub fn rejection(submission: &Submission) -> String {
-    let (verdict, colour) = (submission.verdict, style::of_verdict(submission.verdict));
-    let name = visible(&submission.name);
+    let (verdict, name) = (style::code(submission.verdict, 4), visible(&submission.name));
     let reason = visible(submission.message.as_deref().unwrap_or_default());
     let output = submission.compiler_message.as_deref().map(|output| block("compiler", output));
-    format!("{colour}{verdict:4}{colour:#} {name}: {reason}\n{}", output.unwrap_or_default())
+    format!("{verdict} {name}: {reason}\n{}", output.unwrap_or_default())
 }
 
 pub fn summary(submission: &Submission) -> String {
     let mut text = String::new();
     for group in &submission.groups {
-        let (verdict, colour) = (group.verdict, style::of_verdict(group.verdict));
+        let verdict = style::code(group.verdict, 4);
         let most = group.max_points.map(|most| format!(" of {most}")).unwrap_or_default();
         let (name, points) = (visible(&group.name), (group.points * 100.0).round() / 100.0);
-        text += &format!("{colour}{verdict:4}{colour:#} group {name}: {points}{most} points\n");
+        text += &format!("{verdict} group {name}: {points}{most} points\n");
     }
-    let (colour, cases) = (style::of_verdict(submission.verdict), &submission.cases);
+    let cases = &submission.cases;
     let (meaning, all) = (submission.verdict.meaning(), text::count(cases.len(), "case"));
-    let (verdict, passed) = (submission.verdict, submission.passed());
-    let _ = write!(text, "{colour}{verdict}{colour:#} ({meaning}): {passed} of {all} passed");
+    let (verdict, passed) = (style::code(submission.verdict, 0), submission.passed());
+    let _ = write!(text, "{verdict} ({meaning}): {passed} of {all} passed");
     let skipped = cases.iter().filter(|case| case.verdict == Verdict::Skipped).count();
     text.extend((skipped > 0).then(|| format!(", {skipped} not run")));
     let partial = submission.score.filter(|&score| score < 100.0);

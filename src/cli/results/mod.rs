@@ -94,9 +94,8 @@ impl Results {
         names.extend(["report.html", "feedback"]);
         let students = report.submissions.iter().map(|one| (&*one.name, one.id.as_deref()));
         for (submission, stem) in report.submissions.iter().zip(feedback::file_stems(students)) {
-            let mut text = Vec::new();
-            feedback::write(report, submission, &mut text)?;
-            draft.add_if_changed(format!("feedback/{stem}.txt"), &text)?;
+            let text = feedback::text(report, submission);
+            draft.add_if_changed(format!("feedback/{stem}.txt"), text.as_bytes())?;
         }
         // A shard may hold only some of a team's members.
         if report.shard.is_none()

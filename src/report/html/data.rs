@@ -2,8 +2,6 @@
 
 use std::collections::HashMap;
 
-use anyhow::Result;
-use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::beam;
@@ -25,23 +23,23 @@ pub struct PageData {
 }
 
 impl PageData {
-    pub fn of(report: &Report) -> Result<Self> {
+    pub fn of(report: &Report) -> Self {
         let mut shared = Shared::default();
-        let cases = report.cases.iter().map(|case| embed(&shared.case(case)));
-        let cases = cases.collect::<Result<_>>()?;
-        let submissions =
-            report.submissions.iter().map(|one| embed(&shared.submission(report, one)?));
-        Ok(Self {
-            cases,
-            submissions: submissions.collect::<Result<_>>()?,
+        Self {
+            cases: report.cases.iter().map(|case| embed(shared.case(case))).collect(),
+            submissions: report
+                .submissions
+                .iter()
+                .map(|one| embed(shared.submission(report, one)))
+                .collect(),
             failures: shared.failures.into_list(),
             pictures: shared.pictures.into_list(),
-        })
+        }
     }
 }
 
-fn embed(value: &impl Serialize) -> Result<String> {
-    Ok(serde_json::to_string(value)?.replace('<', "\\u003c"))
+fn embed(value: Value) -> String {
+    value.to_string().replace('<', "\\u003c")
 }
 
 /// Numbers each distinct text, from 0.
@@ -80,9 +78,8 @@ impl Shared {
         })
     }
 
-    fn submission(&mut self, report: &Report, one: &Submission) -> Result<Value> {
-        let results = one.cases.iter().map(|result| self.result(result));
-        let results = results.collect::<Result<Vec<Value>>>()?;
+    fn submission(&mut self, report: &Report, one: &Submission) -> Value {
+        let results = Vec::from_iter(one.cases.iter().map(|result| self.result(result)));
         let steps = mark::steps(one).into_iter().map(|step| [step.what, step.amount]);
         let mut problems = Vec::new();
         for problem in &one.problems {
@@ -91,10 +88,10 @@ impl Shared {
                 "cases": [problem.result.first_case, problem.case_count],
                 "points": problem.points().map(explain::number),
                 "outOf": mark::points(problem),
-                "program": self.program(&problem.result)?,
+                "program": self.program(&problem.result),
             }));
         }
-        Ok(json!({
+        json!({
             "name": visible(&one.name),
             "id": one.id.as_ref().map(visible),
             "path": one.path.as_ref().map(visible),
@@ -109,17 +106,17 @@ impl Shared {
             "doubtful": one.has_zero_by_our_choice(),
             "stillWrong": one.is_wrong_despite_passing(),
             "fault": explain::first_fault(report, one),
-            "program": self.program(one)?,
+            "program": self.program(one),
             "problems": problems,
             "results": results,
-        }))
+        })
     }
 
     /// What was built and run for one problem, and how that went apart from the cases.
-    fn program(&mut self, one: &Submission) -> Result<Value> {
+    fn program(&mut self, one: &Submission) -> Value {
         let groups = one.groups.iter();
         let groups = groups.map(|g| json!([visible(&g.name), g.verdict, explain::group_points(g)]));
-        Ok(json!({
+        json!({
             "verdict": one.verdict,
             "entry": one.reading.entry.as_ref().map(visible),
             "fileNotes": Vec::from_iter(one.reading.notes.iter().map(visible)),
@@ -128,20 +125,20 @@ impl Shared {
             "compiler": one.compiler_message.as_ref().map(visible_lines),
             "groups": Vec::from_iter(groups),
             "runs": one.search.as_ref().map(|search| search.runs),
-            "found": one.counterexample.as_ref().map(|found| self.found(found)).transpose()?,
-        }))
+            "found": one.counterexample.as_ref().map(|found| self.found(found)),
+        })
     }
 
     /// `[verdict, CPU ms, memory KiB, failure's number, output's number]`.
-    fn result(&mut self, result: &CaseResult) -> Result<Value> {
+    fn result(&mut self, result: &CaseResult) -> Value {
         let output = result.output_hash.clone().map(|hash| self.outputs.number(hash));
         let cpu_ms = (result.cpu_ms * 10.0).round() / 10.0;
-        Ok(json!([result.verdict, cpu_ms, result.memory_kb, self.failure(result)?, output]))
+        json!([result.verdict, cpu_ms, result.memory_kb, self.failure(result), output])
     }
 
-    fn failure(&mut self, result: &CaseResult) -> Result<Option<usize>> {
+    fn failure(&mut self, result: &CaseResult) -> Option<usize> {
         if result.message.is_none() && result.detail.is_none() && result.credit.is_none() {
-            return Ok(None);
+            return None;
         }
         let nothing = Detail::default();
         let detail = result.detail.as_deref().unwrap_or(&nothing);
@@ -161,13 +158,13 @@ impl Shared {
             "stderr": detail.stderr.as_ref().map(visible_lines),
             "hint": detail.hint.as_ref().map(visible),
         });
-        Ok(Some(self.failures.number(embed(&failure)?)))
+        Some(self.failures.number(embed(failure)))
     }
 
-    fn found(&mut self, found: &Counterexample) -> Result<Value> {
-        Ok(json!({
+    fn found(&mut self, found: &Counterexample) -> Value {
+        json!({
             "verdict": found.result.verdict,
-            "failure": self.failure(&found.result)?,
+            "failure": self.failure(&found.result),
             "input": visible_lines(&found.input),
             "expected": visible_lines(&found.expected),
             "actual": visible_lines(&found.actual),
@@ -176,7 +173,7 @@ impl Shared {
             "seed": found.seed.to_string(),
             "saved": found.saved.as_ref().map(visible),
             "beams": self.beams(&found.beams),
-        }))
+        })
     }
 
     /// `[picture's number, caption]` for each.

@@ -77,7 +77,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
         notices: checks::of_run(report),
         similar: similar::groups(report).unwrap_or_default(),
         overview: has_class.then(|| Overview::of(report)),
-        data: data::PageData::of(report)?,
+        data: data::PageData::of(report),
     };
     Ok(page.write_into(out)?)
 }
