@@ -17,10 +17,21 @@ pub struct Fingerprints {
     parts: Fingerprint,
 }
 
-/// What one submission's results depend on, beside the cases.
-pub struct ProgramKeys {
+/// What one submission's results depend on.
+pub struct ProgramKeys<'a> {
     pub program: String,
     limits: String,
+    problem: &'a Fingerprints,
+}
+
+impl ProgramKeys<'_> {
+    pub fn of_result(&self, index: usize) -> String {
+        [self.problem.case(index), &self.limits].concat()
+    }
+
+    pub fn of_search(&self, runs: u64) -> String {
+        format!("{}{}{runs}", self.problem.parts.here, self.limits)
+    }
 }
 
 impl Fingerprints {
@@ -33,9 +44,9 @@ impl Fingerprints {
         })
     }
 
-    pub fn keys(&self, plan: &BuildPlan, limits: Limits) -> ProgramKeys {
+    pub fn keys(&self, plan: &BuildPlan, limits: Limits) -> ProgramKeys<'_> {
         let program = Digest::default().part(&self.building).part(&plan.fingerprint).finish();
-        ProgramKeys { program, limits: Digest::default().settings(&limits).finish() }
+        ProgramKeys { program, limits: Digest::default().settings(&limits).finish(), problem: self }
     }
 
     pub fn case(&self, index: usize) -> &str {
@@ -45,14 +56,6 @@ impl Fingerprints {
     /// A case's fingerprint as any machine would find it.
     pub fn anywhere(&self, index: usize) -> &str {
         &self.cases[index].content
-    }
-
-    pub fn of_result(&self, index: usize, keys: &ProgramKeys) -> String {
-        [self.case(index), &keys.limits].concat()
-    }
-
-    pub fn of_search(&self, runs: u64, keys: &ProgramKeys) -> String {
-        format!("{}{}{runs}", self.parts.here, keys.limits)
     }
 
     /// The cases and the problem's programs, as any machine would find them.

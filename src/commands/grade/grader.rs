@@ -86,7 +86,7 @@ impl<'a> Grader<'a> {
         let Ok(plan) = &job.plan else { return Ok((self.judge(job)?, false)) };
         let keys = self.fingerprints.keys(plan, self.problem.limits.of(plan));
         let mut record = self.store.read(student, &keys);
-        let known = record.results(&self.problem.cases, &self.fingerprints, &keys);
+        let known = record.results(&self.problem.cases, &keys);
         let holds = self.runner.workers.in_turn(Attempt::First, || {
             retry::fails_as_before(self.problem, plan, record.rejection(), &known, self.runner)
         });
@@ -102,7 +102,7 @@ impl<'a> Grader<'a> {
         }
 
         let mut submission = self.judge(job)?;
-        let is_new = record.learn(&submission, &self.fingerprints, &keys);
+        let is_new = record.learn(&submission, &keys);
         if is_new {
             self.store.write(student, &record)?;
         }

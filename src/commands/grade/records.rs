@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::fingerprints::{Fingerprints, ProgramKeys};
+use super::fingerprints::ProgramKeys;
 use crate::build::BuildError;
 use crate::class::Student;
 use crate::digest::Digest;
@@ -37,7 +37,7 @@ pub struct Kept<T> {
 }
 
 impl Record {
-    pub fn empty(keys: &ProgramKeys) -> Self {
+    pub fn empty(keys: &ProgramKeys<'_>) -> Self {
         Self { program: keys.program.clone(), ..Self::default() }
     }
 
@@ -46,33 +46,23 @@ impl Record {
     }
 
     /// For each case, its result if that still holds.
-    pub fn results(
-        &self,
-        cases: &[Case],
-        all: &Fingerprints,
-        keys: &ProgramKeys,
-    ) -> Vec<Option<CaseResult>> {
+    pub fn results(&self, cases: &[Case], keys: &ProgramKeys<'_>) -> Vec<Option<CaseResult>> {
         let result = |(index, case): (usize, &Case)| {
             let kept = self.cases.get(&case.name)?;
-            (kept.fingerprint == all.of_result(index, keys)).then(|| kept.value.clone())
+            (kept.fingerprint == keys.of_result(index)).then(|| kept.value.clone())
         };
         cases.iter().enumerate().map(result).collect()
     }
 
     /// Whether any of it was new. `JE` is never kept, so that the next run tries again.
-    pub fn learn(
-        &mut self,
-        submission: &Submission,
-        all: &Fingerprints,
-        keys: &ProgramKeys,
-    ) -> bool {
+    pub fn learn(&mut self, submission: &Submission, keys: &ProgramKeys<'_>) -> bool {
         if submission.verdict == Verdict::CompileError {
             let reason = submission.message.clone().unwrap_or_default();
             return self.rejection.replace((reason, submission.compiler_message.clone())).is_none();
         }
         let mut is_new = false;
         for (index, result) in submission.cases.iter().enumerate() {
-            let fingerprint = all.of_result(index, keys);
+            let fingerprint = keys.of_result(index);
             let is_known =
                 self.cases.get(&result.name).is_some_and(|kept| kept.fingerprint == fingerprint);
             if !is_known && !matches!(result.verdict, Verdict::JudgeError | Verdict::Skipped) {
@@ -103,7 +93,7 @@ impl RecordStore {
     }
 
     /// An empty record, unless there is one of this very program.
-    pub fn read(&self, student: &Student, keys: &ProgramKeys) -> Record {
+    pub fn read(&self, student: &Student, keys: &ProgramKeys<'_>) -> Record {
         let record = read_json::<Record>(&self.path(student), LARGEST_FILE);
         record.filter(|one| one.program == keys.program).unwrap_or_else(|| Record::empty(keys))
     }

@@ -9,8 +9,7 @@ use super::records::Kept;
 use super::{GradeOptions, Grader};
 use crate::build::BuildPlan;
 use crate::class::Student;
-use crate::commands::distinct::warn_if_few;
-use crate::commands::stress::{SearchSettings, hunt};
+use crate::commands::stress::{SearchSettings, hunt, repetition};
 use crate::model::{Counterexample, Event, Finding, Search, Submission, Verdict};
 use crate::run::Attempt;
 use crate::sandbox::interrupt;
@@ -81,10 +80,7 @@ pub(super) fn run(
         })?;
     // Every student meets the same inputs, so one warning speaks for all.
     let mut searches = submissions.iter().filter_map(|one| one.search.as_ref());
-    let few = searches.find_map(|search| warn_if_few(search.distinct_inputs, search.runs));
-    // A description uses its seed, and may just allow few inputs.
-    few.filter(|_| grader.problem.generating_description().is_none())
-        .inspect(|few| grader.runner.warn(few));
+    searches.find_map(|it| repetition(grader.problem, it)).inspect(|few| grader.runner.warn(few));
     Ok(faults.into_iter().flatten().map(Finding::fault).collect())
 }
 
@@ -97,7 +93,7 @@ fn search(
 ) -> Result<SearchOutcome> {
     let plan = grader.job(student, share).plan?;
     let keys = grader.fingerprints.keys(&plan, grader.problem.limits.of(&plan));
-    let fingerprint = grader.fingerprints.of_search(runs, &keys);
+    let fingerprint = keys.of_search(runs);
     let mut record = grader.store.read(student, &keys);
     let holds = |kept: &Kept<SearchOutcome>| {
         let mut saved = kept.value.1.iter().filter_map(|found| found.saved.as_ref());

@@ -15,7 +15,9 @@ pub fn files(problem: &Problem, mut needed: Vec<String>) -> Result<Vec<SourceFil
         problem.cases.iter().partition(|case| case.rules.hidden);
     let provided = problem.build.provided(None);
     let mut out = test_files(&hidden, &shown, provided)?;
-    needed.extend(shown.iter().map(|case| command(case)));
+    let mut visible_runs = Vec::from_iter(shown.iter().map(|case| command(case)));
+    needed.extend_from_slice(&visible_runs);
+    visible_runs.extend(problem.build.run.iter().map(|line| line.0.clone()));
 
     for case in &hidden {
         let (words, own) =
@@ -38,21 +40,12 @@ pub fn files(problem: &Problem, mut needed: Vec<String>) -> Result<Vec<SourceFil
     }
 
     let commands = Vec::from_iter(hidden.iter().map(|case| command(case)));
-    let visible_runs = shown
-        .iter()
-        .map(|case| command(case))
-        .chain(problem.build.run.iter().map(|it| it.0.clone()));
-    let visible_runs = Vec::from_iter(visible_runs);
     // The source of a program that only hidden cases start is a hidden test, though a Makefile names it.
-    out.extend(
-        provided
-            .iter()
-            .filter(|file| {
-                let starts_it = |text: &String| mentions(text, &format!("./{}", file.stem()));
-                commands.iter().any(starts_it) && !visible_runs.iter().any(starts_it)
-            })
-            .cloned(),
-    );
+    let is_hidden_test = |file: &&SourceFile| {
+        let starts_it = |text: &String| mentions(text, &format!("./{}", file.stem()));
+        commands.iter().any(starts_it) && !visible_runs.iter().any(starts_it)
+    };
+    out.extend(provided.iter().filter(is_hidden_test).cloned());
     // A file that only hidden things name is hidden too, and may name others.
     loop {
         let is_hidden = |file: &&SourceFile| {

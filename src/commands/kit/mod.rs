@@ -102,10 +102,9 @@ impl Kit {
             provided.retain(|file| !left_out.contains(file));
             self.hand_out(provided, &format!("provided/{name}"))?;
             table.remove("provide");
-            table.extend(
-                (!provided.is_empty())
-                    .then(|| ("provide".into(), format!("provided/{name}").into())),
-            );
+            if !provided.is_empty() {
+                table.insert("provide".into(), format!("provided/{name}").into());
+            }
         }
         if let Some((text, path)) =
             problem.statement.as_ref().zip(stated.and_then(|it| it.statement.as_ref()))

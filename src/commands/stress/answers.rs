@@ -33,8 +33,8 @@ const EXHAUSTION: [&str; 6] = [
 ];
 
 pub struct Answers<'a> {
-    problem: &'a Problem,
-    runner: &'a Runner<'a>,
+    pub problem: &'a Problem,
+    pub runner: &'a Runner<'a>,
     solver: Option<&'a dyn Solver>,
     unanswered_rules: Arc<CaseRules>,
     /// The reference's time for an empty input. With none, it is waited for.

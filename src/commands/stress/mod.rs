@@ -26,12 +26,11 @@ use crate::schedule::{Job, time_limit};
 use crate::source::ProgramSpec;
 use answers::Answers;
 use rounds::Rounds;
-use search::Searched;
 use trial::Trial;
 
 pub const DEFAULT_SHRINK_TIME: Duration = Duration::from_secs(10);
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct SearchSettings {
     pub seed: u64,
     /// The search ends at whichever of these two comes first.
@@ -50,16 +49,7 @@ impl SearchSettings {
     }
 
     pub fn runs(seed: u64, runs: u64) -> Self {
-        let shrink_time = DEFAULT_SHRINK_TIME;
-        Self {
-            seed,
-            runs: Some(runs),
-            time: None,
-            largest_size: None,
-            shape: None,
-            shrink_time,
-            stand_in: None,
-        }
+        Self { seed, runs: Some(runs), shrink_time: DEFAULT_SHRINK_TIME, ..Self::default() }
     }
 }
 
@@ -113,10 +103,7 @@ pub fn run(
             });
             let hunt = hunt(problem, &program, limits, goal, runner)?;
             submission.set_limits(&limits);
-            // A description uses its seed, and may just allow few inputs.
-            let distinct = hunt.search.distinct_inputs;
-            let few = warn_if_few(distinct, hunt.search.runs)
-                .filter(|_| problem.generating_description().is_none());
+            let few = repetition(problem, &hunt.search);
             submission.search = Some(hunt.search);
             find = hunt.find;
             for warning in few.iter().chain(&hunt.warnings) {
@@ -132,6 +119,13 @@ pub fn run(
     Ok((Report { submissions: vec![submission], ..report }, find))
 }
 
+/// A warning if a search had few distinct inputs.
+pub fn repetition(problem: &Problem, search: &Search) -> Option<String> {
+    // A description uses its seed, and may just allow few inputs.
+    let few = warn_if_few(search.distinct_inputs, search.runs);
+    few.filter(|_| problem.generating_description().is_none())
+}
+
 /// Searches and shrinks, on all the workers. An interrupt while it shrinks is no error, so that
 /// the best so far is not lost.
 pub fn hunt(
@@ -143,12 +137,6 @@ pub fn hunt(
 ) -> Result<Hunt> {
     let rounds = goal.rounds(problem)?;
     let answers = Answers::new(problem, runner, rounds.small(), goal)?;
-    let trial = Trial::new(problem, runner, &answers, program, limits, goal.time);
-    let Searched { search, failure, warnings } = search::search(&trial, &rounds, goal)?;
-    let find = failure.map(|(first, recipe)| {
-        let from_bytes = first.case.input.len();
-        let (best, end) = shrinking::shrink(&trial, &rounds, first, recipe, goal.shrink_time);
-        Find::new(&trial, best, goal.seed, from_bytes, end)
-    });
-    Ok(Hunt { search, find: find.transpose()?, warnings })
+    let trial = Trial::new(&answers, program, limits, goal.time);
+    search::search(&trial, &rounds, goal)
 }

@@ -1,30 +1,23 @@
-//! The rounds of one search: making each input, and accounting for what was left out.
+//! One search: making each input, and then shrinking the find or telling what was left out.
 
 use std::collections::BTreeSet;
 use std::sync::Mutex;
 
 use anyhow::{Result, bail, ensure};
 
-use super::SearchSettings;
 use super::pace::Pace;
 use super::rounds::Rounds;
-use super::trial::{Attempted, FailedCase, Trial};
+use super::shrinking::shrink;
+use super::trial::{Attempted, Trial};
+use super::{Find, Hunt, SearchSettings};
 use crate::commands::distinct::DistinctInputs;
 use crate::model::Search;
-use crate::problem::{LoadedCase, Recipe};
+use crate::problem::LoadedCase;
 use crate::sync::lock;
 use crate::text;
 
 /// So many of a description's full-size rounds are run even when the time is over.
 const FULL_SIZE_ROUNDS: usize = 2;
-
-pub struct Searched {
-    pub search: Search,
-    /// The first failure, and what its input was made from.
-    pub failure: Option<(FailedCase, Recipe)>,
-    /// What a search that found nothing left untried or unchecked.
-    pub warnings: Vec<String>,
-}
 
 struct Searcher<'a> {
     trial: &'a Trial<'a>,
@@ -35,7 +28,7 @@ struct Searcher<'a> {
     refused: Mutex<(BTreeSet<u64>, String)>,
 }
 
-pub fn search(trial: &Trial<'_>, rounds: &Rounds, goal: &SearchSettings) -> Result<Searched> {
+pub fn search(trial: &Trial<'_>, rounds: &Rounds, goal: &SearchSettings) -> Result<Hunt> {
     let is_size_known = trial.problem.generator()?.sizes().is_some() || goal.largest_size.is_some();
     let pace = Pace::new(if is_size_known { u32::MAX } else { rounds.small() });
     let (distinct, refused) = Default::default();
@@ -54,7 +47,12 @@ pub fn search(trial: &Trial<'_>, rounds: &Rounds, goal: &SearchSettings) -> Resu
         failure = attempted.failure;
     }
     let last = rounds.recipe(late.last().copied().unwrap_or(count - 1));
-    searcher.account((0..count).chain(late), failure.map(|failure| (failure, last)), goal.seed)
+    let search = searcher.account((0..count).chain(late), goal.seed)?;
+    let Some(first) = failure else { return searcher.none_found(search) };
+    let from_bytes = first.case.input.len();
+    let (best, end) = shrink(trial, rounds, first, last, goal.shrink_time);
+    let find = Find::new(trial, best, goal.seed, from_bytes, end)?;
+    Ok(Hunt { search, find: Some(find), warnings: Vec::new() })
 }
 
 impl Searcher<'_> {
@@ -76,12 +74,7 @@ impl Searcher<'_> {
         made.map(Option::flatten)
     }
 
-    fn account(
-        &self,
-        reached: impl Iterator<Item = u64>,
-        failure: Option<(FailedCase, Recipe)>,
-        seed: u64,
-    ) -> Result<Searched> {
+    fn account(&self, reached: impl Iterator<Item = u64>, seed: u64) -> Result<Search> {
         let ((refused, objection), slow_size) = (&*lock(&self.refused), self.pace.slow_size());
         let (mut runs, mut largest_size) = (0_u64, 0);
         for round in reached.filter(|round| !refused.contains(round)) {
@@ -93,13 +86,13 @@ impl Searcher<'_> {
         }
         ensure!(runs > 0, "the validator refused all {} inputs; {objection}", refused.len());
         let runs = runs.saturating_sub(self.pace.skipped());
-        let search = Search { seed, runs, largest_size, distinct_inputs: None, unchecked_runs: 0 };
-        if failure.is_some() {
-            return Ok(Searched { search, failure, warnings: Vec::new() });
-        }
+        Ok(Search { seed, runs, largest_size, distinct_inputs: None, unchecked_runs: 0 })
+    }
 
-        let most = self.rounds.most;
-        let shortfall = match slow_size {
+    fn none_found(&self, search: Search) -> Result<Hunt> {
+        let Search { runs, largest_size, .. } = search;
+        let (most, (refused, _)) = (self.rounds.most, &*lock(&self.refused));
+        let shortfall = match self.pace.slow_size() {
             _ if largest_size == most => None,
             Some(size) => Some(format!(
                 "the generator or the reference solution is slow at size {size}; to go higher, set --size"
@@ -120,6 +113,6 @@ impl Searcher<'_> {
             }),
         };
         let search = Search { distinct_inputs: self.distinct.count(), unchecked_runs, ..search };
-        Ok(Searched { search, failure, warnings: shortfall.into_iter().chain(gap).collect() })
+        Ok(Hunt { search, find: None, warnings: shortfall.into_iter().chain(gap).collect() })
     }
 }

@@ -61,8 +61,6 @@ pub struct Trial<'a> {
 impl<'a> Trial<'a> {
     /// No run starts once `time` is over.
     pub fn new(
-        problem: &'a Problem,
-        runner: &'a Runner<'a>,
         answers: &'a Answers<'a>,
         program: &'a Program,
         limits: Limits,
@@ -70,8 +68,8 @@ impl<'a> Trial<'a> {
     ) -> Self {
         let started = Instant::now();
         Self {
-            problem,
-            runner,
+            problem: answers.problem,
+            runner: answers.runner,
             answers,
             program,
             limits,
@@ -93,13 +91,13 @@ impl<'a> Trial<'a> {
         Self {
             wanted: Some(failure.result.verdict),
             best_bytes: AtomicU64::new(failure.case.input.len()),
-            ..Self::new(self.problem, self.runner, self.answers, self.program, limits, time)
+            ..Self::new(self.answers, self.program, limits, time)
         }
     }
 
     /// The same search, with no end to its time.
     pub fn untimed(&self) -> Self {
-        Self::new(self.problem, self.runner, self.answers, self.program, self.limits, None)
+        Self::new(self.answers, self.program, self.limits, None)
     }
 
     pub fn is_out_of_time(&self) -> bool {

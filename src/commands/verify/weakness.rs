@@ -63,21 +63,16 @@ impl<'a> InputSurvey<'a> {
         }
         for MissedBound { bound, input } in self.coverage.iter().flat_map(|one| lock(one).missed())
         {
-            let shape = input.shape.map(|shape| format!("shape = \"{shape}\", "));
-            let recipe = format!(
-                "{}size = {} and seed = {}",
-                shape.unwrap_or_default(),
-                input.size,
-                input.seed
-            );
-            let makes_cases = self.problem.case_generator.is_none()
-                && self.problem.generating_description().is_some();
-            let way = if makes_cases {
-                format!("; a case.toml with {recipe} would")
-            } else {
-                String::new()
-            };
-            findings.warn(format!("no case reaches {bound}{way}"));
+            let mut warning = format!("no case reaches {bound}");
+            if self.problem.case_generator.is_none()
+                && self.problem.generating_description().is_some()
+            {
+                let shape = input.shape.map(|shape| format!("shape = \"{shape}\", "));
+                let (shape, size, seed) = (shape.unwrap_or_default(), input.size, input.seed);
+                warning +=
+                    &format!("; a case.toml with {shape}size = {size} and seed = {seed} would");
+            }
+            findings.warn(warning);
         }
     }
 }
