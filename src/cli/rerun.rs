@@ -47,7 +47,9 @@ fn as_command(command: &str, dropped: &str, selection: &[&str]) -> String {
     let mut words = vec![args.next().unwrap_or_default(), command.to_owned()];
     let mut args = args.skip(1).filter(|word| word != "--watch");
     while let Some(word) = args.next() {
-        let flag = word.split_once('=').map_or(word.as_str(), |(flag, _)| flag);
+        // A value may be joined to its flag, as in `--dir=tests` or `-dtests`.
+        let end = if word.starts_with("--") { word.find('=') } else { Some(2) };
+        let flag = end.and_then(|end| word.get(..end)).unwrap_or(&word);
         if !dropped.split(' ').chain(REPORTS.split(' ')).any(|one| one == flag) {
             words.push(word);
         } else if flag == word {

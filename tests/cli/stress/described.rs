@@ -139,6 +139,7 @@ fn verify_names_what_a_weak_suite_lacks_and_offers_the_missing_case() {
     let folder = with_table(&format!("input = '{ARRAY}'\nvalidator = 'lax'"));
     folder.script("lax", "#!/bin/sh\n").case("cases/sum/2", "2\n3 4\n", "7\n");
     folder.write("reference/sum/wrong_answer/narrow.c", folder.read("narrow.c"));
+    folder.run("verify -psum -dcases/sum").exits(1).says(" -p sum ").never_says("-psum");
     let run = folder.run("verify").exits(1).says("the same input: 1, 2");
     let run = run.says("no case reaches N = 3000").says("the validator accepts");
     let line = run.stdout.split_once(" stress ").unwrap().1.lines().next().unwrap();
