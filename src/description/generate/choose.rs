@@ -36,12 +36,18 @@ impl InputWriter<'_> {
         if bounds.low > bounds.high {
             return self.stuck(id);
         }
-        let is_free = self.source.needs[id].is_empty() && self.source.roles[id] == FieldRole::Value;
-        let value = match is_free && self.aim(id).is_none() {
+        let value = match self.is_free(id) {
             true => bounds.nearest(self.draw(id, whole)),
             false => self.choose_with_care(id, whole, bounds)?,
         };
         self.take(id, value)
+    }
+
+    /// Whether any value within its bounds will do for the field.
+    #[inline]
+    pub(super) fn is_free(&self, id: FieldId) -> bool {
+        let is_value = self.source.roles[id] == FieldRole::Value;
+        is_value && self.source.needs[id].is_empty() && self.aim(id).is_none()
     }
 
     /// Whether the field is to be at its greatest, if the shape is about one of its bounds.

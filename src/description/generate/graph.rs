@@ -97,6 +97,7 @@ impl GraphOrder {
         } else if edges.len() < self.edges {
             self.fill_sparsely(&mut edges, &parents, random);
         }
+        drop(parents);
         self.disguise(&mut edges, vertices, random);
         Some(edges)
     }

@@ -38,16 +38,19 @@ impl<'a> InputReader<'a> {
         let columns = if rules.sorted { word_columns(model, body) } else { Vec::new() };
         let (first, first_line, run) = (self.at, self.line, self.record_run(length));
         let (mut seen, mut previous, mut edges) = (FxHashSet::default(), None, Vec::new());
-        if rules.distinct && !rules.sorted {
-            seen.reserve(bounds.low.clamp(0, self.rest().len() as i128 / 2) as usize);
-        }
+        let expected = bounds.low.clamp(0, self.rest().len() as i128 / 2) as usize;
+        seen.reserve(if rules.distinct && !rules.sorted { expected } else { 0 });
+        edges.reserve(if rules.graph.is_some() { expected } else { 0 });
         self.begin_once(length);
-        let mut turns = 0;
+        let plain = model.plain_columns(length, body, &self.values);
+        let (plain, mut turns) = (plain.filter(|_| self.observed.document.is_none()), 0);
         while (turns as i128) < bounds.high {
             let start = self.at;
             model.turn(length, turns, &mut self.values);
             if (turns as i128) < bounds.low {
-                self.statements(body, false)?;
+                if plain.as_ref().and_then(|columns| self.skim_row(columns)).is_none() {
+                    self.statements(body, false)?;
+                }
             } else if start >= end {
                 break;
             } else if let Err(why) = self.attempt(|reader| reader.statements(body, false)) {

@@ -44,6 +44,21 @@ impl<'a> InputReader<'a> {
         })
     }
 
+    /// Passes quickly over a row of plain columns, unless something is wrong with it.
+    #[inline]
+    pub(super) fn skim_row(&mut self, columns: &[(FieldId, Interval)]) -> Option<()> {
+        let mut rest = self.rest();
+        for (index, &(id, bounds)) in columns.iter().enumerate() {
+            let (value, length) = tokens::number(rest, self.model.fields[id].places)?;
+            let gap = if index + 1 < columns.len() { b' ' } else { b'\n' };
+            rest = rest[length..].strip_prefix(&[gap]).filter(|_| bounds.contains(value))?;
+            self.note_bounds(id, value, bounds);
+            self.values.fields[id] = value;
+        }
+        (self.at, self.line) = (self.input.len() - rest.len(), self.line + 1);
+        Some(())
+    }
+
     fn row(&mut self, items: &'a [RowItem]) -> Checked {
         for (index, item) in items.iter().enumerate() {
             match item {
@@ -159,10 +174,17 @@ impl<'a> InputReader<'a> {
         if !bounds.contains(value) {
             return self.out_of_range(id, value, bounds);
         }
-        self.observed.reached[id][0] |= value == bounds.low;
-        self.observed.reached[id][1] |= value == bounds.high;
+        self.note_bounds(id, value, bounds);
         let result = self.model.set(id, value, &mut self.values);
         result.or_else(|check| self.blame(Some(id), self.broken(check)))
+    }
+
+    #[inline]
+    fn note_bounds(&mut self, id: FieldId, value: i128, bounds: Interval) {
+        if value == bounds.low || value == bounds.high {
+            self.observed.reached[id][0] |= value == bounds.low;
+            self.observed.reached[id][1] |= value == bounds.high;
+        }
     }
 
     #[cold]

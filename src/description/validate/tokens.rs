@@ -3,10 +3,11 @@
 use std::cmp::Ordering;
 
 /// Reads a number with exactly so many decimal places, and gives it with its length in bytes.
-#[inline]
+#[inline(always)]
 pub fn number(text: &[u8], places: u32) -> Option<(i128, usize)> {
     let sign = usize::from(text.first() == Some(&b'-'));
-    let (mut end, mut small) = (sign, 0_u64);
+    let (mut small, digits) = text[sign..].first_chunk().map_or((0, 0), leading_digits);
+    let mut end = sign + digits;
     while let Some(digit @ 0..=9) = text.get(end).map(|byte| byte.wrapping_sub(b'0')) {
         small = small.wrapping_mul(10).wrapping_add(digit.into());
         end += 1;
@@ -21,6 +22,20 @@ pub fn number(text: &[u8], places: u32) -> Option<(i128, usize)> {
     let is_whole_token = matches!(text.get(end), None | Some(b' ' | b'\n' | b'\r'));
     (is_whole_token && (sign == 0 || size > 0))
         .then_some((if sign == 0 { size } else { -size }, end))
+}
+
+/// The value of the digits that eight bytes begin with, and how many they are. Unlike a loop, this
+/// has no branch for the processor to guess wrong at each number's end.
+#[inline]
+fn leading_digits(bytes: &[u8; 8]) -> (u64, usize) {
+    const EACH: u64 = u64::from_ne_bytes([1; 8]);
+    let values = u64::from_le_bytes(*bytes) ^ (EACH * b'0' as u64);
+    let others = (values | values.wrapping_add(EACH * 6)) & (EACH * 0xf0);
+    let count = others.trailing_zeros() / 8;
+    let ones = values.unbounded_shl(64 - 8 * count);
+    let twos = (ones * 10 + (ones >> 8)) & 0x00ff_00ff_00ff_00ff;
+    let fours = (twos * 100 + (twos >> 16)) & 0x0000_ffff_0000_ffff;
+    ((fours & 0xffff) * 10_000 + (fours >> 32), count as usize)
 }
 
 fn long_number(text: &[u8], start: usize, point: usize, places: usize) -> Option<(i128, usize)> {
