@@ -4,12 +4,14 @@
 //! `ENOSYS`, which libraries take as an old kernel; so does any call that a later kernel adds.
 
 use std::collections::BTreeMap;
+use std::mem::offset_of;
 
 use anyhow::Result;
 use libc::*;
 use seccompiler::SeccompCmpOp::{self, Eq, MaskedEq, Ne};
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCondition, SeccompFilter, SeccompRule,
+    sock_filter,
 };
 
 use crate::sandbox::Purpose;
@@ -144,10 +146,33 @@ impl Calls {
         Ok(())
     }
 
-    fn compile(self, matched: SeccompAction, otherwise: SeccompAction) -> Result<BpfProgram> {
+    fn compile(mut self, matched: SeccompAction, otherwise: SeccompAction) -> Result<BpfProgram> {
         let architecture = std::env::consts::ARCH.try_into()?;
-        Ok(SeccompFilter::new(self.0, otherwise, matched, architecture)?.try_into()?)
+        let compile = |calls| -> Result<BpfProgram> {
+            Ok(SeccompFilter::new(calls, otherwise.clone(), matched.clone(), architecture)?
+                .try_into()?)
+        };
+        let always = self.0.iter().filter(|(_, rules)| rules.is_empty());
+        let always = Vec::from_iter(always.map(|(&call, _)| call as u32));
+        self.0.retain(|_, rules| !rules.is_empty());
+        // A filter with no rules checks the architecture, and then returns.
+        let (mut filter, checked) = (compile(self.0)?, compile(BTreeMap::new())?.len() - 1);
+        filter.splice(checked..checked, match_ranges(&always, matched.clone().into()));
+        Ok(filter)
     }
+}
+
+/// Steps that return `action` for any of `calls`, which are in order. seccompiler takes five steps
+/// for each call, and the kernel's time to compile those was a twentieth of judging one case.
+fn match_ranges(calls: &[u32], action: u32) -> BpfProgram {
+    let step = |code: u32, k, jt, jf| sock_filter { code: code as u16, jt, jf, k };
+    let mut steps = vec![step(BPF_LD | BPF_W | BPF_ABS, offset_of!(seccomp_data, nr) as u32, 0, 0)];
+    for range in calls.chunk_by(|call, next| call + 1 == *next) {
+        steps.push(step(BPF_JMP | BPF_JGE | BPF_K, range[0], 0, 2));
+        steps.push(step(BPF_JMP | BPF_JGT | BPF_K, range[range.len() - 1], 1, 0));
+        steps.push(step(BPF_RET | BPF_K, action, 0, 0));
+    }
+    steps
 }
 
 pub struct Policy {

@@ -48,7 +48,7 @@ impl TreeMounter {
         if found.is_symlink() {
             make_parent(place)?;
             symlink(fs::read_link(tree)?, place)
-        } else if is_guarded || found.is_file() || is_system_path(tree) {
+        } else if is_guarded || found.is_file() || (!is_in_temporary && is_system_path(tree)) {
             bind(tree, place, found.is_dir())
         } else if !found.is_dir() {
             Ok(())
