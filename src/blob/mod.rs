@@ -19,15 +19,15 @@ const CHUNK: usize = 128 << 10;
 
 #[derive(Clone, Debug)]
 pub enum Blob {
-    Memory(Arc<[u8]>),
+    Memory(Arc<Vec<u8>>),
     File(Arc<File>, u64),
     /// The given number of bytes of the first blob, then all of the second.
     Joined(Arc<(u64, Blob, Blob)>),
 }
 
-impl<T: AsRef<[u8]>> From<T> for Blob {
+impl<T: Into<Vec<u8>>> From<T> for Blob {
     fn from(bytes: T) -> Self {
-        Self::Memory(bytes.as_ref().into())
+        Self::Memory(Arc::new(bytes.into()))
     }
 }
 

@@ -5,17 +5,18 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 
 use super::copy::write_files;
 use super::dotnet::GUESSED_USINGS;
 use super::plan::{BuildCommands, CopyPlan, Shortcuts};
 use super::toolchain::Toolchain;
 use super::{BuildError, Builder, cause, fill_memory, machine_faults};
+use crate::blob::Blob;
 use crate::config::Template;
 use crate::model::{Bytes, Limits};
 use crate::sandbox::system::HAS_STATIC_RUNTIME;
-use crate::sandbox::{Command, End, HeadAndTail, Limit, Purpose, Stdin, View, Workspace};
+use crate::sandbox::{Command, End, HeadAndTail, Limit, Purpose, View, Workspace};
 use crate::source::SourceFile;
 use crate::text;
 
@@ -160,11 +161,7 @@ impl Builder<'_> {
         CopyPlan { files, recipe, .. }: &CopyPlan,
     ) -> Result<(), BuildError> {
         let mut stdout = HeadAndTail::default();
-        let run = workspace.run(
-            command,
-            Stdin::of(b"").context("cannot make an empty input")?,
-            &mut stdout,
-        )?;
+        let run = workspace.run(command, &Blob::default(), &mut stdout)?;
         let name = Path::new(&command.words[0]).file_name().unwrap_or_default().to_string_lossy();
         let name = recipe.build_line().map_or(name.into_owned(), |line| {
             format!("`{}`", text::excerpt(line.as_bytes(), 1, 60))

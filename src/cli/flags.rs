@@ -253,6 +253,15 @@ pub struct RunFlags {
 }
 
 impl RunFlags {
+    pub fn level(&self) -> Option<SandboxLevel> {
+        match self.sandbox {
+            SandboxChoice::Auto => None,
+            SandboxChoice::Full => Some(SandboxLevel::Full),
+            SandboxChoice::Reduced => Some(SandboxLevel::Reduced),
+            SandboxChoice::Off => Some(SandboxLevel::Off),
+        }
+    }
+
     /// A runner for `problems`, whose warnings it shows.
     pub fn runner<'a>(
         &self,
@@ -262,17 +271,11 @@ impl RunFlags {
         observer: &'a dyn Observer,
     ) -> Result<Runner<'a>> {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let sandbox = match self.sandbox {
-            SandboxChoice::Auto => None,
-            SandboxChoice::Full => Some(SandboxLevel::Full),
-            SandboxChoice::Reduced => Some(SandboxLevel::Reduced),
-            SandboxChoice::Off => Some(SandboxLevel::Off),
-        };
         let jobs = self.jobs.map_or_else(cores, usize::from);
-        let options = RunOptions { jobs, debug, sandbox, shows_stderr: false };
+        let options = RunOptions { jobs, debug, sandbox: self.level(), shows_stderr: false };
         let secrets = Vec::from_iter(problems.iter().flat_map(|problem| problem.secrets.clone()));
         let encoding = problems.iter().find_map(|problem| problem.encoding);
-        let runner = Runner::new(config, options, &secrets, encoding, observer)?;
+        let runner = Runner::new(config, options, &secrets, encoding, observer);
         problems.iter().flat_map(|problem| &problem.warnings).for_each(|it| runner.warn(it));
         Ok(runner)
     }
@@ -298,7 +301,7 @@ pub struct JudgingFlags {
     #[command(flatten)]
     pub headers: HeaderFlags,
     #[command(flatten)]
-    running: RunFlags,
+    pub running: RunFlags,
 }
 
 impl JudgingFlags {

@@ -92,7 +92,7 @@ impl TestArgs {
 
     fn judge(&self, screen: &Screen) -> Result<Report> {
         self.bounds.start_clock();
-        let _head_start = HeadStart::new();
+        let _head_start = HeadStart::new(self.judging.running.level());
         let (spec, path) = (self.candidate.spec()?, self.candidate.candidate.clone());
         let config = self.judging.config(path.as_deref())?;
         let spec = self.language.add_to(spec, &config)?;

@@ -28,7 +28,7 @@ pub fn run(
     for (problem, share) in homework.problems.iter().zip(&division.shares) {
         let job = Job::of_share(&candidate.name, share, problem, runner);
         let scheduler = Scheduler::new(runner, problem, 1);
-        // This reads every case, which the first verdict need not wait for.
+        // This reads every case ahead of the workers, and no verdict waits for it.
         let (result, warning) = std::thread::scope(|scope| {
             let warning = scope.spawn(|| formats::encoding_warning(problem));
             (scheduler.judge(Job { live: true, fail_fast, ..job }), warning.join())

@@ -176,8 +176,8 @@ fn diff(
     let mut new: Vec<&[u8]> = actual.lines.iter().map(|line| trimmed(line, mode)).collect();
     // Lines that the comparison would pass, as within a tolerance, are not shown as changed.
     for (old, new) in old.iter().zip(&mut new).skip(1) {
-        let output = Output { blob: new.into(), common: 0 };
-        if comparison.first_mismatch(&old.into(), &output)?.is_none() {
+        let output = Output { blob: new[..].into(), common: 0 };
+        if comparison.first_mismatch(&old[..].into(), &output)?.is_none() {
             *new = old;
         }
     }

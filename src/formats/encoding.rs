@@ -1,10 +1,6 @@
 //! Notices cases that are saved in an encoding which nobody stated.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
-
-use crate::problem::{Case, Problem};
+use crate::problem::{Case, Data, Problem};
 use crate::text::{Encoding, some_of};
 
 /// How much of each file is looked at.
@@ -15,11 +11,13 @@ pub fn warning(problem: &Problem) -> Option<String> {
     if problem.encoding.is_some() {
         return None;
     }
-    let (mut files, mut sample, mut buffer) = (Vec::new(), Vec::new(), vec![0; START]);
+    let (mut files, mut sample) = (Vec::new(), Vec::new());
     // A shell line's answer may well be binary, and is then compared as such.
     let texts = problem.cases.iter().filter(|case| case.rules.run.line.is_none());
-    for path in texts.flat_map(Case::paths) {
-        if let Some(start) = foreign_start(path, &mut buffer) {
+    for text in texts.flat_map(Case::texts) {
+        if let Some(path) = text.path()
+            && let Some(start) = foreign_start(text)
+        {
             files.push(path.display().to_string());
             sample.extend(start.iter().take(START - sample.len()));
         }
@@ -38,12 +36,11 @@ pub fn warning(problem: &Problem) -> Option<String> {
 }
 
 /// The file's first bytes, if they are not UTF-8. One that cannot be read is reported when it runs.
-fn foreign_start<'a>(path: &Path, buffer: &'a mut [u8]) -> Option<&'a [u8]> {
-    // One read, since there may be a hundred thousand files.
-    let length = File::open(path).and_then(|mut file| file.read(buffer)).ok()?;
-    let start = &buffer[..length];
+fn foreign_start(file: &Data) -> Option<Vec<u8>> {
+    let text = file.open().ok()?;
+    let start = text.slice(0, START).ok()?;
     let is_invalid =
-        str::from_utf8(start).is_err_and(|at| length < START || at.error_len().is_some());
-    let is_marked = encoding_rs::Encoding::for_bom(start).is_some();
-    (!is_marked && (is_invalid || memchr::memchr(0, start).is_some())).then_some(start)
+        str::from_utf8(&start).is_err_and(|at| start.len() < START || at.error_len().is_some());
+    let is_marked = encoding_rs::Encoding::for_bom(&start).is_some();
+    (!is_marked && (is_invalid || memchr::memchr(0, &start).is_some())).then(|| start.into())
 }

@@ -115,11 +115,7 @@ impl Validator for ProgramPart<Convention> {
         };
         let command = run::command(program, self.arguments.iter().chain(args), HELPER_LIMITS);
         let mut stdout = HeadAndTail::default();
-        let run = runner.workspace(program, &rules.run.files)?.run(
-            &command,
-            run::stdin(input)?,
-            &mut stdout,
-        )?;
+        let run = runner.workspace(program, &rules.run.files)?.run(&command, input, &mut stdout)?;
         let end = run::failure(&run, &HELPER_LIMITS).unwrap_or(Failure::ExitCode(0));
         let (name, how) = (text::visible(&program.name), end.describe(&run, &HELPER_LIMITS));
         match end {

@@ -43,7 +43,7 @@ pub fn ask(
         Convention::Icpc => output.clone(),
         Convention::Testlib => put(&asked.folder, OUTPUT, output).map(|()| Blob::default())?,
     };
-    let execution = workspace.run(&asked.command, run::stdin(&piped)?, &mut io::sink())?;
+    let execution = workspace.run(&asked.command, &piped, &mut io::sink())?;
     record(asked.ruling(&execution), checker, result);
     Ok(())
 }

@@ -161,7 +161,7 @@ impl<'a> CaseRun<'a> {
                         &mut capture,
                     )?
                 } else {
-                    workspace.run(&command, run::stdin(&self.case.input)?, &mut capture)?
+                    workspace.run(&command, &self.case.input, &mut capture)?
                 };
                 (execution, capture.finish(), None)
             }

@@ -68,11 +68,11 @@ pub fn check_text(
     let holds = |part: &str| anyhow::Ok(fold(&lines()?).contains(&fold(part)));
     let fault = match rule {
         TextRule::Equals(answer) => {
-            return compare(Some(subject), comparison, &answer.into(), &output, result);
+            return compare(Some(subject), comparison, &answer[..].into(), &output, result);
         }
         TextRule::Contains(part) => {
             let contains = Comparison { mode: Mode::Contains, ..*comparison };
-            if contains.first_mismatch(&part.into(), &output)?.is_none() {
+            if contains.first_mismatch(&part[..].into(), &output)?.is_none() {
                 return Ok(());
             }
             match holds(part)? {
@@ -113,7 +113,7 @@ pub fn check_file(
     let length = file.metadata()?.len();
     let output = Output { blob: Blob::File(file.into(), length), common: 0 };
     if !compare::is_binary(&expected.bytes) {
-        return compare(Some(&subject), comparison, &(&expected.bytes).into(), &output, result);
+        return compare(Some(&subject), comparison, &expected.bytes[..].into(), &output, result);
     }
     let wanted = expected.bytes.len();
     let start = output.blob.slice(0, wanted + 1)?;

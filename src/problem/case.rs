@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
@@ -12,9 +13,15 @@ use super::suite::UnitTest;
 use crate::blob::Blob;
 use crate::compare::Comparison;
 use crate::config::{Convention, LimitSettings};
-use crate::model::{CaseInfo, CaseResult, Verdict};
+use crate::model::{Bytes, CaseInfo, CaseResult, Verdict};
 use crate::run::Helper;
 use crate::source::SourceFile;
+
+/// Opening a file this small costs more than its bytes do, so it is read only once.
+const SMALL_FILE: Bytes = Bytes::kib(4);
+const MAX_KEPT: Bytes = Bytes::mib(8);
+/// About what keeping a text takes beside its bytes.
+const KEEPING: u64 = 80;
 
 /// A case is small, since there may be a hundred thousand: its texts are read when it runs.
 #[derive(Clone)]
@@ -29,7 +36,8 @@ pub struct Case {
 /// Where a text of a case comes from.
 #[derive(Clone)]
 pub enum Data {
-    File(PathBuf),
+    /// A file, with its text once that has been read and found small enough to keep.
+    File(PathBuf, OnceLock<Blob>),
     Memory(Arc<[u8]>),
     Generated(Recipe),
 }
@@ -198,24 +206,40 @@ impl CaseRules {
 }
 
 impl Data {
+    pub fn file(path: PathBuf) -> Self {
+        Self::File(path, OnceLock::new())
+    }
+
     /// The text as it is stored.
     pub fn open(&self) -> Result<Blob> {
+        static KEPT: AtomicU64 = AtomicU64::new(0);
+        let read = |path: &Path, kept: &OnceLock<Blob>| {
+            let text = Blob::open(path)?;
+            let keeps = text.len() <= SMALL_FILE.0
+                && KEPT.fetch_add(text.len() + KEEPING, Relaxed) < MAX_KEPT.0;
+            Ok(if keeps { kept.get_or_init(|| text).clone() } else { text })
+        };
         match self {
-            Self::File(path) => Blob::open(path),
-            Self::Memory(bytes) => Ok(Blob::Memory(Arc::clone(bytes))),
+            Self::File(path, kept) => kept.get().cloned().map_or_else(|| read(path, kept), Ok),
+            Self::Memory(bytes) => Ok(bytes[..].into()),
             Self::Generated(recipe) => bail!("only an input can be generated from {recipe}"),
         }
     }
 
     pub fn path(&self) -> Option<&Path> {
-        if let Self::File(path) = self { Some(path) } else { None }
+        if let Self::File(path, _) = self { Some(path) } else { None }
     }
 }
 
 impl Case {
-    /// The files that hold its answer and its input.
+    /// Its answer and its input.
+    pub fn texts(&self) -> impl Iterator<Item = &Data> {
+        self.answer.iter().chain([&self.input])
+    }
+
+    /// The files that hold those.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.answer.iter().chain([&self.input]).filter_map(Data::path)
+        self.texts().filter_map(Data::path)
     }
 
     /// What an error calls the input.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, bail};
 
 use super::failure::{failure, stderr_excerpt};
-use super::{Runner, command, stdin};
+use super::{Runner, command};
 use crate::blob::{Blob, Spool};
 use crate::build::{BuildPlan, BuildRule, Program, Role};
 use crate::model::{Bytes, Limits, Verdict};
@@ -89,7 +89,7 @@ impl Helper {
         limits: Limits,
     ) -> Result<Blob> {
         let mut output = Spool::default();
-        let run = workspace.run(command, stdin(input)?, &mut output)?;
+        let run = workspace.run(command, input, &mut output)?;
         if let Some(failure) = failure(&run, &limits) {
             let said =
                 stderr_excerpt(&run.stderr).map(|said| format!("\n{said}")).unwrap_or_default();

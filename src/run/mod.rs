@@ -9,18 +9,17 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Once};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 pub use failure::{Failure, failure, long_stderr, stderr_excerpt};
 pub use helper::{HELPER_LIMITS, Helper, HelperFailed, once};
 pub use shell::{CaseLine, typed};
 pub use workers::{Attempt, Workers};
 
-use crate::blob::Blob;
 use crate::build::{self, Builder, Program};
 use crate::config::Config;
 use crate::model::{Event, Limits, Observer, SandboxLevel};
-use crate::sandbox::{self, Command, Sandbox, Stdin, Workspace};
+use crate::sandbox::{self, Command, Sandbox, Workspace};
 use crate::source::SourceFile;
 use crate::text::Encoding;
 
@@ -57,11 +56,11 @@ impl<'a> Runner<'a> {
         secrets: &[PathBuf],
         encoding: Option<Encoding>,
         observer: &'a dyn Observer,
-    ) -> Result<Self> {
+    ) -> Self {
         let sandbox = Arc::new(Sandbox::new(options.sandbox, secrets, options.jobs));
         let builder = Builder::new(config, Arc::clone(&sandbox), options.debug, encoding);
-        let workers = Workers::new(options.jobs)?;
-        Ok(Self { config, options, workers, sandbox, builder, observer, warned: Once::new() })
+        let workers = Workers::new(options.jobs);
+        Self { config, options, workers, sandbox, builder, observer, warned: Once::new() }
     }
 
     pub fn tell(&self, event: Event<'_>) {
@@ -118,10 +117,6 @@ pub fn command<A: Into<OsString>>(
 ) -> Command {
     let command = program.command(args, Limits { cpu: limits.cpu.mul_f64(KILL_FACTOR), ..limits });
     if program.is_shell { shell::watch_line(command) } else { command }
-}
-
-pub fn stdin(input: &Blob) -> Result<Stdin> {
-    Stdin::new(|file| input.write_to(file)).context("cannot pass the input on")
 }
 
 /// Writes those of `files` that are in the way of no `taken` path.

@@ -1,16 +1,18 @@
 //! The threads that `-j` asks for.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, RwLock};
+use std::sync::{Mutex, OnceLock, RwLock};
 
-use anyhow::{Context, Result};
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use anyhow::{Result, anyhow};
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
 use crate::sandbox::interrupt;
 use crate::sync::lock;
 
 pub struct Workers {
-    pool: ThreadPool,
+    count: usize,
+    /// Made when there is first work to share, so that a single case starts no thread.
+    pool: OnceLock<Result<ThreadPool, ThreadPoolBuildError>>,
     /// Held for reading by each build and run, and for writing by a run that must be alone.
     turns: RwLock<()>,
 }
@@ -24,13 +26,18 @@ pub enum Attempt {
 }
 
 impl Workers {
-    pub fn new(count: usize) -> Result<Self> {
-        let pool = ThreadPoolBuilder::new().num_threads(count).build();
-        Ok(Self { pool: pool.context("cannot start the workers")?, turns: RwLock::default() })
+    pub fn new(count: usize) -> Self {
+        Self { count, pool: OnceLock::new(), turns: RwLock::default() }
     }
 
     pub fn count(&self) -> usize {
-        self.pool.current_num_threads()
+        self.count
+    }
+
+    fn pool(&self) -> Result<&ThreadPool> {
+        let pool =
+            self.pool.get_or_init(|| ThreadPoolBuilder::new().num_threads(self.count).build());
+        pool.as_ref().map_err(|error| anyhow!("cannot start the workers: {error}"))
     }
 
     /// A parallel map that starts the items in order, and starts none after an error.
@@ -46,7 +53,8 @@ impl Workers {
             failed.fetch_or(done.is_err(), Relaxed);
             (index, done)
         };
-        let parts = self.pool.broadcast(|_| Vec::from_iter(std::iter::from_fn(next).map(work_on)));
+        let parts =
+            self.pool()?.broadcast(|_| Vec::from_iter(std::iter::from_fn(next).map(work_on)));
         let mut done = Vec::from_iter(parts.into_iter().flatten());
         done.sort_by_key(|(index, _)| *index);
         done.into_iter().map(|(_, result)| result).collect()
@@ -58,8 +66,10 @@ impl Workers {
         let next = AtomicUsize::new(0);
         let take = || Some(next.fetch_add(1, Relaxed)).filter(|&index| index < count);
         let work_on = || while take().is_some_and(&work) {};
-        self.pool.in_place_scope(|scope| {
-            (1..count.min(self.count())).for_each(|_| scope.spawn(|_| work_on()));
+        let workers = count.min(self.count);
+        let Some(Ok(pool)) = (workers > 1).then(|| self.pool()) else { return work_on() };
+        pool.in_place_scope(|scope| {
+            (1..workers).for_each(|_| scope.spawn(|_| work_on()));
             work_on();
         });
     }

@@ -10,32 +10,34 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, anyhow};
 
-use super::protocol::{Channel, LAUNCHER_ARGUMENT, LauncherReply, LauncherRequest, Setup};
+use super::protocol::{Channel, LAUNCHER_ARGUMENT, LauncherReply, Opening, Setup};
 use super::scratch::WritableFolder;
-use super::stream::OutputPipe;
-use super::{Command, Stdin, View, host};
+use super::stream::{Stdin, Streams};
+use super::{View, host};
+use crate::model::SandboxLevel;
 use crate::sync::lock;
 
 const BUFFER: usize = 128 << 10;
 
 /// A launcher's process that has not been told its set-up yet.
-static SPARE: Mutex<Option<(Channel, Child)>> = Mutex::new(None);
+static SPARE: Mutex<Option<(SandboxLevel, (Channel, Child))>> = Mutex::new(None);
 
-/// Loads the first launcher's process while we still read the problem. Dropping it ends that
-/// process, if nothing has used it.
+/// Takes the first launcher into its namespaces while we still read the problem. Dropping it ends
+/// that process, if nothing has used it.
 pub struct HeadStart(());
 
 impl HeadStart {
-    pub fn new() -> Self {
+    pub fn new(wanted: Option<SandboxLevel>) -> Self {
         host::allow_many_descriptors();
-        *lock(&SPARE) = spawn().ok();
+        let level = wanted.unwrap_or(SandboxLevel::Full);
+        *lock(&SPARE) = spawn(level).ok().map(|spare| (level, spare));
         Self(())
     }
 }
 
 impl Drop for HeadStart {
     fn drop(&mut self) {
-        if let Some((channel, mut process)) = lock(&SPARE).take() {
+        if let Some((_, (channel, mut process))) = lock(&SPARE).take() {
             drop(channel);
             let _ = process.wait();
         }
@@ -51,19 +53,22 @@ pub(super) struct Launcher {
     /// Our way into the working folder.
     pub scratch: PathBuf,
     pub buffer: Vec<u8>,
-    /// The next run's pipes are made, and the last one's streams closed, while a program runs and we
-    /// would only wait.
-    pub next_pipes: Option<[OutputPipe; 2]>,
-    pub last_streams: Option<(Stdin, [OutputPipe; 2])>,
+    /// The next run's streams are made, and the last one's closed, while a program runs and we would
+    /// only wait.
+    pub next_streams: Option<Streams>,
+    pub last_streams: Option<Streams>,
 }
 
 impl Launcher {
     pub fn start(view: &Arc<View>, setup: &Setup) -> Result<Self> {
-        let spare = lock(&SPARE).take();
-        let (mut channel, mut process) = spare.map_or_else(spawn, Ok)?;
-        let setup = Stdin::of(&postcard::to_stdvec(setup)?)?;
-        let sent = channel.send(&LauncherRequest::<Command>::Open, &[setup.as_fd()]);
-        let failure = match sent.and_then(|()| channel.receive()) {
+        let spare = lock(&SPARE).take_if(|(level, _)| *level == setup.level);
+        let (mut channel, mut process) = spare.map_or_else(|| spawn(setup.level), |it| Ok(it.1))?;
+        let setup = Stdin::of(postcard::to_stdvec(setup)?)?;
+        // A launcher that has failed already has left its reason for us to read.
+        if channel.send(&(), &[setup.as_fd()]).is_err() {
+            channel.close_for_sending();
+        }
+        let failure = match channel.receive() {
             Ok((LauncherReply::Failed(reason), _)) => reason,
             Ok((ready, folders)) if !folders.is_empty() => {
                 let scratch = match ready {
@@ -80,7 +85,7 @@ impl Launcher {
                     writable,
                     scratch,
                     buffer: vec![0; BUFFER],
-                    next_pipes: None,
+                    next_streams: None,
                     last_streams: None,
                 });
             }
@@ -97,8 +102,10 @@ impl Launcher {
     }
 }
 
-fn spawn() -> Result<(Channel, Child)> {
+fn spawn(level: SandboxLevel) -> Result<(Channel, Child)> {
     let (ours, theirs) = UnixStream::pair()?;
+    let channel = Channel::new(ours.into());
+    channel.send(&Opening { level, temporary: std::path::absolute(std::env::temp_dir())? }, &[])?;
     // In a group of its own, it outlives a Ctrl-C for long enough to clean up.
     let process = process::Command::new(own_binary().context("cannot find gradelight's own file")?)
         .arg0("gradelight")
@@ -110,7 +117,7 @@ fn spawn() -> Result<(Channel, Child)> {
         .stderr(Stdio::null())
         .spawn()
         .context("cannot start the launcher")?;
-    Ok((Channel::new(ours.into()), process))
+    Ok((channel, process))
 }
 
 fn own_binary() -> io::Result<PathBuf> {

@@ -52,7 +52,7 @@ pub use resources::{address_space_limit, temporary_space};
 pub use run::Workspace;
 pub use signal::Signal;
 pub use start::Sandbox;
-pub use stream::{HeadAndTail, Stdin};
+pub use stream::HeadAndTail;
 pub use transcript::eavesdrop;
 pub use view::{Purpose, View, is_system_path};
 

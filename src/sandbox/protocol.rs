@@ -27,21 +27,25 @@ pub const LAUNCHER_ARGUMENT: &str = "--sandbox-launcher";
 const MAX_PACKET: usize = 128 << 10;
 const MAX_DESCRIPTORS: usize = 4;
 
-/// The first message. It comes in a file of its own, since a layout can outgrow a packet.
+/// The first message, which is all that a launcher needs to enter its namespaces.
+#[derive(Serialize, Deserialize)]
+pub struct Opening {
+    pub level: SandboxLevel,
+    /// Where to make the scratch folder, without a mount namespace.
+    pub temporary: PathBuf,
+}
+
+/// The second message. It comes in a file of its own, since a layout can outgrow a packet.
 #[derive(Serialize, Deserialize)]
 pub struct Setup {
     pub level: SandboxLevel,
     pub purpose: Purpose,
     pub layout: ViewLayout,
-    /// Where to make the scratch folder, without a mount namespace.
-    pub temporary: PathBuf,
     pub landlock_abi: u32,
 }
 
 #[derive(Serialize, Deserialize)]
 pub enum LauncherRequest<C = Command> {
-    /// Starts the set-up. A file that holds the [`Setup`] is attached.
-    Open,
     /// Runs a command. Its standard input, output and error are attached, and then the hook for a
     /// warm start.
     Run(C, Start),
@@ -85,6 +89,10 @@ impl Channel {
         packet[..4].copy_from_slice(&(length as u32).to_ne_bytes());
         let sent = send_packet(self.socket.as_fd(), &packet, descriptors)?;
         (&self.socket).write_all(&packet[sent..])
+    }
+
+    pub fn close_for_sending(&self) {
+        let _ = self.socket.shutdown(std::net::Shutdown::Write);
     }
 
     /// Waits for a message. The error is `UnexpectedEof` once the other side is gone.

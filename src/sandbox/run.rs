@@ -12,9 +12,10 @@ use super::handle::Launcher;
 use super::interrupt::wait_for;
 use super::pool::LauncherPool;
 use super::protocol::{LauncherReply, LauncherRequest};
-use super::stream::{OutputPipe, widen};
+use super::stream::{OutputPipe, new_streams, widen};
 use super::warm::Start;
-use super::{Command, End, Execution, HeadAndTail, Limit, Stdin};
+use super::{Command, End, Execution, HeadAndTail, Limit};
+use crate::blob::Blob;
 
 /// A launcher that is this much later than any limit allows has hung.
 const SILENCE: Duration = Duration::from_secs(60);
@@ -45,7 +46,7 @@ impl<'a> Workspace<'a> {
     pub fn run(
         &mut self,
         command: &Command,
-        stdin: Stdin,
+        input: &Blob,
         stdout: &mut dyn Write,
     ) -> Result<Execution> {
         /// Most cases are over by then, with all of their output waiting in the pipe.
@@ -53,13 +54,14 @@ impl<'a> Workspace<'a> {
         /// Waking for each line would bill a program that flushes often for our wake-ups.
         const GATHER: Duration = Duration::from_millis(1);
 
-        let [mut output, mut errors] =
-            self.launcher_mut().next_pipes.take().map_or_else(OutputPipe::pair, Ok)?;
+        let (stdin, mut output, mut errors) =
+            self.launcher_mut().next_streams.take().map_or_else(new_streams, Ok)?;
+        let stdin = stdin.fill(input).context("cannot pass the input on")?;
         let mut stderr = HeadAndTail::default();
         self.begin(command, [stdin.as_fd(), output.writer.as_fd(), errors.writer.as_fd()])?;
         let launcher = self.launcher_mut();
         launcher.last_streams = None;
-        launcher.next_pipes = OutputPipe::pair().ok();
+        launcher.next_streams = new_streams().ok();
         let is_over = |output: &OutputPipe| output.total > command.limits.output.0;
         let [mut replied] = wait_for([Some(self.as_fd())], FIRST_WAIT)?;
         let is_widened = !replied;
@@ -95,7 +97,7 @@ impl<'a> Workspace<'a> {
             run.starved = run.wall;
         }
         // A wide pipe would use up the user's quota while it waits.
-        self.launcher_mut().last_streams = (!is_widened).then_some((stdin, [output, errors]));
+        self.launcher_mut().last_streams = (!is_widened).then_some((stdin, output, errors));
         Ok(Execution { stderr, ..run })
     }
 

@@ -107,7 +107,7 @@ impl Sandbox {
             level,
             purpose: view.purpose,
             layout: ViewLayout::new(view, &self.secrets),
-            temporary: std::path::absolute(std::env::temp_dir())?,
+
             landlock_abi: host::landlock_abi(),
         };
         Launcher::start(view, &setup)

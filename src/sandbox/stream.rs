@@ -7,32 +7,45 @@ use std::os::fd::{AsFd, BorrowedFd};
 use rustix::fs::{OFlags, fcntl_setfl};
 use rustix::io::Errno;
 
+use crate::blob::Blob;
+
+/// A run's standard input, output and error.
+pub(super) type Streams = (Stdin, OutputPipe, OutputPipe);
+
+pub(super) fn new_streams() -> io::Result<Streams> {
+    Ok((Stdin::empty()?, OutputPipe::new()?, OutputPipe::new()?))
+}
+
 /// A private copy of an input. It is a file, as on online judges, so that a program may seek in it,
 /// map it, or leave it unread; and it has no path that would lead to the answer.
-pub struct Stdin(File);
+pub(super) struct Stdin(File);
 
 impl Stdin {
-    #[cfg(not(target_os = "linux"))]
-    pub fn new(fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<Self> {
-        let mut file = tempfile::tempfile()?;
-        fill(&mut file)?;
-        file.rewind()?;
+    /// Making the file takes longer than filling it, so it can be made ahead.
+    pub fn empty() -> io::Result<Self> {
+        #[cfg(target_os = "linux")]
+        let file = {
+            use rustix::fs::{MemfdFlags, memfd_create};
+            memfd_create(c"stdin", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?.into()
+        };
+        #[cfg(not(target_os = "linux"))]
+        let file = tempfile::tempfile()?;
         Ok(Self(file))
     }
 
-    #[cfg(target_os = "linux")]
-    pub fn new(fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<Self> {
-        use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
-        let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
-        let mut file = File::from(memfd_create(c"stdin", flags)?);
-        fill(&mut file)?;
-        file.rewind()?;
-        fcntl_add_seals(&file, SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL)?;
-        Ok(Self(file))
+    pub fn fill(mut self, input: &Blob) -> io::Result<Self> {
+        input.write_to(&mut self.0)?;
+        self.0.rewind()?;
+        #[cfg(target_os = "linux")]
+        {
+            use rustix::fs::{SealFlags, fcntl_add_seals};
+            fcntl_add_seals(&self.0, SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL)?;
+        }
+        Ok(self)
     }
 
-    pub fn of(bytes: &[u8]) -> io::Result<Self> {
-        Self::new(|file| file.write_all(bytes))
+    pub fn of(bytes: Vec<u8>) -> io::Result<Self> {
+        Self::empty()?.fill(&bytes.into())
     }
 }
 
@@ -98,11 +111,6 @@ impl OutputPipe {
         let (reader, writer) = io::pipe()?;
         fcntl_setfl(&reader, OFlags::NONBLOCK)?;
         Ok(Self { reader, writer, total: 0 })
-    }
-
-    /// One for standard output, and one for standard error.
-    pub fn pair() -> io::Result<[Self; 2]> {
-        Ok([Self::new()?, Self::new()?])
     }
 
     /// Moves what is waiting, up to a buffer of it, and says how much that was.

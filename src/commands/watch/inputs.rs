@@ -135,8 +135,8 @@ impl Inputs {
         self.add_state(&problem.name, &(&problem.build, problem.limits.stated, &problem.scoring));
         for case in &problem.cases {
             case.paths().for_each(|path| self.add_file(path));
-            let texts = case.answer.iter().chain([&case.input]).map(|data| match data {
-                Data::File(_) => Digest::default().finish(),
+            let texts = case.texts().map(|data| match data {
+                Data::File(..) => Digest::default().finish(),
                 Data::Memory(bytes) => Digest::default().part(bytes).finish(),
                 Data::Generated(recipe) => Digest::default().settings(recipe).finish(),
             });

@@ -42,7 +42,7 @@ pub fn discover(root: &Path, problem: &Problem, choice: &ProblemChoice) -> Resul
     }
     let case = |name: String, input: Data, answer: Option<PathBuf>| {
         let name = if name.is_empty() { name_of(root) } else { name };
-        Case { name, input, answer: answer.map(Data::File), rules: Arc::clone(rules) }
+        Case { name, input, answer: answer.map(Data::file), rules: Arc::clone(rules) }
     };
     let loosen = |(case, Found { path, part, doubtful }): (String, Found)| LooseFile {
         relative: relative(root, &path),
@@ -55,7 +55,7 @@ pub fn discover(root: &Path, problem: &Problem, choice: &ProblemChoice) -> Resul
         let answer = pair.answer.or_else(|| Some({ adopt }()?.1)).map(|answer| answer.path);
         match pair.input {
             Some(input) if answer.is_some() => {
-                cases.push(case(name, Data::File(input.path), answer));
+                cases.push(case(name, Data::file(input.path), answer));
             }
             lone => loose.extend(lone.map(|input| loosen((name, input)))),
         }
@@ -68,7 +68,7 @@ pub fn discover(root: &Path, problem: &Problem, choice: &ProblemChoice) -> Resul
     for file in loose {
         match file.naming {
             Some(Naming { case: name, part: CasePart::Input, doubtful: false }) => {
-                cases.push(case(name, Data::File(file.path), None));
+                cases.push(case(name, Data::file(file.path), None));
             }
             Some(Naming { case, doubtful: false, .. }) => found.orphans.push((case, file.path)),
             _ => found.unused.push(file),
@@ -80,7 +80,7 @@ pub fn discover(root: &Path, problem: &Problem, choice: &ProblemChoice) -> Resul
     }
     for (name, input, answer) in guessed {
         let name = if taken.insert(name.clone()) { name } else { input.relative };
-        cases.push(case(name, Data::File(input.path), Some(answer.path)));
+        cases.push(case(name, Data::file(input.path), Some(answer.path)));
     }
     sort(&mut cases);
     found.cases = cases;

@@ -86,7 +86,7 @@ impl CaseDraft {
 
     fn input(&mut self) -> Result<Data> {
         Ok(match (self.input.take(), self.keys.input.take(), self.keys.recipe()?) {
-            (Some(path), None, None) => Data::File(path),
+            (Some(path), None, None) => Data::file(path),
             (None, text, None) => Data::Memory(text.unwrap_or_default().as_bytes().into()),
             (None, None, Some(recipe)) => Data::Generated(recipe),
             (Some(path), ..) => {
@@ -102,7 +102,7 @@ impl CaseDraft {
             _ => None,
         };
         Ok(match (self.answer.take(), self.keys.expected.take(), stdout) {
-            (path, None, None) => path.map(Data::File),
+            (path, None, None) => path.map(Data::file),
             (None, Some(text), None) | (None, None, Some(text)) => {
                 Some(Data::Memory(text.as_bytes().into()))
             }
@@ -153,7 +153,7 @@ impl CaseDraft {
         }
         for mut file in expected {
             if !compare::is_binary(&file.bytes) {
-                file.bytes = problem.as_given(Blob::from(&file.bytes), rules)?.bytes()?.into();
+                file.bytes = problem.as_given(Blob::from(&file.bytes[..]), rules)?.bytes()?.into();
             }
             checks.push(Check::File(file, comparison));
         }

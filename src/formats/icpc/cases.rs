@@ -159,7 +159,7 @@ impl CaseCollector<'_> {
         if files.has_files {
             Arc::make_mut(&mut rules).run.files = self.dir.read_all(&files.path("files"))?;
         }
-        let text = |extension| Data::File(self.dir.path(&files.path(extension)));
+        let text = |extension| Data::file(self.dir.path(&files.path(extension)));
         let answer = files.has_answer.then(|| text("ans"));
         Ok(Case { name: files.name.clone(), input: text("in"), answer, rules })
     }

@@ -44,7 +44,7 @@ impl TestRun<'_> {
         let started = self.program.line_command(&line, limits);
         let started = Command { patient: self.attempt == Attempt::Alone, ..started };
         let mut stdout = HeadAndTail::default();
-        let mut execution = workspace.run(&started, run::stdin(&Blob::default())?, &mut stdout)?;
+        let mut execution = workspace.run(&started, &Blob::default(), &mut stdout)?;
         let read = results::read(&workspace.scratch(), &command.results);
         // With results, a high exit code may be a count of failures, and not the shell's report.
         if read.is_err() {

@@ -30,20 +30,20 @@ use rustix::process::{Pid, WaitOptions, waitpid};
 
 pub use new_root::was_run_from_inside;
 
-use super::backend::{make_scratch, new_session};
-use super::protocol::{Channel, LauncherReply, LauncherRequest, Setup};
+use super::backend::{make_scratch, new_session, receive_run, receive_setup};
+use super::protocol::{Channel, LauncherReply, Opening};
 use super::scratch::{self, Scratch};
 use crate::model::SandboxLevel;
 use spawn::Spawner;
 
-pub fn fork_and_serve(channel: &mut Channel, setup: Setup) -> Result<()> {
+pub fn fork_and_serve(channel: &mut Channel, opening: &Opening) -> Result<()> {
     spawn::reset_signals();
     spawn::seal_inherited_descriptors();
 
-    let isolated = setup.level == SandboxLevel::Full;
+    let isolated = opening.level == SandboxLevel::Full;
     adopt_orphans(isolated)?;
     let folder =
-        if isolated { PathBuf::from(new_root::SCRATCH) } else { make_scratch(&setup.temporary)? };
+        if isolated { PathBuf::from(new_root::SCRATCH) } else { make_scratch(&opening.temporary)? };
     let (mut mapped, mut signal_mapped) = io::pipe()?;
     let user = identity::SandboxUser::choose();
     let Some(inner) = fork(isolated).context("cannot make user namespaces")? else {
@@ -51,7 +51,7 @@ pub fn fork_and_serve(channel: &mut Channel, setup: Setup) -> Result<()> {
         if mapped.read(&mut [0])? == 0 {
             return Ok(());
         }
-        return serve(channel, &setup, &folder, user);
+        return serve(channel, isolated, &folder, user);
     };
     let ready = if isolated { identity::map_ids(inner) } else { Ok(()) };
     let ready = ready.and_then(|()| Ok(signal_mapped.write_all(&[1])?));
@@ -95,14 +95,14 @@ fn fork(isolated: bool) -> io::Result<Option<Pid>> {
 
 fn serve(
     channel: &mut Channel,
-    setup: &Setup,
+    isolated: bool,
     folder: &Path,
     user: identity::SandboxUser,
 ) -> Result<()> {
-    let isolated = setup.level == SandboxLevel::Full;
     new_session()?;
     adopt_orphans(isolated)?;
     let own_memory = own_memory::OwnMemory::open();
+    let setup = &receive_setup(channel)?;
     if isolated {
         new_root::enter(setup, &user.accounts(folder)).context("cannot mount the sandbox")?;
     }
@@ -118,13 +118,7 @@ fn serve(
     )?;
     own_memory.shrink();
     let mut interpreter = interpreter::InterpreterSlot::default();
-    loop {
-        let (request, descriptors): (LauncherRequest, Vec<OwnedFd>) = match channel.receive() {
-            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => return Ok(()),
-            received => received?,
-        };
-        // Any other request was meant for a run that has ended since.
-        let LauncherRequest::Run(command, start) = request else { continue };
+    while let Some((command, start, descriptors)) = receive_run(channel)? {
         let child = interpreter.spawn(&mut spawner, &command, start, descriptors)?;
         let proxy = spawner.metadata_proxy.as_ref();
         let (run, dirty) = watch::to_the_end(child, &command, &scratch, proxy, channel)?;
@@ -135,4 +129,5 @@ fn serve(
             own_memory.shrink();
         }
     }
+    Ok(())
 }

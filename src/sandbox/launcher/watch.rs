@@ -12,8 +12,8 @@ use super::processes::{CpuMeter, ProcessTree};
 use super::reap::{Reaped, Wait};
 use super::spawn::Child;
 use crate::model::Bytes;
-use crate::sandbox::backend::MAX_PATIENCE;
-use crate::sandbox::protocol::{Channel, LauncherReply, LauncherRequest};
+use crate::sandbox::backend::{Requests, most_wall};
+use crate::sandbox::protocol::Channel;
 use crate::sandbox::scratch::Scratch;
 use crate::sandbox::{self, Command, End, Execution, HeadAndTail, Limit, MAX_TASKS};
 
@@ -29,8 +29,7 @@ struct Watch {
     peak: Bytes,
     starved: Duration,
     ticks: u32,
-    /// While the harness waits to hear of it: for how many ticks the program has slept.
-    asleep_for: Option<u32>,
+    requests: Requests,
 }
 
 /// Watches a run until nothing of it is alive. Also says whether it left anything in its folders.
@@ -124,25 +123,15 @@ impl Watch {
             if ended {
                 return Ok(None);
             }
-            if asked {
-                match channel.receive::<LauncherRequest>()?.0 {
-                    LauncherRequest::Stop(limit) => return Ok(Some(limit)),
-                    LauncherRequest::TellWhenIdle => self.asleep_for = Some(0),
-                    LauncherRequest::Open | LauncherRequest::Run(..) => {
-                        bail!("a program is running already")
-                    }
-                }
+            if asked && let Some(limit) = self.requests.receive(channel)? {
+                return Ok(Some(limit));
             }
             let tree = ProcessTree::now(child.origin.map(|origin| origin.pid));
             if let Some(limit) = self.passed_limit(&tree, child, command, scratch) {
                 return Ok(Some(limit));
             }
             self.reaped.reap_orphans(&tree, child.pid);
-            self.asleep_for =
-                self.asleep_for.map(|ticks| if tree.is_asleep() { ticks + 1 } else { 0 });
-            if self.asleep_for.take_if(|ticks| *ticks >= 3).is_some() {
-                channel.send(&LauncherReply::Idle, &[])?;
-            }
+            self.requests.look(|| tree.is_asleep(), 3, channel)?;
         }
     }
 
@@ -173,7 +162,6 @@ impl Watch {
             return None;
         }
         self.starved = self.starved.max(tree.delays().max().unwrap_or_default());
-        let excused = if command.patient { self.starved } else { Duration::ZERO };
-        (wall > (limits.wall + excused).min(limits.wall * MAX_PATIENCE)).then_some(Limit::Wall)
+        (wall > most_wall(command, self.starved)).then_some(Limit::Wall)
     }
 }

@@ -10,7 +10,7 @@ mod spawn;
 mod watch;
 
 use std::io;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::AsFd;
 use std::path::Path;
 
 use anyhow::Result;
@@ -18,15 +18,16 @@ use rustix::fs::CWD;
 
 pub use listing::has_ps;
 
-use super::backend::make_scratch;
-use super::protocol::{Channel, LauncherReply, LauncherRequest, Setup};
+use super::backend::{make_scratch, receive_run, receive_setup};
+use super::protocol::{Channel, LauncherReply, Opening, Setup};
 use super::scratch::{self, Scratch, open_folder};
 
-pub fn serve(channel: &mut Channel, setup: &Setup) -> Result<()> {
+pub fn serve(channel: &mut Channel, opening: &Opening) -> Result<()> {
+    let setup = &receive_setup(channel)?;
     spawn::close_inherited(channel.as_fd());
     let child_ended = spawn::take_signals()?;
     group::adopt_orphans();
-    let folder = make_scratch(&setup.temporary)?;
+    let folder = make_scratch(&opening.temporary)?;
     let served = serve_in(&folder, channel, setup, &child_ended);
     scratch::empty(open_folder(CWD, &folder)?.as_fd(), &[])?;
     std::fs::remove_dir(&folder)?;
@@ -42,17 +43,13 @@ fn serve_in(
     std::env::set_current_dir(folder)?;
     let scratch = Scratch::new(vec![open_folder(CWD, folder)?], setup.purpose.scratch(), false)?;
     channel.send(&LauncherReply::ReadyIn(folder.into()), &[open_folder(CWD, folder)?.as_fd()])?;
-    loop {
-        let (request, stdio): (LauncherRequest, Vec<OwnedFd>) = match channel.receive() {
-            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => return Ok(()),
-            received => received?,
-        };
-        // Any other request was meant for a run that has ended since. Every start here is cold.
-        let LauncherRequest::Run(command, _) = request else { continue };
+    // Every start here is cold.
+    while let Some((command, _, stdio)) = receive_run(channel)? {
         let reply = match spawn::spawn(&command, stdio, folder, setup.purpose)? {
             Ok(group) => watch::to_the_end(group, &command, &scratch, child_ended, channel)?,
             Err(errno) => watch::unstarted(errno),
         };
         channel.send(&reply, &[])?;
     }
+    Ok(())
 }

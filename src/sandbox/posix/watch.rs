@@ -9,9 +9,9 @@ use anyhow::{Result, bail};
 use super::group::ProcessGroup;
 use super::listing::ProcessListing;
 use crate::model::Bytes;
-use crate::sandbox::backend::MAX_PATIENCE;
+use crate::sandbox::backend::{Requests, most_wall};
 use crate::sandbox::interrupt::wait_for;
-use crate::sandbox::protocol::{Channel, LauncherReply, LauncherRequest};
+use crate::sandbox::protocol::{Channel, LauncherReply};
 use crate::sandbox::scratch::Scratch;
 use crate::sandbox::{Command, End, Execution, HeadAndTail, Limit, MAX_TASKS, Signal};
 
@@ -25,8 +25,7 @@ struct Samples {
     peak: Bytes,
     /// About how long the program has been on a CPU or waiting for one.
     runnable: Duration,
-    /// While the harness waits to hear of it: in how many samples in a row the program has slept.
-    asleep_for: Option<u32>,
+    requests: Requests,
 }
 
 /// Watches a run until nothing of it is alive, and makes the reply that says so.
@@ -96,14 +95,8 @@ impl Samples {
             }
             let left = pause.saturating_sub(last_look.elapsed());
             let [_, asked] = wait_for([Some(child_ended.as_fd()), Some(channel.as_fd())], left)?;
-            if asked {
-                match channel.receive::<LauncherRequest>()?.0 {
-                    LauncherRequest::Stop(limit) => return Ok(Some(limit)),
-                    LauncherRequest::TellWhenIdle => self.asleep_for = Some(0),
-                    LauncherRequest::Open | LauncherRequest::Run(..) => {
-                        bail!("a program is running already")
-                    }
-                }
+            if asked && let Some(limit) = self.requests.receive(channel)? {
+                return Ok(Some(limit));
             }
             if !left.is_zero() {
                 continue;
@@ -115,11 +108,7 @@ impl Samples {
             }
             last_look = Instant::now();
             passed = self.passed_limit(&listing, group, command, scratch);
-            self.asleep_for =
-                self.asleep_for.map(|count| if listing.is_runnable() { 0 } else { count + 1 });
-            if self.asleep_for.take_if(|count| *count >= 2).is_some() {
-                channel.send(&LauncherReply::Idle, &[])?;
-            }
+            self.requests.look(|| !listing.is_runnable(), 2, channel)?;
         }
     }
 
@@ -133,14 +122,14 @@ impl Samples {
         let limits = &command.limits;
         self.cpu = self.cpu.max(group.cpu + listing.cpu());
         self.peak = self.peak.max(listing.largest());
-        let excused = if command.patient { self.runnable } else { Duration::ZERO };
-        let most_wall = (limits.wall + excused).min(limits.wall * MAX_PATIENCE);
         match () {
             _ if listing.alive() > MAX_TASKS => Some(Limit::Tasks),
             _ if self.peak > limits.memory => Some(Limit::Memory),
             _ if self.cpu >= limits.cpu => Some(Limit::Cpu),
             _ if scratch.is_overfull(|_| 0) => Some(Limit::Scratch),
-            _ => (group.started.elapsed() > most_wall).then_some(Limit::Wall),
+            _ => {
+                (group.started.elapsed() > most_wall(command, self.runnable)).then_some(Limit::Wall)
+            }
         }
     }
 }

@@ -14,7 +14,8 @@ use serde::{Deserialize, Serialize};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use super::{Command, Stdin};
+use super::Command;
+use super::stream::Stdin;
 use crate::model::Bytes;
 use crate::sync::lock;
 
@@ -82,15 +83,13 @@ impl WarmStarts {
 
 /// The hook as a zip, which Python can import from a descriptor with no file in the sandbox.
 fn archive() -> io::Result<Stdin> {
-    Stdin::new(|file| {
-        let mut zip = ZipWriter::new(file);
-        let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
-        for (name, source) in HOOK {
-            zip.start_file(name, stored)?;
-            zip.write_all(source.as_bytes())?;
-        }
-        Ok(zip.finish().map(drop)?)
-    })
+    let mut zip = ZipWriter::new(io::Cursor::new(Vec::new()));
+    let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+    for (name, source) in HOOK {
+        zip.start_file(name, stored)?;
+        zip.write_all(source.as_bytes())?;
+    }
+    Stdin::of(zip.finish()?.into_inner())
 }
 
 /// Which word is the script, if this is `python3 [OPTIONS] SCRIPT [ARGUMENTS]` and may start warm.
