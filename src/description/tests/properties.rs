@@ -3,7 +3,9 @@
 use sha2::{Digest, Sha256};
 
 use super::{DESCRIPTIONS, parsed, text};
+use crate::description::components::Components;
 use crate::description::random::Random;
+use crate::description::validate::tokens;
 
 #[test]
 fn whatever_is_generated_is_valid_and_varied() {
@@ -81,6 +83,44 @@ fn a_damaged_input_is_refused_or_prints_back_as_it_was() {
                 let printed = document.print(description.model(), &input, &document.values, all);
                 assert_eq!(text(&printed), text(&input), "{typed}");
             }
+        }
+    }
+}
+
+#[test]
+fn numbers_of_every_length_are_read_and_written_as_the_standard_library_does() {
+    let description = parsed("N:-1e18..1e18");
+    let (field, mut random) = (&description.model().fields[0], Random::new(3, 0));
+    for power in (0..=25).map(|digits| 10_i128.pow(digits)) {
+        let some = Vec::from_iter((0..300).map(|_| random.up_to(power)));
+        for value in some.into_iter().chain([power - 1, power]).flat_map(|size| [size, -size]) {
+            let written = value.to_string();
+            assert_eq!(field.show(value), written);
+            for rest in ["", "\n", " 12345678", "\n99999999\n"] {
+                let read = tokens::number((written.clone() + rest).as_bytes(), 0);
+                assert_eq!(read, Some((value, written.len())), "{written}{rest}");
+            }
+            let other = random.pick(b"/:*?x.\0\xb0\xff");
+            let spoiled = [written.as_bytes(), &[other], b"1 2345678"].concat();
+            assert_eq!(tokens::number(&spoiled, 0), None, "{}", spoiled.escape_ascii());
+            assert_eq!(tokens::number(format!("0{written} 2345678").as_bytes(), 0), None);
+        }
+    }
+}
+
+#[test]
+fn components_agree_with_relabelling_every_vertex() {
+    let mut random = Random::new(4, 0);
+    for vertices in 1..40 {
+        let (mut components, mut labels) = (Components::new(vertices), Vec::from_iter(0..vertices));
+        for _ in 0..2 * vertices {
+            let (a, b) = (random.below(vertices), random.below(vertices));
+            let (least, other) = (labels[a].min(labels[b]), labels[a].max(labels[b]));
+            assert_eq!(components.join(a as u32, b as u32), least != other);
+            labels.iter_mut().filter(|label| **label == other).for_each(|label| *label = least);
+            let apart = labels.iter().position(|&label| label != 0);
+            assert_eq!(components.first_apart(), apart.map(|vertex| vertex as u32));
+            assert_eq!(components.leader(a as u32), least as u32);
         }
     }
 }

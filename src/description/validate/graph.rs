@@ -41,7 +41,7 @@ pub fn check(
                 return blame(index, "closes a cycle, but the graph must be a tree");
             }
         }
-        if let Some(apart) = (0..vertices as u32).find(|&vertex| components.leader(vertex) != 0) {
+        if let Some(apart) = components.first_apart() {
             let apart = least + i128::from(apart);
             return Err((
                 None,
