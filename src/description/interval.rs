@@ -37,7 +37,22 @@ impl Interval {
     }
 
     /// An interval that holds every result, and perhaps more.
+    #[inline(always)]
     pub fn with(self, operator: Operator, other: Self) -> Self {
+        let is_count = |it: Self| 0 <= it.low && it.low <= it.high;
+        let ends = |low, high| Self {
+            low: operator.apply(self.low, low),
+            high: operator.apply(self.high, high),
+        };
+        match operator {
+            Operator::Add | Operator::Min | Operator::Max => ends(other.low, other.high),
+            Operator::Multiply if is_count(self) && is_count(other) => ends(other.low, other.high),
+            Operator::Subtract => ends(other.high, other.low),
+            _ => self.with_corners(operator, other),
+        }
+    }
+
+    fn with_corners(self, operator: Operator, other: Self) -> Self {
         let apply = |a, b| operator.apply(a, b);
         let corners = || {
             Self::point(apply(self.low, other.low))
@@ -48,14 +63,7 @@ impl Interval {
         let around_zero = |size: i128| Self { low: -size, high: size };
         match operator {
             _ if self.is_point() && other.is_point() => Self::point(apply(self.low, other.low)),
-            Operator::Add | Operator::Min | Operator::Max => {
-                Self { low: apply(self.low, other.low), high: apply(self.high, other.high) }
-            }
-            Operator::Subtract => {
-                Self { low: apply(self.low, other.high), high: apply(self.high, other.low) }
-            }
             Operator::Divide if other.contains(0) => around_zero(self.size()),
-            Operator::Multiply | Operator::Divide => corners(),
             Operator::Remainder
                 if other.is_point()
                     && self.width() < other.low
@@ -66,7 +74,7 @@ impl Interval {
             Operator::Remainder => Self { low: 0, high: (other.size() - 1).max(0) },
             Operator::Power if self.low < 0 => around_zero(apply(self.size(), other.high).max(1)),
             Operator::Power if other.low < 0 => corners().including(1),
-            Operator::Power => corners(),
+            _ => corners(),
         }
     }
 

@@ -10,6 +10,7 @@ mod mistake;
 mod model;
 mod overstep;
 mod parse;
+mod plain;
 mod print;
 mod random;
 mod shrink;

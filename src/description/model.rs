@@ -184,27 +184,6 @@ impl Model {
         Ok(())
     }
 
-    /// The fields of repeated rows with their bounds, if each is one number that has the same bounds
-    /// in every turn and nothing else to meet. Most large inputs are such rows, or lists.
-    pub fn plain_columns(
-        &self,
-        length: FieldId,
-        body: &[Statement],
-        values: &Values,
-    ) -> Option<Vec<(FieldId, Interval)>> {
-        let [Statement::Row(rows)] = body else { return None };
-        let [items] = &rows[..] else { return None };
-        let column = |item: &RowItem| {
-            let &RowItem::Field(id) = item else { return None };
-            let field = &self.fields[id];
-            let moves =
-                (length + 1..id).any(|at| field.low.mentions(at) || field.high.mentions(at));
-            let is_number = field.kind == FieldKind::Number && field.list.is_none();
-            (is_number && field.is_plain() && !moves).then(|| (id, field.bounds(values)))
-        };
-        items.iter().map(column).collect()
-    }
-
     /// The conditions on totals.
     pub fn checks(&self) -> Vec<&Condition> {
         fn within(statements: &[Statement]) -> Vec<&Condition> {

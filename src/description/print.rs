@@ -7,10 +7,7 @@ impl Field {
     pub fn print(&self, value: i128, out: &mut Vec<u8>) {
         match (&self.kind, i64::try_from(value)) {
             (FieldKind::Letter(letters), _) => out.push(letters[value as usize]),
-            (_, Ok(short @ 0..100_000_000)) if self.places == 0 => print_short(short as u64, out),
-            (_, Ok(small)) if self.places == 0 => {
-                out.extend_from_slice(itoa::Buffer::new().format(small).as_bytes());
-            }
+            (_, Ok(whole)) if self.places == 0 => print_whole(whole, out),
             _ => print_decimal(value, self.places as usize, out),
         }
     }
@@ -22,17 +19,39 @@ impl Field {
     }
 }
 
-/// Works out all eight digits at once. Copying a number of bytes that varies would take longer.
-#[inline]
-fn print_short(value: u64, out: &mut Vec<u8>) {
-    let fours = (value / 10_000) | ((value % 10_000) << 32);
-    let hundreds = ((fours * 10_486) >> 20) & 0x0000_007f_0000_007f;
-    let twos = hundreds | ((fours - 100 * hundreds) << 16);
-    let tens = ((twos * 103) >> 10) & 0x000f_000f_000f_000f;
-    let digits = tens | ((twos - 10 * tens) << 8);
-    let zeros = (digits.trailing_zeros() / 8).min(7);
-    out.extend_from_slice(&((digits | u64::from_ne_bytes([b'0'; 8])) >> (8 * zeros)).to_le_bytes());
-    out.truncate(out.len() - zeros as usize);
+/// Copying a number of bytes that varies would take longer than writing eight and dropping some.
+#[inline(always)]
+pub fn print_whole(value: i64, out: &mut Vec<u8>) {
+    const EIGHT: u64 = 100_000_000;
+    const ZEROS: u64 = u64::from_ne_bytes([b'0'; 8]);
+    let size = value.unsigned_abs();
+    if size >= EIGHT * EIGHT {
+        return print_decimal(value.into(), 0, out);
+    } else if value < 0 {
+        out.push(b'-');
+    }
+    let first = eight_digits(if size < EIGHT { size } else { size / EIGHT } as u32);
+    let zeros = (first | 1 << 56).trailing_zeros() as usize / 8;
+    out.extend_from_slice(&((first | ZEROS) >> (8 * zeros)).to_le_bytes());
+    out.truncate(out.len() - zeros);
+    if size >= EIGHT {
+        out.extend_from_slice(&(eight_digits((size % EIGHT) as u32) | ZEROS).to_le_bytes());
+    }
+}
+
+/// A digit in each byte, the first in the lowest.
+#[inline(always)]
+fn eight_digits(value: u32) -> u64 {
+    static FOUR_DIGITS: [u32; 10_000] = {
+        let (mut table, mut number) = ([0; 10_000], 1);
+        while number < table.len() {
+            table[number] = table[number / 10] >> 8 | (number as u32 % 10) << 24;
+            number += 1;
+        }
+        table
+    };
+    let four = |part: u32| u64::from(FOUR_DIGITS[part as usize]);
+    four(value / 10_000) | four(value % 10_000) << 32
 }
 
 fn print_decimal(value: i128, places: usize, out: &mut Vec<u8>) {

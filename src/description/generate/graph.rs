@@ -97,8 +97,7 @@ impl GraphOrder {
         } else if edges.len() < self.edges {
             self.fill_sparsely(&mut edges, &parents, random);
         }
-        drop(parents);
-        self.disguise(&mut edges, vertices, random);
+        self.disguise(&mut edges, parents, random);
         Some(edges)
     }
 
@@ -148,13 +147,14 @@ impl GraphOrder {
     }
 
     /// Renames the vertices, and turns and mixes the edges. Sometimes each of these is left out.
-    fn disguise(&self, edges: &mut [Edge], vertices: usize, random: &mut Random) {
-        let shift = random.below(self.vertices);
+    /// `names` has a place for each vertex.
+    fn disguise(&self, edges: &mut [Edge], mut names: Vec<u32>, random: &mut Random) {
+        let (vertices, shift) = (names.len(), random.below(self.vertices));
         let spread = |vertex: usize| match vertices == self.vertices {
             true => vertex as u32,
             false => ((vertex * self.vertices / vertices + shift) % self.vertices) as u32,
         };
-        let mut names: Vec<u32> = (0..vertices).map(spread).collect();
+        names.iter_mut().enumerate().for_each(|(vertex, name)| *name = spread(vertex));
         match random.below(8) {
             0 | 1 => {}
             2 => names.reverse(),

@@ -13,6 +13,7 @@ mod lists;
 mod measure;
 mod needs;
 mod outlook;
+mod plain;
 mod repeat;
 mod roles;
 mod shapes;

@@ -9,9 +9,8 @@ use super::outlook;
 use super::style::ValuePattern;
 use super::writer::{InputWriter, Stuck, Written};
 use crate::description::expression::FieldId;
-use crate::description::interval::Interval;
 use crate::description::model::Statement;
-use crate::description::validate::graph::Edge;
+use crate::description::plain::PlainRow;
 use crate::description::validate::{tokens, word_columns};
 
 /// How often a row is drawn again before the whole input is.
@@ -50,22 +49,30 @@ impl<'a> InputWriter<'a> {
         seen.reserve(if is_watched { count.min(MOST_RESERVED) } else { 0 });
         let mut spare_retries = 4 * count;
         self.begin_once(length);
-        // The last row goes the long way, which leaves its values for what follows.
-        let quick = match is_watched || column.is_some() {
-            true => 0,
-            false => self.plain_rows(length, body, edges.as_deref(), count),
-        };
-        for index in quick..count {
+        let plain = PlainRow::all(model, length, body, &self.values);
+        let plain = plain.filter(|rows| column.is_none() && self.are_free(rows, edges.is_some()));
+        for index in 0..count {
             model.turn(length, index, &mut self.values);
-            if let Some((graph, edges)) = rules.graph.as_ref().zip(edges.as_ref()) {
-                self.preset_edge(graph, edges[index]);
-            } else if let Some(column) = &column {
-                self.preset[ids[0]] = Some(column[index]);
-            }
+            let edge = edges.as_ref().map(|edges| edges[index]);
             let mut retries = 0;
             while let Err(stuck) = self.attempt(|writer| {
                 let row = writer.out.len();
-                writer.statements(body, Some(length))?;
+                match (plain.as_deref().filter(|_| !writer.is_retrying), body) {
+                    (Some([only]), _) => writer.plain_row(only, edge, index, count)?,
+                    (Some(plain), [Statement::Row(rows)]) => {
+                        writer.any_row(rows, Some(length), |writer, choice| {
+                            writer.plain_row(&plain[choice], edge, index, count)
+                        })?;
+                    }
+                    _ => {
+                        if let Some((graph, edge)) = rules.graph.as_ref().zip(edge) {
+                            writer.preset_edge(graph, edge);
+                        } else if let Some(column) = &column {
+                            writer.preset[ids[0]] = Some(column[index]);
+                        }
+                        writer.statements(body, Some(length))?;
+                    }
+                }
                 let is_new = match sided
                     .map(|graph| (graph, graph.ends.map(|end| writer.values.fields[end])))
                 {
@@ -103,46 +110,6 @@ impl<'a> InputWriter<'a> {
             rows.into_iter().for_each(|row| self.out.extend_from_slice(row));
         }
         Ok(())
-    }
-
-    /// Writes all rows but the last, if nothing in them needs care. Says how many it wrote.
-    fn plain_rows(
-        &mut self,
-        length: FieldId,
-        body: &[Statement],
-        edges: Option<&[Edge]>,
-        count: usize,
-    ) -> usize {
-        let model = self.model;
-        let Some(columns) = model.plain_columns(length, body, &self.values) else { return 0 };
-        let (ends, drawn) = columns.split_at(if edges.is_some() { 2 } else { 0 });
-        let is_free =
-            |&(id, bounds): &(FieldId, Interval)| self.is_free(id) && bounds.low <= bounds.high;
-        if self.is_retrying
-            || !drawn.iter().all(is_free)
-            || ends.windows(2).any(|two| two[0].1 != two[1].1)
-        {
-            return 0;
-        }
-        for index in 0..count.saturating_sub(1) {
-            for (&(id, bounds), end) in ends.iter().zip(edges.map_or([0; 2], |all| all[index])) {
-                model.fields[id].print(bounds.low + i128::from(end), &mut self.out);
-                self.out.push(b' ');
-            }
-            for &(id, bounds) in drawn {
-                let style = &mut self.lean.styles[id];
-                let fraction = style.fraction(index, count, &mut self.random);
-                let value = style.spread.at(style.spread.window(bounds, 1), fraction);
-                model.fields[id].print(bounds.nearest(value), &mut self.out);
-                self.out.push(b' ');
-            }
-            self.out.pop();
-            self.out.push(b'\n');
-            if self.out.len() > super::LARGEST_INPUT {
-                return index + 1;
-            }
-        }
-        count.saturating_sub(1)
     }
 
     /// Whether a field is one number, with the same range in each turn and nothing else to meet.

@@ -93,6 +93,16 @@ impl Spread {
         }
     }
 
+    /// The value for a fraction, within bounds that fit 62 bits and are not empty.
+    #[inline(always)]
+    pub fn within(self, low: i64, high: i64, fraction: u64) -> i64 {
+        if self == Self::Uniform {
+            return low + share(u128::from(high.abs_diff(low) + 1), fraction) as i64;
+        }
+        let bounds = Interval { low: low.into(), high: high.into() };
+        bounds.nearest(self.at(self.window(bounds, 1), fraction)) as i64
+    }
+
     fn unevenly(self, window: Interval, fraction: u64) -> i128 {
         let cube = |fraction: u64| share(share(fraction.into(), fraction), fraction) as u64;
         let noise = scramble(fraction);

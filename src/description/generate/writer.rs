@@ -48,7 +48,9 @@ impl<'a> InputWriter<'a> {
         for statement in statements {
             match statement {
                 Statement::Row(rows) if rows.len() == 1 => self.row(&rows[0])?,
-                Statement::Row(rows) => self.any_row(rows, around)?,
+                Statement::Row(rows) => {
+                    self.any_row(rows, around, |writer, choice| writer.row(&rows[choice]))?;
+                }
                 Statement::Repeat(length, body) => self.repeat(*length, body)?,
                 Statement::Check(check) if check.holds(&self.values) => {}
                 Statement::Check(check) => return Err(Stuck::At(check.at)),
@@ -57,7 +59,14 @@ impl<'a> InputWriter<'a> {
         Ok(())
     }
 
-    fn any_row(&mut self, rows: &'a [Vec<RowItem>], around: Option<FieldId>) -> Written {
+    /// Chooses among the alternatives. `write` writes the one with the index that it is given.
+    #[inline]
+    pub(super) fn any_row(
+        &mut self,
+        rows: &[Vec<RowItem>],
+        around: Option<FieldId>,
+        write: impl Fn(&mut Self, usize) -> Written,
+    ) -> Written {
         let (index, count) = self.place(around);
         let fraction = match self.is_retrying {
             true => self.random.word(),
@@ -71,12 +80,12 @@ impl<'a> InputWriter<'a> {
             choice = rows.iter().position(has_it).unwrap_or(choice);
         }
         for _ in 1..rows.len() {
-            if self.attempt(|writer| writer.row(&rows[choice])).is_ok() {
+            if self.attempt(|writer| write(writer, choice)).is_ok() {
                 return Ok(());
             }
             choice = (choice + 1) % rows.len();
         }
-        self.row(&rows[choice])
+        write(self, choice)
     }
 
     /// Writes on, or where that gets stuck leaves everything as it was.

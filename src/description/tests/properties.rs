@@ -4,8 +4,20 @@ use sha2::{Digest, Sha256};
 
 use super::{DESCRIPTIONS, parsed, text};
 use crate::description::components::Components;
+use crate::description::document::Document;
 use crate::description::random::Random;
-use crate::description::validate::tokens;
+use crate::description::validate::{self, tokens};
+
+/// Rows that take the quick way, in each of its forms.
+const PLAIN_ROWS: [&str; 7] = [
+    "N:1..1e4; N times p:1..i q:i..N+5",
+    "N,Q:1..1e3; Q times 1 x:1..N-1 | 2 y:-1e17..1e17 z:y-3..y+3 | 3",
+    "N:1..1e3; N times 7 a:-1e18..1e18 b:0..1 c:0..b; z:1..9",
+    "N:2..1e4; N-1 times u,v:0..N-1 w:-5..u tree",
+    "N:1..500; N times a:1..N b:a..N distinct",
+    "N:1..1e3; N times a:1..9 b:1..9 | a:1..9",
+    "T:1..50; T times (N:1..40; N times x:1..N y:x..x+2)",
+];
 
 #[test]
 fn whatever_is_generated_is_valid_and_varied() {
@@ -88,6 +100,24 @@ fn a_damaged_input_is_refused_or_prints_back_as_it_was() {
 }
 
 #[test]
+fn plain_rows_are_read_alike_the_quick_way_and_the_long_one() {
+    let mut random = Random::new(5, 0);
+    for typed in PLAIN_ROWS {
+        let description = parsed(typed);
+        for seed in 0..300 {
+            let mut input = description.generate(None, 20, seed).unwrap();
+            let (at, byte) = (random.below(input.len()), random.pick(b"0129- \n\r"));
+            input.splice(at..at + random.below(2), (seed % 4 > 0).then_some(byte));
+            // Nothing is skimmed while a document is made.
+            let [quick, long] = [None, Some(Document::default())].map(|document| {
+                validate::read(description.model(), &input, document).map(|seen| seen.reached)
+            });
+            assert_eq!(quick, long, "{typed}\n{}", text(&input));
+        }
+    }
+}
+
+#[test]
 fn numbers_of_every_length_are_read_and_written_as_the_standard_library_does() {
     let description = parsed("N:-1e18..1e18");
     let (field, mut random) = (&description.model().fields[0], Random::new(3, 0));
@@ -96,14 +126,14 @@ fn numbers_of_every_length_are_read_and_written_as_the_standard_library_does() {
         for value in some.into_iter().chain([power - 1, power]).flat_map(|size| [size, -size]) {
             let written = value.to_string();
             assert_eq!(field.show(value), written);
-            for rest in ["", "\n", " 12345678", "\n99999999\n"] {
+            for rest in ["", "\n", " 12345678", "\n9999999999999999\n"] {
                 let read = tokens::number((written.clone() + rest).as_bytes(), 0);
                 assert_eq!(read, Some((value, written.len())), "{written}{rest}");
             }
             let other = random.pick(b"/:*?x.\0\xb0\xff");
-            let spoiled = [written.as_bytes(), &[other], b"1 2345678"].concat();
+            let spoiled = [written.as_bytes(), &[other], b"1 2345678901234567"].concat();
             assert_eq!(tokens::number(&spoiled, 0), None, "{}", spoiled.escape_ascii());
-            assert_eq!(tokens::number(format!("0{written} 2345678").as_bytes(), 0), None);
+            assert_eq!(tokens::number(format!("0{written} 2345678901234567").as_bytes(), 0), None);
         }
     }
 }
@@ -147,6 +177,14 @@ fn a_recipe_gives_the_same_bytes_in_every_release() {
             );
         }
     }
-    let hex: String = digest.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect();
-    assert_eq!(hex, "057f23d3aa0cd81d");
+    let mut plain = Sha256::new();
+    for description in PLAIN_ROWS.map(parsed) {
+        for seed in 0..60 {
+            plain.update(description.generate(None, 1 + seed % 20, seed.into()).unwrap());
+        }
+    }
+    let hex = |digest: Sha256| {
+        String::from_iter(digest.finalize()[..8].iter().map(|byte| format!("{byte:02x}")))
+    };
+    assert_eq!([digest, plain].map(hex), ["057f23d3aa0cd81d", "02a67532f1f9c059"]);
 }

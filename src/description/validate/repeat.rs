@@ -7,6 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::{Checked, InputReader, graph, tokens};
 use crate::description::expression::FieldId;
 use crate::description::model::{Model, RowItem, Statement};
+use crate::description::plain::PlainRow;
 
 /// Which columns of repeated rows are compared as text.
 pub fn word_columns(model: &Model, body: &[Statement]) -> Vec<bool> {
@@ -42,13 +43,13 @@ impl<'a> InputReader<'a> {
         seen.reserve(if rules.distinct && !rules.sorted { expected } else { 0 });
         edges.reserve(if rules.graph.is_some() { expected } else { 0 });
         self.begin_once(length);
-        let plain = model.plain_columns(length, body, &self.values);
+        let plain = PlainRow::all(model, length, body, &self.values);
         let (plain, mut turns) = (plain.filter(|_| self.observed.document.is_none()), 0);
         while (turns as i128) < bounds.high {
             let start = self.at;
             model.turn(length, turns, &mut self.values);
             if (turns as i128) < bounds.low {
-                if plain.as_ref().and_then(|columns| self.skim_row(columns)).is_none() {
+                if plain.as_ref().and_then(|rows| self.skim_row(rows)).is_none() {
                     self.statements(body, false)?;
                 }
             } else if start >= end {

@@ -5,6 +5,7 @@ use crate::description::document::TokenKind;
 use crate::description::expression::FieldId;
 use crate::description::interval::Interval;
 use crate::description::model::RowItem;
+use crate::description::plain::PlainRow;
 
 /// In a table of letter indexes, a byte that is not allowed.
 pub const FOREIGN: u8 = u8::MAX;
@@ -44,16 +45,22 @@ impl<'a> InputReader<'a> {
         })
     }
 
-    /// Passes quickly over a row of plain columns, unless something is wrong with it.
-    #[inline]
-    pub(super) fn skim_row(&mut self, columns: &[(FieldId, Interval)]) -> Option<()> {
+    /// Passes quickly over a plain row, unless it is wrong or is the first to reach a bound.
+    #[inline(always)]
+    pub(super) fn skim_row(&mut self, alternatives: &[PlainRow]) -> Option<()> {
         let mut rest = self.rest();
-        for (index, &(id, bounds)) in columns.iter().enumerate() {
-            let (value, length) = tokens::number(rest, self.model.fields[id].places)?;
-            let gap = if index + 1 < columns.len() { b' ' } else { b'\n' };
-            rest = rest[length..].strip_prefix(&[gap]).filter(|_| bounds.contains(value))?;
-            self.note_bounds(id, value, bounds);
-            self.values.fields[id] = value;
+        let is_next = |row: &&PlainRow| rest.iter().take(row.start.len()).eq(&row.start);
+        let row = alternatives.iter().find(is_next)?;
+        rest = &rest[row.start.len()..];
+        for column in &row.columns {
+            let (value, length) = tokens::short_number(rest)?;
+            rest = rest[length..].strip_prefix(&[column.gap])?;
+            let [low, high] = column.bounds.each_ref().map(|bound| bound.value(&self.values));
+            if value <= low || value >= high {
+                let [has_low, has_high] = self.observed.reached[column.id].map(i64::from);
+                (low + 1 - has_low..high + has_high).contains(&value).then_some(())?;
+            }
+            self.values.fields[column.id] = value.into();
         }
         (self.at, self.line) = (self.input.len() - rest.len(), self.line + 1);
         Some(())
@@ -174,17 +181,12 @@ impl<'a> InputReader<'a> {
         if !bounds.contains(value) {
             return self.out_of_range(id, value, bounds);
         }
-        self.note_bounds(id, value, bounds);
-        let result = self.model.set(id, value, &mut self.values);
-        result.or_else(|check| self.blame(Some(id), self.broken(check)))
-    }
-
-    #[inline]
-    fn note_bounds(&mut self, id: FieldId, value: i128, bounds: Interval) {
         if value == bounds.low || value == bounds.high {
             self.observed.reached[id][0] |= value == bounds.low;
             self.observed.reached[id][1] |= value == bounds.high;
         }
+        let result = self.model.set(id, value, &mut self.values);
+        result.or_else(|check| self.blame(Some(id), self.broken(check)))
     }
 
     #[cold]

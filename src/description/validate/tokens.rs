@@ -5,23 +5,27 @@ use std::cmp::Ordering;
 /// Reads a number with exactly so many decimal places, and gives it with its length in bytes.
 #[inline(always)]
 pub fn number(text: &[u8], places: u32) -> Option<(i128, usize)> {
-    let sign = usize::from(text.first() == Some(&b'-'));
-    let (mut small, digits) = text[sign..].first_chunk().map_or((0, 0), leading_digits);
-    let mut end = sign + digits;
-    while let Some(digit @ 0..=9) = text.get(end).map(|byte| byte.wrapping_sub(b'0')) {
-        small = small.wrapping_mul(10).wrapping_add(digit.into());
-        end += 1;
+    let (value, length) = match short_number(text) {
+        Some((value, length)) if places == 0 => (value.into(), length),
+        _ => any_number(text, places as usize)?,
+    };
+    matches!(text.get(length), None | Some(b' ' | b'\n' | b'\r')).then_some((value, length))
+}
+
+/// Reads up to 15 digits, unless the text is about to end or they begin with a needless zero.
+#[inline(always)]
+pub fn short_number(text: &[u8]) -> Option<(i64, usize)> {
+    const POWERS: [u64; 8] = [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000];
+    let text: &[u8; 17] = text.first_chunk()?;
+    let sign = usize::from(text[0] == b'-');
+    let (mut size, mut digits) = leading_digits(text[sign..].first_chunk()?);
+    if digits == 8 {
+        let (lower, more) = leading_digits(text[sign + 8..].first_chunk()?);
+        (size, digits) = (size * POWERS.get(more)? + lower, 8 + more);
     }
-    if end == sign || (text[sign] == b'0' && end > sign + 1) {
-        return None;
-    }
-    let mut size = i128::from(small);
-    if places > 0 || end > 19 {
-        (size, end) = long_number(text, sign, end, places as usize)?;
-    }
-    let is_whole_token = matches!(text.get(end), None | Some(b' ' | b'\n' | b'\r'));
-    (is_whole_token && (sign == 0 || size > 0))
-        .then_some((if sign == 0 { size } else { -size }, end))
+    let value = if sign == 0 { size as i64 } else { -(size as i64) };
+    let length = sign + digits;
+    (digits > 0 && (text[sign] != b'0' || length == 1)).then_some((value, length))
 }
 
 /// The value of the digits that eight bytes begin with, and how many they are. Unlike a loop, this
@@ -38,19 +42,25 @@ fn leading_digits(bytes: &[u8; 8]) -> (u64, usize) {
     ((fours & 0xffff) * 10_000 + (fours >> 32), count as usize)
 }
 
-fn long_number(text: &[u8], start: usize, point: usize, places: usize) -> Option<(i128, usize)> {
+fn any_number(text: &[u8], places: usize) -> Option<(i128, usize)> {
+    let start = usize::from(text.first() == Some(&b'-'));
+    let point = start + text[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+    if point == start || (text[start] == b'0' && point > start + 1) {
+        return None;
+    }
     let fraction = match places {
         0 => &[][..],
         _ => text[point..].strip_prefix(b".")?.get(..places)?,
     };
     let mut digits = text[start..point].iter().chain(fraction).map(|&b| char::from(b).to_digit(10));
-    let size = match point + places {
+    let size: i128 = match point + places {
         ..=18 => digits.try_fold(0_i64, |sum, digit| Some(sum * 10 + i64::from(digit?)))?.into(),
         _ => {
             digits.try_fold(0_i128, |sum, digit| sum.checked_mul(10)?.checked_add(digit?.into()))?
         }
     };
-    Some((size, point + places + usize::from(places > 0)))
+    let (value, length) = (if start == 0 { size } else { -size }, point + places + places.min(1));
+    (start == 0 || size > 0).then_some((value, length))
 }
 
 /// The order of two rows, value by value. `is_word` tells which columns are not numbers.
