@@ -81,7 +81,7 @@ pub fn read(
     let (files, passed_over) = Default::default();
     let mut reader = ProgramReader { is_source, quota, zips: (0, 0), files, passed_over };
     reader.add(tree, items)?;
-    let ProgramReader { mut files, passed_over, .. } = reader;
+    let ProgramReader { mut files, mut passed_over, .. } = reader;
     if files.is_empty() {
         return refuse(match passed_over.iter().find(|(why, _)| *why == LINK) {
             Some((_, link)) => format!("{link} is a link, not a file"),
@@ -89,6 +89,9 @@ pub fn read(
         });
     }
     files.sort_by(|a, b| a.path.cmp(&b.path));
+    for two in files.windows(2).filter(|two| two[0].path == two[1].path) {
+        passed_over.extend((two[0].bytes != two[1].bytes).then(|| (TWIN, two[1].path.clone())));
+    }
     files.dedup_by(|a, b| a.path == b.path);
     let is_folder_too = |file: &&SourceFile| {
         let folder = format!("{}/", file.path);
@@ -99,7 +102,7 @@ pub fn read(
         return refuse(format!("{} is both a file and a folder", file.path));
     }
     let wrapper = unwrap_folders(&mut files);
-    let notes = [GENERATED, LINK, TOO_LARGE].into_iter().filter_map(|why| {
+    let notes = [GENERATED, LINK, TOO_LARGE, TWIN].into_iter().filter_map(|why| {
         let paths = passed_over.iter().filter(|(its, _)| *its == why);
         left_out(&Vec::from_iter(paths.map(|(_, path)| path.clone())), why)
     });
@@ -108,6 +111,7 @@ pub fn read(
 
 const GENERATED: &str = "as a tool's work";
 const LINK: &str = "as a link to no file of the submission";
+const TWIN: &str = "as a second, different file of that name";
 pub(super) const TOO_LARGE: &str = "as over the limit for files that are not sources";
 
 fn refuse<T>(reason: String) -> Result<T, Unusable> {

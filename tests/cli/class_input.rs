@@ -63,6 +63,20 @@ fn every_packing_of_a_class_gives_the_same_marks() {
 }
 
 #[test]
+fn two_different_files_at_one_path_are_noted() {
+    let room = Classroom::new();
+    let longer = format!("{HALF_RIGHT}{}", "\n".repeat(RIGHT.len()));
+    room.write("class/a.zip", zip(&[("hw/sum.c", RIGHT), ("hw\\sum.c", &longer)]));
+    room.write("class/b.zip", zip(&[("hw/sum.c", RIGHT), ("hw\\sum.c", RIGHT)]));
+    room.grade("class").exits(0);
+    let note = "left out, as a second, different file of that name: ";
+    assert_eq!(
+        ["a", "b"].map(|who| room.read(&format!("out/feedback/{who}.txt")).contains(note)),
+        [true, false]
+    );
+}
+
+#[test]
 fn a_class_of_one_is_not_taken_for_a_wrapping_folder() {
     let room = Classroom::new();
     room.hand_in(&[("a/main.c", TWO_FILES[0]), ("a/add.h", TWO_FILES[1])]);
