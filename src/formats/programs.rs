@@ -43,6 +43,7 @@ pub fn validator(spec: ProgramSpec, convention: Convention) -> Arc<dyn Validator
     Arc::new(ProgramPart { helper: Helper::new("validator", spec), arguments, job: convention })
 }
 
+/// One of the three, with the arguments that the user wrote after its name.
 struct ProgramPart<Job> {
     helper: Arc<Helper>,
     arguments: Vec<String>,

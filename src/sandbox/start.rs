@@ -107,7 +107,6 @@ impl Sandbox {
             level,
             purpose: view.purpose,
             layout: ViewLayout::new(view, &self.secrets),
-
             landlock_abi: host::landlock_abi(),
         };
         Launcher::start(view, &setup)
