@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 use super::expression::{Condition, Expression, FieldId, Operator, Values};
 use super::interval::Interval;
 
+pub const LARGEST_SHORT: i128 = 1 << 61;
+
 #[derive(Debug, Default)]
 pub struct Model {
     pub statements: Vec<Statement>,
@@ -143,6 +145,11 @@ impl Field {
     /// Whether a list's values have the same bounds, and nothing else to meet or to add to.
     pub fn is_plain(&self) -> bool {
         self.checks.is_empty() && self.terms.is_empty() && !self.moves()
+    }
+
+    /// Whether the values are whole numbers, of which any two add up within 64 bits.
+    pub fn is_short(&self) -> bool {
+        self.kind == FieldKind::Number && self.places == 0 && self.range.size() <= LARGEST_SHORT
     }
 
     /// Whether a list's bounds change with the position.

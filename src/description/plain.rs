@@ -2,10 +2,7 @@
 //! are such rows, or lists.
 
 use super::expression::{Expression, FieldId, Operator, Values};
-use super::model::{FieldKind, Model, RowItem, Statement};
-
-/// No sum of two numbers up to this overflows 64 bits.
-const LARGEST: i128 = 1 << 61;
+use super::model::{LARGEST_SHORT, Model, RowItem, Statement};
 
 pub struct PlainRow {
     /// The row's first word, if that is a literal, with the gap after it.
@@ -22,13 +19,31 @@ pub struct PlainColumn {
 }
 
 /// A constant, or a constant plus a field that changes from row to row.
-#[derive(PartialEq)]
 pub struct PlainBound {
-    pub field: Option<FieldId>,
+    field: Option<FieldId>,
     plus: i64,
 }
 
+/// A column whose bounds are the same in every row, and leave room for a value.
+pub struct SteadyColumn {
+    pub id: FieldId,
+    pub gap: u8,
+    pub bounds: [i64; 2],
+}
+
 impl PlainRow {
+    /// The columns of a graph's rows, if all are steady and both ends have the same bounds.
+    pub fn of_edges(alternatives: &[Self]) -> Option<Vec<SteadyColumn>> {
+        let [Self { start, columns }] = alternatives else { return None };
+        let steady = |&PlainColumn { id, gap, bounds: [ref low, ref high] }| {
+            let is_steady = low.field.is_none() && high.field.is_none() && low.plus <= high.plus;
+            is_steady.then_some(SteadyColumn { id, gap, bounds: [low.plus, high.plus] })
+        };
+        let all: Vec<_> = columns.iter().map(steady).collect::<Option<_>>()?;
+        let [a, b] = all.first_chunk()?;
+        (start.is_empty() && a.bounds == b.bounds).then_some(all)
+    }
+
     /// The alternatives of a repeated row, if all of them are plain.
     pub fn all(
         model: &Model,
@@ -51,9 +66,7 @@ impl PlainRow {
                 RowItem::Literal(_) => return None,
                 RowItem::Field(id) => {
                     let field = &model.fields[id];
-                    let is_number = field.kind == FieldKind::Number && field.list.is_none();
-                    let is_small = field.places == 0 && field.range.size() <= LARGEST;
-                    if !is_number || !is_small || !field.is_plain() {
+                    if !field.is_short() || !field.is_plain() || field.list.is_some() {
                         return None;
                     }
                     let bound = |expression| PlainBound::new(expression, length, values);
@@ -81,7 +94,9 @@ impl PlainBound {
             }
             _ => return None,
         };
-        (-LARGEST..=LARGEST).contains(&plus).then_some(Self { field, plus: plus as i64 })
+        (-LARGEST_SHORT..=LARGEST_SHORT)
+            .contains(&plus)
+            .then_some(Self { field, plus: plus as i64 })
     }
 
     #[inline(always)]

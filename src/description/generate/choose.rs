@@ -87,6 +87,9 @@ impl InputWriter<'_> {
             return self.stuck(id);
         }
         let (model, needs) = (self.model, &self.source.needs[id]);
+        if bounds.is_point() && needs.is_empty() {
+            return Ok(bounds.low);
+        }
         let outlook = Outlook::at(model, &self.values, id);
         let allowed = outlook.narrow(needs, bounds);
         let unmet = || {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::lean::Spending;
 use super::needs::Need;
 use super::outlook::Outlook;
+use super::plain;
 use super::style::{Spread, Style, ValuePattern};
 use super::writer::{InputWriter, Written};
 use crate::description::expression::{Condition, Expression, FieldId, Relation};
@@ -47,14 +48,17 @@ impl InputWriter<'_> {
             if bounds.low > bounds.high {
                 return self.stuck(id);
             }
-            let (window, mut floor) = (style.spread.window(bounds, 1), i128::MIN);
-            for index in 0..count {
-                let value = style
-                    .spread
-                    .at(window, style.fraction(index, count, &mut self.random))
-                    .max(floor);
-                floor = if rules.sorted { value } else { floor };
-                print(value, &mut self.out);
+            if field.is_short() && !rules.sorted {
+                let bounds = [bounds.low as i64, bounds.high as i64];
+                plain::list(style, bounds, count, &mut self.random, &mut self.out);
+            } else {
+                let (window, mut floor) = (style.spread.window(bounds, 1), i128::MIN);
+                for index in 0..count {
+                    let fraction = style.fraction(index, count, &mut self.random);
+                    let value = style.spread.at(window, fraction).max(floor);
+                    floor = if rules.sorted { value } else { floor };
+                    print(value, &mut self.out);
+                }
             }
         } else if !rules.sorted
             && count > 0

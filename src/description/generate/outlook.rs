@@ -139,6 +139,24 @@ impl<'a> Outlook<'a> {
         all
     }
 
+    /// What the sum of the field being chosen will be, if that takes this value. A count of each of
+    /// many tests asks this thrice, so its case is spelt out.
+    #[inline(always)]
+    fn own_sum(&self, index: usize, value: i128) -> Interval {
+        let (field, value) = (&self.model.fields[self.id], Interval::point(value));
+        let (&[length], [], None) =
+            (&field.loops[..], &self.model.totals[index].loops[..], field.alternative)
+        else {
+            return self.trying(value).total(index);
+        };
+        spend(1);
+        let left = self.values.fields[length] - self.values.fields[length + 1];
+        let all = Interval::point(self.values.totals[index].saturating_add(value.low));
+        let later = Self { id: length + 1, candidate: None, ..*self };
+        let each = if self.is_fair { value } else { later.field(self.id) };
+        all.with(Operator::Add, each.with(Operator::Multiply, Interval::point(left.max(0))))
+    }
+
     pub fn allows(&self, need: &Need) -> bool {
         spend(1);
         let [left, right] = &need.condition.sides;
@@ -152,12 +170,11 @@ impl<'a> Outlook<'a> {
         for (need, side) in &needs.direct {
             let (own, relation) = (&need.condition.sides[*side], need.condition.relation);
             let mut room = self.estimate(&need.condition.sides[1 - side]);
-            if matches!(own, Expression::Total(_)) {
-                let rest = self.trying(Interval::point(0)).estimate(own);
+            if let Expression::Total(total) = *own {
+                let rest = self.own_sum(total, 0);
                 room = room.with(Operator::Subtract, rest);
                 if self.is_fair {
-                    let shares =
-                        self.trying(Interval::point(1)).estimate(own).low.saturating_sub(rest.low);
+                    let shares = self.own_sum(total, 1).low.saturating_sub(rest.low);
                     room = room.with(Operator::Divide, Interval::point(shares.max(1)));
                 }
             }

@@ -50,28 +50,29 @@ impl<'a> InputWriter<'a> {
         let mut spare_retries = 4 * count;
         self.begin_once(length);
         let plain = PlainRow::all(model, length, body, &self.values);
-        let plain = plain.filter(|rows| column.is_none() && self.are_free(rows, edges.is_some()));
-        for index in 0..count {
+        let quick = plain.as_ref().zip(edges.as_ref());
+        let quick = quick.and_then(|(rows, edges)| self.plain_edges(rows, edges)).unwrap_or(0);
+        let is_free = |row: &PlainRow| row.columns.iter().all(|column| self.is_free(column.id));
+        let plain =
+            plain.filter(|rows| edges.is_none() && column.is_none() && rows.iter().all(is_free));
+        for index in quick..count {
             model.turn(length, index, &mut self.values);
-            let edge = edges.as_ref().map(|edges| edges[index]);
+            if let Some((graph, edges)) = rules.graph.as_ref().zip(edges.as_ref()) {
+                self.preset_edge(graph, edges[index]);
+            } else if let Some(column) = &column {
+                self.preset[ids[0]] = Some(column[index]);
+            }
             let mut retries = 0;
             while let Err(stuck) = self.attempt(|writer| {
                 let row = writer.out.len();
                 match (plain.as_deref().filter(|_| !writer.is_retrying), body) {
-                    (Some([only]), _) => writer.plain_row(only, edge, index, count)?,
+                    (Some([only]), _) => writer.plain_row(only, index, count)?,
                     (Some(plain), [Statement::Row(rows)]) => {
                         writer.any_row(rows, Some(length), |writer, choice| {
-                            writer.plain_row(&plain[choice], edge, index, count)
+                            writer.plain_row(&plain[choice], index, count)
                         })?;
                     }
-                    _ => {
-                        if let Some((graph, edge)) = rules.graph.as_ref().zip(edge) {
-                            writer.preset_edge(graph, edge);
-                        } else if let Some(column) = &column {
-                            writer.preset[ids[0]] = Some(column[index]);
-                        }
-                        writer.statements(body, Some(length))?;
-                    }
+                    _ => writer.statements(body, Some(length))?,
                 }
                 let is_new = match sided
                     .map(|graph| (graph, graph.ends.map(|end| writer.values.fields[end])))

@@ -95,7 +95,7 @@ impl Spread {
 
     /// The value for a fraction, within bounds that fit 62 bits and are not empty.
     #[inline(always)]
-    pub fn within(self, low: i64, high: i64, fraction: u64) -> i64 {
+    pub fn within(self, [low, high]: [i64; 2], fraction: u64) -> i64 {
         if self == Self::Uniform {
             return low + share(u128::from(high.abs_diff(low) + 1), fraction) as i64;
         }

@@ -2,6 +2,7 @@
 
 pub mod graph;
 mod list;
+mod plain;
 mod repeat;
 mod row;
 pub mod tokens;

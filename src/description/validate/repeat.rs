@@ -45,7 +45,13 @@ impl<'a> InputReader<'a> {
         self.begin_once(length);
         let plain = PlainRow::all(model, length, body, &self.values);
         let (plain, mut turns) = (plain.filter(|_| self.observed.document.is_none()), 0);
+        let has_only_edges = rules.graph.is_some() && !rules.distinct && !rules.sorted;
+        let steady = plain.as_deref().filter(|_| has_only_edges).and_then(PlainRow::of_edges);
         while (turns as i128) < bounds.high {
+            if let Some(columns) = &steady {
+                // The last row goes the general way, which leaves its values for what follows.
+                turns += self.skim_edges(columns, expected.saturating_sub(turns + 1), &mut edges);
+            }
             let start = self.at;
             model.turn(length, turns, &mut self.values);
             if (turns as i128) < bounds.low {

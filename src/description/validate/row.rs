@@ -5,7 +5,6 @@ use crate::description::document::TokenKind;
 use crate::description::expression::FieldId;
 use crate::description::interval::Interval;
 use crate::description::model::RowItem;
-use crate::description::plain::PlainRow;
 
 /// In a table of letter indexes, a byte that is not allowed.
 pub const FOREIGN: u8 = u8::MAX;
@@ -43,27 +42,6 @@ impl<'a> InputReader<'a> {
         self.row(row).map_err(|last| {
             refusals.into_iter().rfold(last, |a, b| if b.reach >= a.reach { b } else { a })
         })
-    }
-
-    /// Passes quickly over a plain row, unless it is wrong or is the first to reach a bound.
-    #[inline(always)]
-    pub(super) fn skim_row(&mut self, alternatives: &[PlainRow]) -> Option<()> {
-        let mut rest = self.rest();
-        let is_next = |row: &&PlainRow| rest.iter().take(row.start.len()).eq(&row.start);
-        let row = alternatives.iter().find(is_next)?;
-        rest = &rest[row.start.len()..];
-        for column in &row.columns {
-            let (value, length) = tokens::short_number(rest)?;
-            rest = rest[length..].strip_prefix(&[column.gap])?;
-            let [low, high] = column.bounds.each_ref().map(|bound| bound.value(&self.values));
-            if value <= low || value >= high {
-                let [has_low, has_high] = self.observed.reached[column.id].map(i64::from);
-                (low + 1 - has_low..high + has_high).contains(&value).then_some(())?;
-            }
-            self.values.fields[column.id] = value.into();
-        }
-        (self.at, self.line) = (self.input.len() - rest.len(), self.line + 1);
-        Some(())
     }
 
     fn row(&mut self, items: &'a [RowItem]) -> Checked {
