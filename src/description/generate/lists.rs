@@ -164,10 +164,17 @@ impl InputWriter<'_> {
         if table.is_empty() {
             *table = make_table(style.spread);
         }
-        let letter = |index| {
-            table[(style.fraction(index, count, &mut self.random) >> (64 - LETTER_BITS)) as usize]
-        };
-        self.out.extend((0..count).map(letter));
+        let (table, random) = (&table[..1 << LETTER_BITS], &mut self.random);
+        let letter = |fraction: u64| table[(fraction >> (64 - LETTER_BITS)) as usize];
+        if style.pattern == ValuePattern::Random {
+            // A copy stays in a register, since no letter that is written can change it.
+            let mut copy = random.clone();
+            self.out.resize(start + count, 0);
+            self.out[start..].fill_with(|| letter(copy.word()));
+            *random = copy;
+        } else {
+            self.out.extend((0..count).map(|index| letter(style.fraction(index, count, random))));
+        }
         if !self.once.is_empty() {
             self.words.push(start..start + count);
         } else if self.lean.echoes && !self.is_retrying {
